@@ -1,0 +1,1 @@
+//! Reads JSON, TOML and RON into one tree that knows its lines.

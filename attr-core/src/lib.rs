@@ -1,0 +1,27 @@
+//! Game stats checked at compile time.
+
+#![no_std]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+#[cfg(feature = "files")]
+mod document;
+pub mod math;
+pub mod schema;
+#[cfg(feature = "files")]
+pub mod sheet;
+
+pub use schema::{AttributeData, AttributeError, AttributeType};
+
+/// The names that most programs need.
+pub mod prelude {
+    pub use crate::schema::{AttributeData, AttributeError, AttributeType, FieldInfo, Validated};
+}
+
+/// What generated code calls. It is no part of the API.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::schema::generated::*;
+}

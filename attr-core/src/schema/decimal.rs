@@ -1,0 +1,48 @@
+//! Binary arithmetic that agrees with a designer's decimal arithmetic.
+//!
+//! `0.6_f32` is a little more than 0.6, so 100 less 60% would round down to 39. Amounts are
+//! therefore widened to the decimal that was typed, and results that miss a decimal only by
+//! rounding error are snapped to it.
+
+const PLACES: f64 = 1e6;
+/// From here on an `f32` has no fraction, and an `f64` times `PLACES` is too large for `nearest`.
+const LARGE: f64 = 1e9;
+/// 2^-48: some thirty `f64` rounding errors, and far below any difference that was meant.
+const NOISE: f64 = 1.0 / (1_u64 << 48) as f64;
+
+/// Rounds half to even without a library call. Good below 2^51.
+#[inline]
+const fn nearest(x: f64) -> f64 {
+    const SHIFT: f64 = (3_u64 << 51) as f64;
+    (x + SHIFT) - SHIFT
+}
+
+/// The six-place decimal that converts back to `x`, if there is one; else `x` exactly.
+#[inline]
+pub(crate) const fn widen(x: f32) -> f64 {
+    let exact = x as f64;
+    let decimal = nearest(exact * PLACES) / PLACES;
+    if decimal as f32 == x && exact.abs() < LARGE { decimal } else { exact }
+}
+
+/// Moves `x` to the nearest six-place decimal if only rounding error parts them. `scale` is the
+/// size of the largest term that went into `x`: a difference keeps its terms' error.
+#[inline]
+pub(crate) fn snap(x: f64, scale: f64) -> f64 {
+    let target = if x.abs() < LARGE { nearest(x * PLACES) / PLACES } else { libm::round(x * 2.0) / 2.0 };
+    // Capped, so that huge terms which cancel do not turn every result into noise.
+    let error = (scale.abs().max(x.abs()) * NOISE).min(1e-4);
+    if (x - target).abs() <= error { target } else { x }
+}
+
+/// `a + b`, as it would be in decimal.
+#[inline]
+pub(crate) fn sum(a: f64, b: f64) -> f64 {
+    snap(saturate(a + b), a)
+}
+
+/// Turns an overflow into the largest finite number.
+#[inline]
+pub(crate) fn saturate(x: f64) -> f64 {
+    x.clamp(f64::MIN, f64::MAX)
+}

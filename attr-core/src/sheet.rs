@@ -1,0 +1,1 @@
+//! Rows of an annotated struct, read from designers' files.

@@ -1,0 +1,1 @@
+//! Compiles and runs the Rust snippets of the manual as doctests.
