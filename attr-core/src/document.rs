@@ -1,1 +1,85 @@
-//! Reads JSON, TOML and RON into one tree that knows its lines.
+//! JSON, TOML and RON files as one tree, whose every node and key knows its line.
+//!
+//! [`Document::parse`] reads bytes. Walk the [`Node`]s to collect many faults at once, or hand one
+//! to serde: `&Node` is a `Deserializer` whose errors carry the line.
+
+// The content loader, which is behind another feature, is the only caller of some of this.
+#![allow(dead_code)]
+
+mod de;
+mod error;
+mod json;
+mod node;
+mod ron;
+mod source;
+mod text;
+mod toml;
+
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+#[allow(unused_imports)]
+pub(crate) use de::forward;
+pub(crate) use error::{Error, ErrorKind};
+#[allow(unused_imports)]
+pub(crate) use node::{Entry, Named, Node, Numeral, Value};
+pub(crate) use source::Lines;
+#[allow(unused_imports)]
+pub(crate) use text::{Decoded, decode, read};
+
+/// The size of the largest file.
+pub(crate) const MAX_BYTES: usize = 128 << 20;
+/// How deeply lists and maps may nest. It bounds every recursion over a tree.
+pub(crate) const MAX_DEPTH: usize = 64;
+/// How many values one file may hold, lists and maps included.
+pub(crate) const MAX_VALUES: usize = 10_000_000;
+
+/// The syntax of a document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    /// With comments and trailing commas allowed.
+    Json,
+    Toml,
+    Ron,
+}
+
+impl Format {
+    /// The format that a file's extension names, in any case.
+    pub(crate) fn of(path: impl AsRef<Path>) -> Option<Self> {
+        match path.as_ref().extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "json" | "jsonc" => Some(Self::Json),
+            "toml" => Some(Self::Toml),
+            "ron" => Some(Self::Ron),
+            _ => None,
+        }
+    }
+}
+
+/// A parsed file.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Document {
+    pub(crate) root: Node,
+    /// The tree holds no comments, so writing it back would lose them.
+    pub(crate) has_comments: bool,
+}
+
+impl Document {
+    /// Decodes and parses a file's bytes.
+    pub(crate) fn parse(bytes: &[u8], format: Format) -> Result<Self, Error> {
+        Self::from_text(&decode(bytes)?.text, format)
+    }
+
+    /// Parses text that is already decoded.
+    pub(crate) fn from_text(text: &str, format: Format) -> Result<Self, Error> {
+        if text.len() > MAX_BYTES {
+            return Err(ErrorKind::TooLarge.into());
+        }
+        match format {
+            Format::Json => json::parse(text),
+            Format::Toml => toml::parse(text),
+            Format::Ron => ron::parse(text),
+        }
+    }
+}

@@ -1,0 +1,302 @@
+//! `&Node` as a serde `Deserializer`. An error takes the line of the innermost node.
+
+use serde::de::{
+    self, DeserializeSeed, Deserializer, Error as _, IntoDeserializer, Unexpected, Visitor,
+    value::{BorrowedStrDeserializer, MapDeserializer, SeqDeserializer},
+};
+
+use super::{Entry, Error, Node, Numeral, Value};
+
+impl Node {
+    /// Deserializes the node. Every error has a line.
+    pub(crate) fn to<'de, T: de::Deserialize<'de>>(&'de self) -> Result<T, Error> {
+        self.placed(T::deserialize(self))
+    }
+
+    fn placed<T>(&self, result: Result<T, Error>) -> Result<T, Error> {
+        result.map_err(|error| error.within(self.line))
+    }
+}
+
+impl Numeral {
+    /// Offers the number as an integer if it is whole, however it is spelt.
+    pub(crate) fn visit_integer<'de, V: Visitor<'de>>(&self, visitor: V) -> Result<V::Value, Error> {
+        let Some(value) = self.to_i128() else {
+            return match self.text().parse() {
+                Ok(huge) => visitor.visit_u128(huge),
+                Err(_) => visitor.visit_f64(self.to_f64()),
+            };
+        };
+        match (u64::try_from(value), i64::try_from(value)) {
+            (Ok(value), _) => visitor.visit_u64(value),
+            (_, Ok(value)) => visitor.visit_i64(value),
+            _ => visitor.visit_i128(value),
+        }
+    }
+
+    /// Offers the number as it is spelt: `5` as an integer and `5.0` as a float.
+    pub(crate) fn visit<'de, V: Visitor<'de>>(&self, visitor: V) -> Result<V::Value, Error> {
+        if self.text().parse::<i64>().is_ok() || self.text().parse::<u64>().is_ok() {
+            self.visit_integer(visitor)
+        } else {
+            visitor.visit_f64(self.to_f64())
+        }
+    }
+
+    /// Offers the number as an `f32`, and refuses one that only an overflow makes infinite.
+    pub(crate) fn visit_f32<'de, V: Visitor<'de>>(&self, visitor: V) -> Result<V::Value, Error> {
+        match self.text().parse::<f32>() {
+            Ok(value) if value.is_finite() || !self.to_f64().is_finite() => visitor.visit_f32(value),
+            _ => Err(Error::custom(format_args!("{:e} is too large for an f32", self.to_f64()))),
+        }
+    }
+}
+
+fn visit_list<'de, V: Visitor<'de>>(items: &'de [Node], visitor: V) -> Result<V::Value, Error> {
+    SeqDeserializer::new(items.iter()).deserialize_any(visitor)
+}
+
+fn visit_map<'de, V: Visitor<'de>>(entries: &'de [Entry], visitor: V) -> Result<V::Value, Error> {
+    visitor.visit_map(Entries { rest: entries.iter(), current: None })
+}
+
+impl<'de> IntoDeserializer<'de, Error> for &'de Node {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
+}
+
+/// Writes `deserialize_*` methods that pass their visitor on to `self.$to`.
+macro_rules! forward {
+    ($to:ident: $($method:ident)*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+            self.$to(visitor)
+        }
+    )*};
+    (integers to $to:ident) => {
+        forward!($to: deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128
+            deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64);
+    };
+}
+pub(crate) use forward;
+
+impl<'de> Deserializer<'de> for &'de Node {
+    type Error = Error;
+
+    /// A RON name with a body is offered as JSON would spell a variant: a map of one entry.
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.placed(match &self.value {
+            Value::Null => visitor.visit_unit(),
+            Value::Bool(value) => visitor.visit_bool(*value),
+            Value::Number(number) => number.visit(visitor),
+            Value::Text(text) => visitor.visit_borrowed_str(text),
+            Value::List(items) | Value::Tuple(items) => visit_list(items, visitor),
+            Value::Map(entries) => visit_map(entries, visitor),
+            Value::Named(named) => match &named.body {
+                None => visitor.visit_borrowed_str(&named.name),
+                Some(body) => MapDeserializer::new([(named.name.as_str(), body.unwrapped())].into_iter())
+                    .deserialize_any(visitor),
+            },
+        })
+    }
+
+    forward!(integers to deserialize_i128);
+
+    fn deserialize_i128<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.as_number() {
+            Some(number) => self.placed(number.visit_integer(visitor)),
+            None => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.as_number() {
+            Some(number) => self.placed(number.visit_f32(visitor)),
+            None => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.placed(if self.is_null() { visitor.visit_none() } else { visitor.visit_some(self) })
+    }
+
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.as_map() {
+            Some([]) => self.placed(visitor.visit_unit()),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_unit_struct<V: Visitor<'de>>(self, name: &str, visitor: V) -> Result<V::Value, Error> {
+        if self.as_text() == Some(name) {
+            self.placed(visitor.visit_unit())
+        } else {
+            self.deserialize_unit(visitor)
+        }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &str, visitor: V) -> Result<V::Value, Error> {
+        let inner = match &self.value {
+            Value::Named(named) if named.name == name => named.body.as_ref().unwrap_or(self),
+            _ => self,
+        };
+        self.placed(visitor.visit_newtype_struct(inner.unwrapped()))
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.as_list() {
+            Some(items) => self.placed(visit_list(items, visitor)),
+            None => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Error> {
+        self.deserialize_seq(visitor)
+    }
+
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: usize,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        self.deserialize_seq(visitor)
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.placed(match self.as_map() {
+            Some(entries) => visit_map(entries, visitor),
+            None => Err(Error::invalid_type(Unexpected::Other(self.describe()), &visitor)),
+        })
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Error> {
+        self.deserialize_map(visitor)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Error> {
+        self.placed(match self.as_variant() {
+            Some((name, payload)) => visitor.visit_enum(Variant { name, payload }),
+            None => Err(Error::invalid_type(Unexpected::Other(self.describe()), &visitor)),
+        })
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_unit()
+    }
+
+    serde::forward_to_deserialize_any!(bool f64 char str string bytes byte_buf identifier);
+}
+
+struct Entries<'de> {
+    rest: core::slice::Iter<'de, Entry>,
+    current: Option<&'de Node>,
+}
+
+impl<'de> de::MapAccess<'de> for Entries<'de> {
+    type Error = Error;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
+        let Some(entry) = self.rest.next() else { return Ok(None) };
+        self.current = Some(&entry.value);
+        seed.deserialize(Key(&entry.key)).map(Some).map_err(|error| error.within(entry.line))
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
+        let node =
+            self.current.take().ok_or_else(|| Error::custom("a value was asked for before its key"))?;
+        node.placed(seed.deserialize(node))
+    }
+}
+
+/// A map's key, which is text whatever type it stands for.
+struct Key<'de>(&'de str);
+
+impl<'de> Deserializer<'de> for Key<'de> {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_borrowed_str(self.0)
+    }
+
+    forward!(integers to deserialize_i128);
+    forward!(deserialize_i128: deserialize_f32 deserialize_f64);
+
+    fn deserialize_i128<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match Numeral::new(self.0) {
+            Some(number) => number.visit_integer(visitor),
+            None => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.0.parse() {
+            Ok(value) => visitor.visit_bool(value),
+            Err(_) => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_enum(Variant { name: self.0, payload: None })
+    }
+
+    serde::forward_to_deserialize_any! {
+        char str string bytes byte_buf option unit unit_struct seq tuple tuple_struct map struct
+        identifier ignored_any
+    }
+}
+
+struct Variant<'de> {
+    name: &'de str,
+    payload: Option<&'de Node>,
+}
+
+impl<'de> Variant<'de> {
+    fn payload(&self) -> Result<&'de Node, Error> {
+        self.payload.ok_or_else(|| Error::custom(format_args!("`{}` needs a value", self.name)))
+    }
+}
+
+impl<'de> de::EnumAccess<'de> for Variant<'de> {
+    type Error = Error;
+    type Variant = Self;
+
+    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Error> {
+        Ok((seed.deserialize(BorrowedStrDeserializer::<Error>::new(self.name))?, self))
+    }
+}
+
+impl<'de> de::VariantAccess<'de> for Variant<'de> {
+    type Error = Error;
+
+    fn unit_variant(self) -> Result<(), Error> {
+        match self.payload {
+            Some(node) if !node.is_null() && node.as_map().is_none_or(|entries| !entries.is_empty()) => {
+                Err(Error::custom(format_args!("`{}` takes no value", self.name)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Error> {
+        seed.deserialize(self.payload()?)
+    }
+
+    fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Error> {
+        self.payload()?.deserialize_seq(visitor)
+    }
+
+    /// A bare name will do for a variant whose fields all have defaults.
+    fn struct_variant<V: Visitor<'de>>(self, _: &[&str], visitor: V) -> Result<V::Value, Error> {
+        match self.payload {
+            Some(node) => node.deserialize_map(visitor),
+            None => visit_map(&[], visitor),
+        }
+    }
+}
