@@ -1,6 +1,7 @@
 //! What the derives declare: the attribute enum, the annotated struct and its field table.
 
 mod attribute_type;
+mod checks;
 pub(crate) mod data;
 pub(crate) mod decimal;
 mod error;
@@ -10,7 +11,9 @@ pub(crate) mod names;
 mod number;
 mod table;
 mod validated;
+mod variant_serde;
 
+pub use attr_derive::{AttributeData, AttributeType};
 pub use attribute_type::AttributeType;
 pub use data::AttributeData;
 pub use error::{AttributeError, RangeError, RangeFault, ValidationError};

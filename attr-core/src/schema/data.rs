@@ -99,7 +99,7 @@ pub trait AttributeData {
     #[doc(hidden)]
     fn __write(&mut self, place: usize, value: f64);
 
-    /// Calls `generated::put_base` for each field.
+    /// Calls `Stored::put_base` for each field.
     #[doc(hidden)]
     fn __bases(&self, out: &mut [Value<Self>]);
 }

@@ -167,7 +167,9 @@ impl<K: AttributeType> FieldInfo<K> {
     pub(super) const fn new(declared: Declared<K>) -> Self {
         let kind = declared.kind;
         let (type_low, type_high) = kind.range();
-        let (value_low, value_high) = K::Value::KIND.range();
+        // An integer under a moving bound stops where the runtime would begin to skip numbers.
+        let value_high =
+            if kind.is_integer() { K::Value::KIND.last_exact() } else { K::Value::KIND.range().1 };
         let high = match declared.max.constant() {
             Some(max) => kind.represent(max),
             None => type_high.min(value_high),
@@ -175,7 +177,7 @@ impl<K: AttributeType> FieldInfo<K> {
         let low = match (declared.min, declared.pool) {
             (Bound::Constant(min), _) => kind.represent(min),
             (Bound::None, Some(_)) => high.min(0.0),
-            _ => type_low.max(value_low),
+            _ => type_low.max(-value_high),
         };
         let rounding = match declared.round {
             None if kind.is_integer() => Some(Rounding::Nearest),

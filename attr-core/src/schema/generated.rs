@@ -1,10 +1,64 @@
 //! What the derives' output calls, so that the logic is typed, tested and compiled once.
 
+pub use core::primitive::{f64, i128, str, usize};
+
 pub use serde;
 
+pub use super::checks::{check_default, check_division, check_max, check_min, check_precision};
 pub use super::field::{Bound, Declared};
 pub use super::names::NameIndex;
-use super::{AttributeData, AttributeType, Expression, FieldInfo, Number, RangeError, Schema, data};
+pub use super::variant_serde::{deserialize_variant, serialize_variant};
+pub use super::{
+    AttributeData, AttributeType, FieldInfo, PoolPolicy, RangeError, Replicate, Rounding, Schema, Unit,
+    UnknownName,
+};
+use super::{Expression, Number, NumberKind, data, decimal};
+
+/// A field with no keys.
+#[must_use]
+pub const fn declared<K: AttributeType>(attribute: K, index: usize, kind: NumberKind) -> Declared<K> {
+    Declared {
+        name: "",
+        aliases: &[],
+        serde_names: &[],
+        attribute,
+        index: index as u16,
+        kind,
+        min: Bound::None,
+        max: Bound::None,
+        default: None,
+        formula: None,
+        pool: None,
+        pools_before: 0,
+        round: None,
+        label: "",
+        unit: Unit::Plain,
+        doc: "",
+        replicate: Replicate::All,
+        rank: 0,
+        dependants: &[],
+    }
+}
+
+/// Stands in for a variant whose name was refused, in a build that has already failed.
+#[must_use]
+pub const fn placeholder<K: AttributeType>() -> K {
+    K::ALL[0]
+}
+
+/// `Number::to_f64` for a constant, where no trait method can be called. It takes the number and
+/// its two casts.
+#[must_use]
+pub const fn constant<N>(_: &N, float: f64, whole: i128) -> f64 {
+    if float as i128 != whole {
+        // 2^53 + 1 must not pass for 2^53.
+        if float > 0.0 { float.next_up() } else { float.next_down() }
+    } else if size_of::<N>() == size_of::<f32>() && float as f32 as f64 == float {
+        decimal::widen(float as f32)
+    } else {
+        float
+    }
+}
 
 /// A row of the table.
 #[must_use]
@@ -54,37 +108,74 @@ pub const fn schema<K: AttributeType>(
     Schema { name, aliases, fields, places, order, pool_count, plain }
 }
 
-/// One line of `AttributeData::__bases`.
-#[inline(always)]
-pub fn put_base<K: AttributeType, N: Number>(field: &FieldInfo<K>, stored: N, out: &mut [K::Value]) {
-    out[field.index()] = field.clamp_base(stored).convert();
+/// All that generated code does with a field's type. As one trait, it gives one error for a type
+/// that is not a number.
+#[diagnostic::on_unimplemented(
+    message = "an attribute must be a primitive number, and `{Self}` is not",
+    label = "not a number",
+    note = "remove `#[attribute]` to leave this field alone"
+)]
+pub trait Stored: Sized {
+    /// Which type this is.
+    const KIND: NumberKind;
+
+    /// One arm of `AttributeData::__read`.
+    fn read(stored: Self) -> f64;
+
+    /// One arm of `AttributeData::__write`.
+    fn write(value: f64) -> Self;
+
+    /// One line of `AttributeData::__bases`.
+    fn put_base<K: AttributeType>(field: &FieldInfo<K>, stored: Self, out: &mut [K::Value]);
+
+    /// The body of `x()`.
+    fn get<T: AttributeData + ?Sized>(data: &T, place: usize, stored: Self) -> Self;
+
+    /// What `set_x(value)` stores in place of `stored`.
+    fn set<T: AttributeData + ?Sized>(data: &T, place: usize, stored: Self, value: Self) -> Self;
+
+    /// Whether `try_set_x(value)` stores it.
+    ///
+    /// # Errors
+    /// If `value` is out of range.
+    fn check<T: AttributeData + ?Sized>(data: &T, place: usize, value: Self) -> Result<(), RangeError>;
 }
 
-/// The body of `x()`.
-#[inline(always)]
-pub fn get<T: AttributeData + ?Sized, N: Number>(data: &T, place: usize, stored: N) -> N {
-    let field = &T::FIELDS[place];
-    let base = field.clamp_base(stored);
-    if field.has_moving_bound() { N::from_f64(data::clamp(data, field, base.to_f64())) } else { base }
-}
+#[diagnostic::do_not_recommend]
+impl<N: Number> Stored for N {
+    const KIND: NumberKind = <N as Number>::KIND;
 
-/// What `set_x(value)` stores in place of `stored`.
-#[inline(always)]
-pub fn set<T: AttributeData + ?Sized, N: Number>(data: &T, place: usize, stored: N, value: N) -> N {
-    let is_nan = value.partial_cmp(&value).is_none();
-    if is_nan { stored } else { get(data, place, value) }
-}
+    #[inline]
+    fn read(stored: N) -> f64 {
+        stored.to_f64()
+    }
 
-/// What `try_set_x(value)` stores.
-///
-/// # Errors
-/// If `value` is out of range.
-#[inline]
-pub fn try_set<T: AttributeData + ?Sized, N: Number>(
-    data: &T,
-    place: usize,
-    value: N,
-) -> Result<N, RangeError> {
-    let field = &T::FIELDS[place];
-    field.check(value.to_f64(), data::limits(data, field)).map(|()| value)
+    #[inline]
+    fn write(value: f64) -> N {
+        N::from_f64(value)
+    }
+
+    #[inline(always)]
+    fn put_base<K: AttributeType>(field: &FieldInfo<K>, stored: N, out: &mut [K::Value]) {
+        out[field.index()] = field.clamp_base(stored).convert();
+    }
+
+    #[inline(always)]
+    fn get<T: AttributeData + ?Sized>(data: &T, place: usize, stored: N) -> N {
+        let field = &T::FIELDS[place];
+        let base = field.clamp_base(stored);
+        if field.has_moving_bound() { N::from_f64(data::clamp(data, field, base.to_f64())) } else { base }
+    }
+
+    #[inline(always)]
+    fn set<T: AttributeData + ?Sized>(data: &T, place: usize, stored: N, value: N) -> N {
+        let is_nan = value.partial_cmp(&value).is_none();
+        if is_nan { stored } else { Self::get(data, place, value) }
+    }
+
+    #[inline]
+    fn check<T: AttributeData + ?Sized>(data: &T, place: usize, value: N) -> Result<(), RangeError> {
+        let field = &T::FIELDS[place];
+        field.check(value.to_f64(), data::limits(data, field))
+    }
 }

@@ -173,6 +173,11 @@ impl NumberKind {
         !matches!(self, Self::F32 | Self::F64)
     }
 
+    /// For a float type, the end of the whole numbers that it holds without a gap.
+    pub(super) const fn last_exact(self) -> f64 {
+        (1_u64 << if matches!(self, Self::F32) { f32::MANTISSA_DIGITS } else { f64::MANTISSA_DIGITS }) as f64
+    }
+
     /// `value` with no more precision than this type has, so that 0.1 equals a bound of 0.1.
     pub(crate) const fn represent(self, value: f64) -> f64 {
         match self {

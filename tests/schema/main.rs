@@ -1,0 +1,3 @@
+//! The derives, the field table and the accessors.
+
+mod hero;
