@@ -6,6 +6,7 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+pub mod attributes;
 #[cfg(feature = "files")]
 mod document;
 pub mod math;
@@ -13,10 +14,12 @@ pub mod schema;
 #[cfg(feature = "files")]
 pub mod sheet;
 
+pub use attributes::Attributes;
 pub use schema::{AttributeData, AttributeError, AttributeType};
 
 /// The names that most programs need.
 pub mod prelude {
+    pub use crate::attributes::{Attributes, Batch, Group, Modifier, ModifierId, Operator, Source};
     pub use crate::schema::{AttributeData, AttributeError, AttributeType, FieldInfo, Validated};
 }
 

@@ -1,0 +1,35 @@
+//! One character's values, modifiers and pools.
+//!
+//! [`Attributes`] has no clock and no ids of other characters, so it fits in any ECS component.
+
+mod batch;
+mod breakdown;
+mod explain;
+#[cfg(feature = "world")]
+mod for_world;
+mod handle;
+mod modifier;
+mod pool;
+mod pool_state;
+mod preview;
+mod restore;
+mod rule;
+mod save;
+mod set;
+mod settle;
+mod stack;
+mod state;
+
+pub use batch::Batch;
+pub use explain::{Clamp, Contribution, Explanation, FormulaResult, Standing};
+pub use handle::{Group, ModifierId, Source};
+pub use modifier::{Modifiable, Modifier, Operator};
+pub use pool::PoolChange;
+pub use preview::{Preview, ValueChange};
+pub use restore::{RestoreError, RestoreNote, RestoreReport};
+pub use save::SavedAttributes;
+pub use set::AttributeSet;
+pub use state::Attributes;
+
+#[cfg(feature = "world")]
+pub(crate) use {for_world::value_of, rule::Term};

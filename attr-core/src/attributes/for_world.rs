@@ -1,0 +1,115 @@
+//! What the world needs of a character beyond the public API: pools at full precision, and the
+//! value rule for numbers that are not attributes.
+
+use core::iter;
+
+use super::{
+    pool,
+    pool_state::Level,
+    rule::{self, Term},
+    state::Attributes,
+};
+use crate::schema::{AttributeType, Number, Schema, Values};
+
+/// The value rule, for terms in order of addition. It does not allocate, and is quadratic in the
+/// number of layers and of terms in groups.
+pub(crate) fn value_of(base: f64, terms: &[Term]) -> f64 {
+    let counts = |place: usize, term: &Term| {
+        term.contest().is_none_or(|contest| {
+            let mut rivals = terms.iter().enumerate().filter(|(_, rival)| rival.contest() == Some(contest));
+            !rivals.any(|(other, rival)| if other < place { !term.beats(rival) } else { rival.beats(term) })
+        })
+    };
+    let layers = || terms.iter().map(|term| term.layer);
+    let ascending = iter::successors(layers().min(), |&done| layers().filter(|&layer| layer > done).min());
+    let ordered = ascending.flat_map(|layer| {
+        let in_layer = terms.iter().enumerate().filter(move |(_, term)| term.layer == layer);
+        in_layer.filter(|&(place, term)| counts(place, term)).map(|(_, term)| *term)
+    });
+    rule::evaluate(base, ordered, |_| {}).snapped()
+}
+
+impl<K: AttributeType> Attributes<K> {
+    /// A character with each field's default. A pool that has none is full.
+    pub(crate) fn from_schema(schema: &'static Schema<K>) -> Self {
+        let mut attributes = Self::defaults(schema);
+        attributes.settle_all();
+        attributes
+    }
+
+    /// Every current value, by attribute index.
+    #[inline]
+    pub(crate) fn values(&self) -> &Values<K> {
+        &self.current
+    }
+
+    /// A pool's unrounded amount. Any other attribute counts as a pool stuck at its value.
+    #[inline]
+    pub(crate) fn pool_amount(&self, pool: K) -> f64 {
+        self.level(pool).amount
+    }
+
+    #[inline]
+    pub(crate) fn pool_limits(&self, pool: K) -> (f64, f64) {
+        let level = self.level(pool);
+        (level.min, level.max)
+    }
+
+    /// Whether the pool holds `cost` above its minimum, in the runtime's precision.
+    #[inline]
+    pub(crate) fn can_afford(&self, pool: K, cost: f64) -> bool {
+        pool::covers::<K>(self.level(pool), cost)
+    }
+
+    /// Sets a pool's unrounded amount, clamped, and returns it. Reaching the maximum this way is
+    /// not a refill. NaN, or an attribute that is no pool, changes nothing.
+    #[inline]
+    pub(crate) fn put_pool(&mut self, pool: K, amount: f64) -> f64 {
+        if let Some(field) = self.schema.field(pool)
+            && let Some(policy) = field.pool()
+            && !amount.is_nan()
+        {
+            self.pool_mut(field).put(policy, amount);
+            self.settle_from_pool(field);
+        }
+        self.pool_amount(pool)
+    }
+
+    #[inline]
+    fn level(&self, pool: K) -> Level {
+        match self.schema.field(pool) {
+            Some(field) if field.pool().is_some() => self.pool(field).level,
+            _ => {
+                let value = self.get(pool).to_f64();
+                Level { amount: value, min: value, max: value }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Term, value_of};
+    use crate::attributes::{Group, Operator};
+
+    fn term(operator: Operator, amount: f64, layer: i8, group: Option<u16>) -> Term {
+        Term { operator, amount, layer, group: group.map(Group::new) }
+    }
+
+    #[test]
+    fn loose_terms_run_by_layer_whatever_their_order() {
+        let terms = [
+            term(Operator::Add, 1.0, 5, None),
+            term(Operator::Multi, 0.5, 0, None),
+            term(Operator::Add, 10.0, -1, None),
+        ];
+        assert_eq!(value_of(100.0, &terms), 166.0);
+        assert_eq!(value_of(100.0, &[]), 100.0);
+    }
+
+    #[test]
+    fn loose_terms_in_a_group_count_once_each_way() {
+        let terms = [-0.2, -0.4, 0.1, -0.4, 0.05].map(|amount| term(Operator::Multi, amount, 0, Some(1)));
+        assert_eq!(value_of(400.0, &terms), 280.0);
+    }
+}

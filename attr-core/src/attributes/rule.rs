@@ -1,0 +1,187 @@
+//! The value rule. Every value and every explanation comes from [`evaluate`].
+
+use super::{handle::Group, modifier::Operator};
+use crate::schema::decimal;
+
+/// What the value rule needs to know of a modifier.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Term {
+    pub operator: Operator,
+    pub amount: f64,
+    pub layer: i8,
+    pub group: Option<Group>,
+}
+
+/// Of one attribute's terms in the same contest, only the strongest counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Contest {
+    layer: i8,
+    operator: Operator,
+    group: Group,
+    is_penalty: bool,
+}
+
+impl Term {
+    #[inline]
+    pub(super) fn contest(&self) -> Option<Contest> {
+        let group = self.group.filter(|_| self.operator != Operator::Set)?;
+        let is_penalty = self.operator.is_relative() && self.amount < 0.0;
+        Some(Contest { layer: self.layer, operator: self.operator, group, is_penalty })
+    }
+
+    /// Whether it is stronger than a term in the same contest. In a tie the older one counts.
+    pub(super) fn beats(&self, rival: &Self) -> bool {
+        match self.operator {
+            Operator::AtLeast => self.amount > rival.amount,
+            Operator::AtMost => self.amount < rival.amount,
+            _ => self.amount.abs() > rival.amount.abs(),
+        }
+    }
+}
+
+/// A value on its way through the rule.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Running {
+    pub value: f64,
+    /// The size of the largest term that went into `value`, or 0 if no arithmetic made it.
+    pub scale: f64,
+}
+
+impl Running {
+    /// The value as decimal arithmetic would have it.
+    #[inline]
+    pub(super) fn snapped(self) -> f64 {
+        if self.scale == 0.0 { self.value } else { decimal::snap(self.value, self.scale) }
+    }
+}
+
+/// What one layer did.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct LayerTrace {
+    pub layer: i8,
+    /// The `at_least` that raised the value.
+    pub raised_to: Option<f64>,
+    /// The `at_most` that lowered the value.
+    pub lowered_to: Option<f64>,
+    pub result: Running,
+}
+
+/// One layer's terms, gathered by operator.
+#[derive(Clone, Copy)]
+struct Sums {
+    add: f64,
+    multi: f64,
+    final_multi: f64,
+    compound: f64,
+    final_add: f64,
+    set: Option<f64>,
+    at_least: f64,
+    at_most: f64,
+    /// The largest flat amount, whose rounding error survives if others cancel it.
+    flat_scale: f64,
+    /// The product of the compound factors above 1, likewise.
+    compound_scale: f64,
+}
+
+/// `f64::max` spends instructions on NaN, which no term is.
+#[inline(always)]
+fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+#[inline(always)]
+fn smaller(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+impl Sums {
+    const EMPTY: Self = Self {
+        add: 0.0,
+        multi: 0.0,
+        final_multi: 0.0,
+        compound: 1.0,
+        final_add: 0.0,
+        set: None,
+        at_least: f64::MIN,
+        at_most: f64::MAX,
+        flat_scale: 0.0,
+        compound_scale: 1.0,
+    };
+
+    #[inline(always)]
+    fn gather(&mut self, Term { operator, amount, .. }: Term) {
+        match operator {
+            Operator::Add => {
+                self.add += amount;
+                self.flat_scale = larger(self.flat_scale, amount.abs());
+            }
+            Operator::Multi => self.multi += amount,
+            Operator::FinalMulti => self.final_multi += amount,
+            Operator::Compound => {
+                self.compound = smaller(self.compound * larger(1.0 + amount, 0.0), f64::MAX);
+                self.compound_scale *= larger(1.0 + amount, 1.0);
+            }
+            Operator::FinalAdd => {
+                self.final_add += amount;
+                self.flat_scale = larger(self.flat_scale, amount.abs());
+            }
+            Operator::Set => self.set = Some(amount),
+            Operator::AtLeast => self.at_least = larger(self.at_least, amount),
+            Operator::AtMost => self.at_most = smaller(self.at_most, amount),
+        }
+    }
+
+    /// `guard` is applied to every number that may have overflowed.
+    #[inline(always)]
+    fn arithmetic(&self, base: f64, guard: impl Fn(f64) -> f64) -> f64 {
+        let factor = |shares: f64| guard(larger(1.0 + shares, 0.0));
+        let inner = guard(guard(base * factor(self.multi)) + guard(self.add));
+        let scaled = guard(guard(inner * factor(self.final_multi)) * self.compound);
+        guard(scaled + guard(self.final_add))
+    }
+
+    #[inline(always)]
+    fn apply(&self, layer: i8, base: Running) -> LayerTrace {
+        let exactly = |value| Running { value, scale: 0.0 };
+        let mut result = self.set.map_or_else(
+            || {
+                let mut value = self.arithmetic(base.value, |x| x);
+                if !value.is_finite() {
+                    core::hint::cold_path();
+                    value = self.arithmetic(base.value, decimal::saturate);
+                }
+                let growth = |shares: f64| larger(1.0 + shares, 1.0);
+                let inner = larger(base.scale, base.value.abs()) * growth(self.multi) + self.flat_scale;
+                Running { value, scale: inner * growth(self.final_multi) * self.compound_scale }
+            },
+            exactly,
+        );
+        let raised_to = (result.value < self.at_least).then_some(self.at_least);
+        result = raised_to.map_or(result, exactly);
+        let lowered_to = (result.value > self.at_most).then_some(self.at_most);
+        result = lowered_to.map_or(result, exactly);
+        LayerTrace { layer, raised_to, lowered_to, result }
+    }
+}
+
+/// Runs the rule over the terms that count, which come by layer and then in order of addition.
+#[inline(always)]
+pub(super) fn evaluate(
+    base: f64,
+    mut terms: impl Iterator<Item = Term>,
+    mut observe: impl FnMut(LayerTrace),
+) -> Running {
+    let mut running = Running { value: base, scale: 0.0 };
+    let mut next = terms.next();
+    while let Some(Term { layer, .. }) = next {
+        let mut sums = Sums::EMPTY;
+        while let Some(term) = next.filter(|term| term.layer == layer) {
+            sums.gather(term);
+            next = terms.next();
+        }
+        let trace = sums.apply(layer, running);
+        observe(trace);
+        running = trace.result;
+    }
+    running
+}
