@@ -7,6 +7,8 @@ extern crate alloc;
 extern crate std;
 
 pub mod attributes;
+#[cfg(feature = "world")]
+pub mod context;
 #[cfg(feature = "files")]
 mod document;
 pub mod math;
@@ -15,16 +17,22 @@ pub mod schema;
 pub mod sheet;
 
 pub use attributes::Attributes;
+#[cfg(feature = "world")]
+pub use context::EffectContext;
 pub use schema::{AttributeData, AttributeError, AttributeType};
 
 /// The names that most programs need.
 pub mod prelude {
     pub use crate::attributes::{Attributes, Batch, Group, Modifier, ModifierId, Operator, Source};
+    #[cfg(feature = "world")]
+    pub use crate::context::EffectContext;
     pub use crate::schema::{AttributeData, AttributeError, AttributeType, FieldInfo, Validated};
 }
 
 /// What generated code calls. It is no part of the API.
 #[doc(hidden)]
 pub mod __private {
+    #[cfg(feature = "world")]
+    pub use crate::context::generated::*;
     pub use crate::schema::generated::*;
 }

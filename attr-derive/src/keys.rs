@@ -95,6 +95,15 @@ impl<'a> Keys<'a> {
         Some(self.entries.remove(place))
     }
 
+    /// Refuses each of `names` that was given, for this reason.
+    pub fn refuse(&mut self, names: &[&str], reason: &str) {
+        for entry in self.entries.extract_if(.., |entry| names.contains(&entry.name)) {
+            if entry.is_spelt_right() {
+                self.errors.at(&entry.key, format!("remove `{}`: {reason}", entry.key));
+            }
+        }
+    }
+
     /// The value of `name`, if `convert` accepts it. `example` shows a value that it would.
     pub fn value<T>(&mut self, name: &str, example: &str, convert: impl Fn(&Expr) -> Option<T>) -> Option<T> {
         let entry = self.take(name)?;

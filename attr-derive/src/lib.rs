@@ -5,8 +5,10 @@
 //! add no errors of their own.
 
 mod attribute_type;
+mod context;
 mod data;
 mod errors;
+mod input;
 mod keys;
 mod names;
 mod serde_names;
@@ -57,6 +59,24 @@ pub fn derive_attribute_type(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(AttributeData, attributes(attribute))]
 pub fn derive_attribute_data(input: TokenStream) -> TokenStream {
     run(input, data::derive)
+}
+
+/// Makes a struct the game's own context for effects, hits and abilities.
+///
+/// It implements `EffectContext` and `Default`. The struct also needs `Clone`, `Debug` and
+/// `PartialEq`, and its fields need `Serialize` and `Deserialize`.
+///
+/// | Key in `#[context(…)]` | Meaning |
+/// |---|---|
+/// | `default = 1.0` | The value that costs no bytes; the type's own default otherwise |
+/// | `local` | Saved, but never sent |
+/// | `skip` | Neither saved nor sent, so it needs no serde |
+/// | `max_len = 16` | The longest list, map or string that is sent; 256 otherwise |
+/// | `alias = "…"` | Another name that old saves may use; may be repeated |
+/// | `crate = path` | On the struct: where `attr_core` is, if it is renamed or re-exported |
+#[proc_macro_derive(EffectContext, attributes(context))]
+pub fn derive_effect_context(input: TokenStream) -> TokenStream {
+    run(input, context::derive)
 }
 
 fn run(input: TokenStream, derive: fn(&DeriveInput, &mut Errors) -> proc_macro2::TokenStream) -> TokenStream {

@@ -2,7 +2,11 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};
-use syn::{Attribute, Expr, Meta};
+use syn::{
+    Attribute, Expr, Meta,
+    spanned::Spanned,
+    visit_mut::{self, VisitMut},
+};
 
 /// A span that errors show at `span`, but that lints know to be generated.
 pub fn at(span: Span) -> Span {
@@ -38,6 +42,32 @@ pub fn ungroup(mut expr: &Expr) -> &Expr {
         expr = &group.expr;
     }
     expr
+}
+
+/// `expr` with parentheses for its invisible groups. rustc ignores those when a derive hands them
+/// back, so `$sum * 2` would change its meaning.
+pub fn parenthesise(expr: &Expr) -> Expr {
+    let mut expr = ungroup(expr).clone();
+    Parenthesise.visit_expr_mut(&mut expr);
+    expr
+}
+
+struct Parenthesise;
+
+impl VisitMut for Parenthesise {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        visit_mut::visit_expr_mut(self, expr);
+        if let Expr::Group(group) = expr {
+            *expr = match &*group.expr {
+                inner @ (Expr::Lit(_) | Expr::Path(_) | Expr::Paren(_)) => inner.clone(),
+                inner => Expr::Paren(syn::ExprParen {
+                    attrs: Vec::new(),
+                    paren_token: syn::token::Paren(at(group.span())),
+                    expr: Box::new(inner.clone()),
+                }),
+            };
+        }
+    }
 }
 
 /// Whether any identifier in `tokens` passes `test`.

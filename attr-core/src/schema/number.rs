@@ -174,7 +174,7 @@ impl NumberKind {
     }
 
     /// For a float type, the end of the whole numbers that it holds without a gap.
-    pub(super) const fn last_exact(self) -> f64 {
+    pub(crate) const fn last_exact(self) -> f64 {
         (1_u64 << if matches!(self, Self::F32) { f32::MANTISSA_DIGITS } else { f64::MANTISSA_DIGITS }) as f64
     }
 

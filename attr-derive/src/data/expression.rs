@@ -6,14 +6,13 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{
     Expr, ExprCall, FieldValue, Ident, Item, Macro, PatIdent, Token, Type,
-    spanned::Spanned,
     visit_mut::{self, VisitMut},
 };
 
 use crate::{
     errors::Errors,
     names,
-    tokens::{at, ungroup},
+    tokens::{parenthesise, ungroup},
 };
 
 /// The attribute fields' places, by name.
@@ -58,8 +57,7 @@ impl Expression {
             errors.at(literal, if quoted { "write this without quotes" } else { "expected a number" });
             return None;
         }
-        let mut written = ungroup(expr).clone();
-        Parenthesise.visit_expr_mut(&mut written);
+        let written = parenthesise(expr);
         let mut code = written.clone();
         let earlier_errors = errors.count();
         let mut rewriter = Rewriter { scope, role, errors, inputs: Vec::new(), reads_base: false };
@@ -84,25 +82,6 @@ pub fn index_constant(place: usize) -> Ident {
 /// A variable that the user's code cannot see.
 pub fn local(name: &str, span: Span) -> Ident {
     Ident::new(name, Span::mixed_site().located_at(span))
-}
-
-/// rustc ignores an invisible group that a derive hands back, so `$sum * 2` would change meaning.
-struct Parenthesise;
-
-impl VisitMut for Parenthesise {
-    fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        visit_mut::visit_expr_mut(self, expr);
-        if let Expr::Group(group) = expr {
-            *expr = match &*group.expr {
-                inner @ (Expr::Lit(_) | Expr::Path(_) | Expr::Paren(_)) => inner.clone(),
-                inner => Expr::Paren(syn::ExprParen {
-                    attrs: Vec::new(),
-                    paren_token: syn::token::Paren(at(group.span())),
-                    expr: Box::new(inner.clone()),
-                }),
-            };
-        }
-    }
 }
 
 struct Rewriter<'a> {

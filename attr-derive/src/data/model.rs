@@ -4,12 +4,13 @@ use std::collections::{HashMap, hash_map::Entry};
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident};
-use syn::{Data, DataStruct, DeriveInput, Fields, GenericParam, Ident, LitStr, Path};
+use syn::{DeriveInput, GenericParam, Ident, LitStr, Path};
 
 use super::{expression::Scope, field::Field};
 use crate::{
     attribute_type::{MOST_ATTRIBUTES, Options},
     errors::Errors,
+    input::named_fields,
     keys::{Keys, Vocabulary},
     names, serde_names,
     tokens::{at, mentions},
@@ -48,9 +49,7 @@ impl<'a> Struct<'a> {
         let name = keys.string("name").map_or_else(|| names::plain(&input.ident), |name| name.value());
         let aliases = keys.aliases();
         let types = if let Some(path) = keys.path("types", "YourEnum") {
-            for entry in ["value", "display", "from_str"].map(|key| keys.take(key)).into_iter().flatten() {
-                keys.errors.at(&entry.key, format!("with `types`, `{}` goes on that enum", entry.key));
-            }
+            keys.refuse(&["value", "display", "from_str"], "with `types`, it goes on that enum");
             Types::Shared(path)
         } else {
             let name = format_ident!("{}Attribute", input.ident, span = at(input.ident.span()));
@@ -76,19 +75,8 @@ impl<'a> Struct<'a> {
 }
 
 fn read_fields<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Vec<Field<'a>> {
-    let Data::Struct(DataStruct { fields: all @ (Fields::Named(_) | Fields::Unit), .. }) = &input.data else {
-        let advice = match input.data {
-            Data::Struct(_) => "a tuple struct; name its fields",
-            Data::Enum(_) => "an enum; an enum that lists attributes derives `AttributeType`",
-            Data::Union(_) => "a union",
-        };
-        errors.at(&input.ident, format!("`AttributeData` is for a struct with named fields, not {advice}"));
-        return Vec::new();
-    };
-    let annotated: Vec<(&Ident, &syn::Field)> = (all.iter())
-        .filter(|field| field.attrs.iter().any(|attr| attr.path().is_ident("attribute")))
-        .filter_map(|field| Some((field.ident.as_ref()?, field)))
-        .collect();
+    let Some(mut annotated) = named_fields(input, "AttributeData", errors) else { return Vec::new() };
+    annotated.retain(|(_, field)| field.attrs.iter().any(|attr| attr.path().is_ident("attribute")));
     if annotated.is_empty() {
         let message = format!("`{}` has no attribute field; put `#[attribute]` on its stats", input.ident);
         errors.at(&input.ident, message);
