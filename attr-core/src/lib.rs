@@ -9,6 +9,8 @@ extern crate std;
 pub mod attributes;
 #[cfg(feature = "world")]
 pub mod context;
+#[cfg(feature = "world")]
+pub mod content;
 #[cfg(feature = "files")]
 mod document;
 pub mod math;

@@ -1,0 +1,179 @@
+//! Abilities: what an actor can do, from key press to cooldown.
+
+use alloc::{string::String, vec};
+
+use super::{
+    Action, Affects, AttributeName, BehaviourName, Delivery, EffectName, GroupName, Lifetime, Magnitude,
+    Requirement, Span, TagName,
+};
+
+record! {
+    /// Something that an actor can do.
+    pub struct Ability {
+        /// How it answers its key.
+        input: one<Input>,
+        /// Text for tooltips.
+        description: one<String>,
+        /// What kind of ability it is, for boosts and filters. Its hits carry these too.
+        tags: list<TagName>,
+        /// Numbers that take modifiers, and that formulas read as `ability.name`.
+        stats: table<Magnitude>,
+        /// What the caster must be like.
+        requires: one<Requirement>; if Self::is_cast,
+        /// It cannot be used, and is cancelled, while the caster has any of these tags.
+        cancelled_by: list<TagName>; if Self::is_cast,
+        /// Whether it ignores the tags that interrupt every other ability.
+        unstoppable: one<bool>; if Self::is_cast,
+        /// What it costs. All are paid, or none.
+        costs: list<Cost>; if Self::is_cast,
+        /// The wait before it can be used again.
+        cooldown: maybe<Cooldown>; if Self::is_cast,
+        /// The wait between starting it and paying for it.
+        cast_time: maybe<Span>; if Self::is_cast,
+        /// How long it stays active. If this is instant, a toggled or held one lasts until its key
+        /// ends it, and any other until its last timed notify.
+        duration: one<Lifetime>; if Self::is_cast,
+        /// The time between ticks while it is active.
+        period: maybe<Span>; if Self::can_tick,
+        /// When it takes effect, counted from its activation. The game can send notifies too.
+        notifies: list<Span>; if Self::is_cast,
+        /// The tags that the caster has while it is in use.
+        grants: list<TagName>; if Self::is_cast,
+        /// The effects that the caster has while it is active; if it is passive, while it is granted.
+        effects: list<EffectName>,
+        /// How it reaches those that it affects.
+        delivery: one<Delivery>,
+        /// Whom it can hit.
+        affects: one<vec::Vec<Affects>> = vec![Affects::Hostile]; if Self::reaches_others,
+        /// Whether it can hit the dead.
+        affects_dead: one<bool>; if Self::reaches_others,
+        /// When the delivery is fired.
+        launches: one<LaunchMoment>; if Self::is_cast,
+        /// What happens to whoever it hits.
+        on_hit: list<Action>,
+        /// What happens to the caster on activation.
+        on_activate: list<Action>; if Self::is_cast,
+        /// What happens to the caster at each notify.
+        on_notify: list<Action>; if Self::is_cast,
+        /// What happens to the caster at each tick.
+        on_tick: list<Action>; if |ability| ability.period.is_some(),
+        /// What happens to the caster each time that the delivery is fired.
+        on_launch: list<Action>,
+        /// What happens to the caster when it ends without being cancelled.
+        on_end: list<Action>; if Self::is_cast,
+        /// The game's code that is told of its events, and can veto it.
+        behaviour: maybe<BehaviourName>,
+    }
+
+    /// What an ability takes from a pool.
+    pub struct Cost {
+        /// The pool.
+        pool: need<AttributeName>,
+        /// How much.
+        amount: need<Magnitude>,
+        /// What to do with the amount.
+        payment: one<Payment>,
+        /// Whether it is paid at each tick, not at commit. The ability ends when it cannot be.
+        each_tick: one<bool>,
+    }
+
+    /// The wait before an ability can be used again.
+    pub struct Cooldown {
+        /// How long one charge takes to come back.
+        duration: need<Span>,
+        /// How many uses can be stored. They come back one at a time.
+        charges: one<Magnitude> = 1,
+        /// When a charge is used up.
+        starts: one<CooldownStart>,
+        /// An actor's abilities in one group share a cooldown.
+        group: maybe<GroupName>,
+    }
+}
+
+choice! {
+    /// How an ability answers its key.
+    pub enum Input {
+        /// A press casts it once.
+        Press = "press",
+        /// It is cast again whenever it can be, while the key is down.
+        Repeat = "repeat",
+        /// A release casts it. Formulas read the seconds that it was down, up to this, as `held`.
+        Charge(Magnitude) = "charge",
+        /// A press casts it, and the next ends it.
+        Toggle = "toggle",
+        /// A press casts it, and the release ends it.
+        Hold = "hold",
+        /// It is never cast.
+        Passive = "passive",
+    }
+
+    /// When an ability fires its delivery.
+    #[derive(Copy, Eq)]
+    pub enum LaunchMoment {
+        /// As it is activated.
+        Activation = "activation",
+        /// At each notify.
+        Notify = "notify",
+        /// At each tick.
+        Tick = "tick",
+        /// When it ends without being cancelled.
+        End = "end",
+    }
+
+    /// What a cost does to its pool.
+    #[derive(Copy, Eq)]
+    pub enum Payment {
+        /// Takes the amount, which the pool must hold.
+        Spend = "spend",
+        /// Adds the amount, such as heat, for which the pool must have room.
+        Add = "add",
+        /// Multiplies the pool by the amount.
+        Multiply = "multiply",
+        /// Sets the pool to the amount.
+        Set = "set",
+    }
+
+    /// When a charge of a cooldown is used up.
+    #[derive(Copy, Eq)]
+    pub enum CooldownStart {
+        /// When the costs are paid.
+        Commit = "commit",
+        /// When an ability that was paid for ends or is cancelled.
+        End = "end",
+        /// Only when the game or an action asks.
+        Request = "request",
+    }
+}
+
+impl Ability {
+    pub(crate) fn is_cast(&self) -> bool {
+        !matches!(self.input, Input::Passive)
+    }
+
+    /// Whether it stays active until its key ends it, if it has no duration.
+    pub(crate) fn follows_key(&self) -> bool {
+        matches!(self.input, Input::Toggle | Input::Hold)
+    }
+
+    fn can_tick(&self) -> bool {
+        self.is_cast()
+            && (self.follows_key() || !self.notifies.is_empty() || self.duration != Lifetime::Instant)
+    }
+
+    fn reaches_others(&self) -> bool {
+        !matches!(self.delivery, Delivery::Caster)
+    }
+}
+
+impl Cost {
+    /// Spends `amount` of `pool` at commit.
+    pub fn new(pool: impl Into<AttributeName>, amount: impl Into<Magnitude>) -> Self {
+        Self::default().pool(pool).amount(amount)
+    }
+}
+
+impl<T: Into<Span>> From<T> for Cooldown {
+    fn from(duration: T) -> Self {
+        Self::default().duration(duration)
+    }
+}

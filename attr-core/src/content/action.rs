@@ -1,0 +1,204 @@
+//! The things that effects, abilities and reactions do.
+
+use super::{
+    AbilityFilter, AbilityName, AttributeName, CueName, EffectFilter, EffectName, Magnitude, Requirement,
+    Span, TagName,
+};
+
+choice! {
+    /// One thing to do. Every list of actions runs in order.
+    pub enum Action {
+        /// Deals a hit.
+        Damage(Damage) = "damage",
+        /// Heals, through the same pipeline as a hit.
+        Heal(Heal) = "heal",
+        /// Changes a base or a pool directly, past armour and shields.
+        Change(Change) = "change",
+        /// Applies an effect.
+        Apply(Apply) = "apply",
+        /// Ends effects.
+        Dispel(Dispel) = "dispel",
+        /// Asks the game for a sound or a visual.
+        Cue(Cue) = "cue",
+        /// Fires an ability's delivery from where the hit landed, with no cost or cooldown.
+        Launch(AbilityName) = "launch",
+        /// Starts, shortens or resets cooldowns.
+        Cooldown(CooldownAction) = "cooldown",
+        /// Brings the dead back.
+        Revive(Revive) = "revive",
+        /// Runs one list of actions or another.
+        When(When) = "when",
+    }
+
+    /// Whom an action is done to.
+    #[derive(Copy, Eq)]
+    pub enum Who {
+        /// An effect's holder, whoever an ability hit, or the other side of a reaction.
+        Target = "target",
+        /// Whoever applied the effect, cast the ability or is reacting.
+        Source = "source",
+    }
+
+    /// How an amount changes a base or a pool.
+    #[derive(Copy, Eq)]
+    pub enum Operation {
+        /// Adds the amount, which may be negative.
+        Add = "add",
+        /// Multiplies by the amount.
+        Multiply = "multiply",
+        /// Replaces it with the amount.
+        Set = "set",
+    }
+
+    /// What an amount is a share of.
+    #[derive(Copy, Eq)]
+    pub enum Share {
+        /// The attribute's maximum.
+        Max = "max",
+        /// The attribute's current value.
+        Current = "current",
+        /// The attribute's base.
+        Base = "base",
+    }
+
+    /// What to do to a cooldown.
+    pub enum CooldownChange {
+        /// Brings back every charge.
+        Reset = "reset",
+        /// Takes this much off the wait.
+        Shorten(Span) = "shorten",
+        /// Uses up a charge and starts the wait.
+        Start = "start",
+    }
+}
+
+payloads!(Action: Damage(Damage), Heal(Heal), Change(Change), Apply(Apply), Dispel(Dispel), Cue(Cue));
+payloads!(Action: Cooldown(CooldownAction), Revive(Revive), When(When));
+
+record! {
+    /// Deals a hit. It also carries the tags of the effect or ability that deals it.
+    pub struct Damage {
+        /// How much, before the pipeline.
+        amount: need<Magnitude>,
+        /// What kind of hit it is, such as `Damage.Fire`.
+        tags: list<TagName>,
+        /// The pool that it drains, if not the vital one.
+        pool: maybe<AttributeName>,
+        /// Who takes it.
+        to: one<Who>,
+    }
+
+    /// Heals. It also carries the tags of the effect or ability that does it.
+    pub struct Heal {
+        /// How much, before the pipeline.
+        amount: need<Magnitude>,
+        /// What kind of healing it is.
+        tags: list<TagName>,
+        /// The pool that it fills, if not the vital one.
+        pool: maybe<AttributeName>,
+        /// An effect to apply if the pool cannot take it all. It reads the rest as `hit.overkill`.
+        overflow: maybe<EffectName>,
+        /// Who is healed.
+        to: one<Who>,
+    }
+
+    /// Changes a base or a pool directly. An actor that lacks the attribute is skipped.
+    pub struct Change {
+        /// The attribute or pool.
+        attribute: need<AttributeName>,
+        /// What to do with the amount.
+        operation: one<Operation>,
+        /// How much.
+        amount: need<Magnitude>,
+        /// Makes the amount a share of this: 0.1 is a tenth of it.
+        of: maybe<Share>; if |change| change.operation != Operation::Multiply,
+        /// Whose attribute changes.
+        to: one<Who>,
+    }
+
+    /// Applies an effect, with the same source, level and context.
+    pub struct Apply {
+        /// The effect.
+        effect: need<EffectName>,
+        /// Numbers that its formulas read as `given.name`.
+        given: table<Magnitude>,
+        /// Who receives it.
+        to: one<Who>,
+    }
+
+    /// Ends effects, oldest first.
+    pub struct Dispel {
+        /// Which effects. If it is empty, any.
+        effects: one<EffectFilter>,
+        /// Only those that this action's source applied.
+        from_source: one<bool>,
+        /// At most this many.
+        count: maybe<u32>,
+        /// Whose effects end.
+        to: one<Who>,
+    }
+
+    /// Asks the game for a sound or a visual.
+    pub struct Cue {
+        /// What the game knows it by.
+        name: need<CueName>,
+        /// The actor on which it plays.
+        to: one<Who>,
+    }
+
+    /// Starts, shortens or resets cooldowns.
+    pub struct CooldownAction {
+        /// What to do.
+        change: one<CooldownChange>,
+        /// To which abilities.
+        abilities: one<AbilityFilter>,
+        /// Whose abilities.
+        to: one<Who>,
+    }
+
+    /// Brings the dead back. The living are skipped.
+    pub struct Revive {
+        /// The share of the vital pool to come back with.
+        share: one<Magnitude> = 1,
+        /// Who is revived.
+        to: one<Who>,
+    }
+
+    /// Runs one list of actions or another.
+    pub struct When {
+        /// What the target must be like.
+        target: one<Requirement>,
+        /// What the source must be like.
+        source: one<Requirement>,
+        /// The chance, from 0 to 1, if those hold.
+        chance: maybe<Magnitude>,
+        /// What to do if all of that holds.
+        then: list<Action>,
+        /// What to do if not.
+        otherwise: list<Action>,
+    }
+}
+
+impl Action {
+    /// Hits the target for `amount`.
+    pub fn damage(amount: impl Into<Magnitude>) -> Self {
+        Damage::default().amount(amount).into()
+    }
+
+    /// Heals the target by `amount`.
+    pub fn heal(amount: impl Into<Magnitude>) -> Self {
+        Heal::default().amount(amount).into()
+    }
+
+    /// Applies `effect` to the target.
+    #[must_use]
+    pub fn apply(effect: &str) -> Self {
+        Apply::default().effect(effect).into()
+    }
+
+    /// Plays the cue `name` on the target.
+    #[must_use]
+    pub fn cue(name: &str) -> Self {
+        Cue::default().name(name).into()
+    }
+}

@@ -1,0 +1,136 @@
+//! The game-wide rules of hits, death and regeneration.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Action, AttributeName, BehaviourName, ContextName, HitFilter, Magnitude, Requirement, Span, TagName,
+};
+
+record! {
+    /// The rules that every hit follows.
+    pub struct Combat {
+        /// The pool that hits drain. An actor dies when it is empty.
+        vital: maybe<AttributeName>,
+        /// The tag that the dead have.
+        dead: maybe<TagName>; if |combat| combat.vital.is_some(),
+        /// An actor with this tag takes no damage.
+        invincible: maybe<TagName>,
+        /// Effects with any of these tags cannot be applied to the invincible.
+        harmful: list<TagName>; if |combat| combat.invincible.is_some(),
+        /// An actor with any of these tags cannot use abilities, and those in use are cancelled.
+        interrupts: list<TagName>,
+        /// The source's attributes that scale a hit, before the calculation.
+        outgoing: list<Scale>,
+        /// Armour, criticals and the like, in order.
+        calculation: list<Step>,
+        /// The target's attributes that scale a hit, after the calculation.
+        incoming: list<Scale>,
+        /// Reactions that every actor has, such as lifesteal from an attribute.
+        reactions: list<Reaction>,
+        /// The game's code that has a say in every hit and death.
+        behaviour: maybe<BehaviourName>,
+    }
+
+    /// An attribute that scales hits. An actor that lacks it skips it.
+    pub struct Scale {
+        /// The attribute.
+        attribute: need<AttributeName>,
+        /// What its value does to the amount.
+        scaling: one<Scaling>,
+        /// Whether it scales damage or healing.
+        kind: one<HitKind>,
+        /// Makes it count only for hits like this.
+        when: maybe<HitFilter>,
+    }
+
+    /// One step of a hit's calculation.
+    pub struct Step {
+        /// The new amount, such as `hit.amount * 100 / (100 + target.Armour)`.
+        amount: maybe<Magnitude>,
+        /// Whether it is a step of damage or of healing.
+        kind: one<HitKind>,
+        /// Makes it run only for hits like this.
+        when: maybe<HitFilter>,
+        /// The chance, from 0 to 1, that it runs.
+        chance: maybe<Magnitude>,
+        /// The share of the amount, from 0 to 1, that goes past shields.
+        through_shields: maybe<Magnitude>; if |step| step.kind == HitKind::Damage,
+        /// Tags to add to the hit.
+        tags: list<TagName>,
+        /// Numbers and flags to write to the game's context.
+        writes: list<ContextWrite>,
+    }
+
+    /// Writes a number or a flag of the game's context.
+    pub struct ContextWrite {
+        /// The field.
+        field: need<ContextName>,
+        /// Its new value. For a flag, anything but 0 is true.
+        value: one<Magnitude> = 1,
+    }
+
+    /// What an actor does about a hit. It is the actions' source; the other side is their target.
+    pub struct Reaction {
+        /// What sets it off.
+        on: need<Trigger>,
+        /// Makes it answer only hits like this.
+        when: maybe<HitFilter>,
+        /// The chance, from 0 to 1.
+        chance: maybe<Magnitude>,
+        /// What happens. Formulas can read `hit.*`.
+        then: list<Action>,
+    }
+
+    /// Refills a pool by itself, for every living actor that has the pool and the rate.
+    pub struct Regeneration {
+        /// The pool.
+        pool: need<AttributeName>,
+        /// The attribute that gives the gain each second, or each turn. A negative one drains.
+        rate: need<AttributeName>,
+        /// The time between gains.
+        period: one<Span> = 0.1,
+        /// How long it pauses after the pool loses anything.
+        delay: maybe<Span>,
+        /// What the actor must be like.
+        requires: one<Requirement>,
+    }
+}
+
+choice! {
+    /// Whether a hit drains a pool or fills it.
+    #[derive(Copy, Eq, Hash, Serialize, Deserialize)]
+    pub enum HitKind {
+        /// It drains the pool.
+        Damage = "damage",
+        /// It fills the pool.
+        Heal = "heal",
+    }
+
+    /// What an attribute's value does to a hit's amount.
+    #[derive(Copy, Eq)]
+    pub enum Scaling {
+        /// Multiplies it: 1 changes nothing.
+        Multiplier = "multiplier",
+        /// Adds a share of it: 0.2 is +20%.
+        Bonus = "bonus",
+        /// Takes off a share of it: 0.2 is -20%.
+        Reduction = "reduction",
+        /// Is added to it.
+        Plus = "plus",
+        /// Is taken off it.
+        Minus = "minus",
+    }
+
+    /// What sets off a reaction.
+    #[derive(Copy, Eq)]
+    pub enum Trigger {
+        /// The actor takes damage that is not itself a reaction.
+        HitTaken = "hit_taken",
+        /// The actor deals damage that is not itself a reaction.
+        HitDealt = "hit_dealt",
+        /// The actor kills another.
+        Kill = "kill",
+        /// The actor dies.
+        Death = "death",
+    }
+}

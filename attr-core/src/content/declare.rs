@@ -1,0 +1,178 @@
+//! Macros that declare a definition once, for Rust, for files and for editors alike.
+
+/// Declares a struct with its `Default`, its setters and its [`Part`](super::part::Part) view.
+///
+/// A field is `need<T>` (files must give it), `one<T>`, `maybe<T>`, `list<T>` or `table<T>`. It
+/// may have `= default`, and `; if |this| …` to say when it has any meaning.
+macro_rules! record {
+    ($(
+        $(#[doc = $doc:literal])*
+        pub struct $name:ident {$(
+            $(#[doc = $field_doc:literal])*
+            $field:ident: $shape:ident<$type:ty> $(= $default:expr)? $(; if $applies:expr)?,
+        )*}
+    )*) => {$(
+        $(#[doc = $doc])*
+        #[derive(Clone, Debug, PartialEq)]
+        #[non_exhaustive]
+        pub struct $name {$(
+            $(#[doc = $field_doc])*
+            pub $field: record!(@type $shape $type),
+        )*}
+
+        #[allow(clippy::derivable_impls)]
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: record!(@default $($default)?),)* }
+            }
+        }
+
+        impl $name {$(
+            record!(@setter $shape $field $type, $($field_doc)*);
+        )*}
+
+        impl $crate::content::part::Sealed for $name {}
+
+        impl $crate::content::part::Part for $name {
+            fn view(&mut self) -> $crate::content::part::View<'_> {
+                let blank = Self::default();
+                $(let $field = (record!(@applies self $($applies)?), self.$field == blank.$field);)*
+                $crate::content::part::View::Record(alloc::vec![$($crate::content::part::Field {
+                    name: stringify!($field),
+                    doc: concat!($($field_doc),*).trim_ascii(),
+                    required: record!(@required $shape),
+                    applies: $field.0,
+                    is_default: $field.1,
+                    part: &mut self.$field,
+                }),*])
+            }
+        }
+    )*};
+
+    (@type maybe $type:ty) => { Option<$type> };
+    (@type list $type:ty) => { alloc::vec::Vec<$type> };
+    (@type table $type:ty) => { $crate::content::Table<$type> };
+    (@type $shape:ident $type:ty) => { $type };
+
+    (@default) => { Default::default() };
+    (@default $default:expr) => { $default.into() };
+
+    (@required need) => { true };
+    (@required $shape:ident) => { false };
+
+    (@applies $this:ident) => { true };
+    (@applies $this:ident $applies:expr) => {{
+        let applies: fn(&Self) -> bool = $applies;
+        applies($this)
+    }};
+
+    (@setter list $field:ident $type:ty, $($doc:literal)*) => {
+        $(#[doc = $doc])*
+        #[must_use]
+        pub fn $field(mut self, items: impl IntoIterator<Item = impl Into<$type>>) -> Self {
+            self.$field.extend(items.into_iter().map(Into::into));
+            self
+        }
+    };
+    (@setter table $field:ident $type:ty, $($doc:literal)*) => {
+        $(#[doc = $doc])*
+        #[must_use]
+        pub fn $field<'a>(mut self, entries: impl IntoIterator<Item = (&'a str, impl Into<$type>)>) -> Self {
+            entries.into_iter().for_each(|(name, value)| self.$field.push(name, value.into()));
+            self
+        }
+    };
+    (@setter $shape:ident $field:ident $type:ty, $($doc:literal)*) => {
+        $(#[doc = $doc])*
+        #[must_use]
+        #[allow(clippy::useless_conversion)]
+        pub fn $field(mut self, value: impl Into<$type>) -> Self {
+            self.$field = Into::<$type>::into(value).into();
+            self
+        }
+    };
+}
+
+/// Declares an enum whose first variant is its `Default`, with its [`Part`](super::part::Part) view.
+macro_rules! choice {
+    ($(
+        $(#[doc = $doc:literal])*
+        $(#[derive($($derive:path),*)])?
+        pub enum $name:ident {$(
+            $(#[doc = $variant_doc:literal])*
+            $variant:ident $(($type:ty))? = $word:literal,
+        )*}
+    )*) => {$(
+        $(#[doc = $doc])*
+        #[derive(Clone, Debug, PartialEq $($(, $derive)*)?)]
+        #[non_exhaustive]
+        #[allow(clippy::large_enum_variant)]
+        pub enum $name {$(
+            $(#[doc = $variant_doc])*
+            $variant $(($type))?,
+        )*}
+
+        impl $name {
+            const BLANKS: &[fn() -> Self] = &[$(|| Self::$variant $((<$type>::default()))?),*];
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self::BLANKS[0]()
+            }
+        }
+
+        impl $crate::content::part::Sealed for $name {}
+
+        impl $crate::content::part::Part for $name {
+            fn view(&mut self) -> $crate::content::part::View<'_> {
+                $crate::content::part::View::Choice(self)
+            }
+        }
+
+        impl $crate::content::part::Choice for $name {
+            fn variants(&self) -> &'static [$crate::content::part::Variant] {
+                const {
+                    &[$($crate::content::part::Variant {
+                        name: $word,
+                        doc: concat!($($variant_doc),*).trim_ascii(),
+                    }),*]
+                }
+            }
+
+            fn chosen(&self) -> &'static str {
+                match self {
+                    $(Self::$variant { .. } => $word,)*
+                }
+            }
+
+            fn choose(&mut self, name: &str) {
+                if let Some(place) = self.variants().iter().position(|variant| variant.name == name) {
+                    *self = Self::BLANKS[place]();
+                }
+            }
+
+            fn payload(&mut self) -> Option<&mut dyn $crate::content::part::Part> {
+                match self {
+                    $(choice!(@pattern $variant payload $($type)?) => choice!(@payload payload $($type)?),)*
+                }
+            }
+        }
+    )*};
+
+    (@pattern $variant:ident $payload:ident) => { Self::$variant };
+    (@pattern $variant:ident $payload:ident $type:ty) => { Self::$variant($payload) };
+    (@payload $payload:ident) => { None };
+    (@payload $payload:ident $type:ty) => { Some($payload) };
+}
+
+/// Lets a variant's payload stand for the enum in a setter.
+macro_rules! payloads {
+    ($name:ident: $($variant:ident($type:ty)),*) => {$(
+        impl From<$type> for $name {
+            fn from(payload: $type) -> Self {
+                Self::$variant(payload)
+            }
+        }
+    )*};
+}

@@ -1,0 +1,226 @@
+//! Effects: buffs, debuffs, damage over time and crowd control.
+
+use alloc::string::String;
+
+use super::{
+    AbilityFilter, AbilityName, Action, AttributeName, BehaviourName, EffectFilter, GroupName, HitFilter,
+    Lifetime, Magnitude, Reaction, Requirement, Span, StatName, TagName,
+};
+use crate::attributes::Operator;
+
+record! {
+    /// Something that happens to an actor, at once or over time.
+    pub struct Effect {
+        /// How long it lasts.
+        duration: one<Lifetime>,
+        /// Text for tooltips.
+        description: one<String>,
+        /// What kind of effect it is, for blocking and dispelling. Its hits carry these too.
+        tags: list<TagName>,
+        /// The chance, from 0 to 1, that it applies.
+        chance: maybe<Magnitude>,
+        /// What the target must be like for it to apply.
+        requires: one<Requirement>,
+        /// It is suspended whenever its holder is not like this. Its time still runs.
+        active_while: maybe<Requirement>; if Self::lasts,
+        /// It ends as soon as its holder is like this.
+        removed_when: maybe<Requirement>; if Self::lasts,
+        /// The modifiers that it holds.
+        modifiers: list<EffectModifier>; if Self::lasts,
+        /// The tags that it gives its holder.
+        grants: list<TagName>; if Self::lasts,
+        /// The abilities that it gives its holder.
+        abilities: list<AbilityName>; if Self::lasts,
+        /// The time between ticks.
+        period: maybe<Span>; if |effect| effect.lasts() && effect.ticks.is_none(),
+        /// In place of a period: this many ticks in all, evenly spread, the last as it ends.
+        ticks: maybe<u32>; if |effect| effect.is_timed() && effect.period.is_none(),
+        /// Whether it also ticks as it is applied.
+        tick_on_apply: one<bool>; if Self::is_periodic,
+        /// When `source.*` is read.
+        source_values: one<SourceValues>; if Self::is_periodic,
+        /// How a second application joins the first. Without this, each is separate.
+        stacking: maybe<Stacking>; if Self::lasts,
+        /// The effects that cannot be applied to its holder.
+        blocks: one<EffectFilter>; if Self::lasts,
+        /// Hits with any of these tags do nothing to its holder.
+        immune_to: list<TagName>; if Self::lasts,
+        /// Absorbs damage. The effect ends when it is used up.
+        shield: maybe<Shield>; if Self::lasts,
+        /// Changes its holder's abilities.
+        boosts: list<Boost>; if Self::lasts,
+        /// What its holder does on hitting, being hit, killing or dying.
+        reactions: list<Reaction>; if Self::lasts,
+        /// What happens each time that it is applied.
+        on_apply: list<Action>,
+        /// What happens at each tick. Amounts are for each stack, unless they read `stacks`.
+        on_tick: list<Action>; if Self::is_periodic,
+        /// What happens when it reaches its stack limit.
+        on_full_stacks: list<Action>; if |effect| effect.stacking.is_some(),
+        /// What happens when its time runs out, while its modifiers still apply.
+        on_expire: list<Action>; if Self::is_timed,
+        /// What happens after it ends for any reason but its holder's despawning.
+        on_end: list<Action>; if Self::lasts,
+        /// Whether it stays when its holder dies.
+        persists: one<bool>; if Self::lasts,
+        /// Whether it can be applied to the dead.
+        affects_dead: one<bool>,
+        /// The game's code that is told of its events.
+        behaviour: maybe<BehaviourName>,
+    }
+
+    /// A modifier that an effect holds. An actor that lacks the attribute skips it.
+    pub struct EffectModifier {
+        /// The attribute to modify.
+        attribute: need<AttributeName>,
+        /// How the amount enters the value rule.
+        operator: one<Operator>,
+        /// How much for each stack; or in all, if it reads `stacks`.
+        amount: need<Magnitude>,
+        /// Lower layers are applied first.
+        layer: one<i8>,
+        /// Only the strongest bonus and the strongest penalty of a group count.
+        group: maybe<GroupName>,
+        /// Makes it count only during hits like this.
+        when: maybe<HitFilter>,
+    }
+
+    /// How applications of one effect join.
+    pub struct Stacking {
+        /// The most stacks.
+        limit: one<u32> = 1_u32,
+        /// Which applications join.
+        per: one<StackPer>,
+        /// What a further application does to the time left.
+        reapply: one<Reapply>; if |stacking| stacking.expiry != Expiry::OwnTimers,
+        /// What is lost when time runs out.
+        expiry: one<Expiry>,
+        /// Whether a further application puts the next tick a whole period away.
+        restart_period: one<bool>,
+    }
+
+    /// Absorbs damage before it reaches a pool. The oldest shield absorbs first.
+    pub struct Shield {
+        /// How much it absorbs for each stack; or in all, if it reads `stacks`.
+        amount: need<Magnitude>,
+        /// What a hit must be like to be absorbed.
+        absorbs: one<Requirement>,
+    }
+
+    /// Changes some of the holder's abilities.
+    pub struct Boost {
+        /// Which abilities.
+        abilities: one<AbilityFilter>,
+        /// Modifiers on their stats. An ability that lacks the stat skips it.
+        modifiers: list<StatModifier>,
+        /// What else happens when they launch.
+        on_launch: list<Action>,
+        /// What else happens to whoever they hit.
+        on_hit: list<Action>,
+    }
+
+    /// A modifier on an ability's stat.
+    pub struct StatModifier {
+        /// The stat to modify.
+        stat: need<StatName>,
+        /// How the amount enters the value rule.
+        operator: one<Operator>,
+        /// How much for each stack; or in all, if it reads `stacks`.
+        amount: need<Magnitude>,
+        /// Lower layers are applied first.
+        layer: one<i8>,
+        /// Only the strongest bonus and the strongest penalty of a group count.
+        group: maybe<GroupName>,
+    }
+}
+
+choice! {
+    /// When a periodic effect reads `source.*`.
+    #[derive(Copy, Eq)]
+    pub enum SourceValues {
+        /// Once, as it is applied.
+        Captured = "captured",
+        /// Afresh at each tick.
+        Live = "live",
+    }
+
+    /// Which applications of an effect join.
+    #[derive(Copy, Eq)]
+    pub enum StackPer {
+        /// All on one target.
+        Target = "target",
+        /// Those from one source.
+        Source = "source",
+    }
+
+    /// What a further application does to the time left.
+    pub enum Reapply {
+        /// Sets it to the full duration.
+        Refresh = "refresh",
+        /// Leaves it alone.
+        Keep = "keep",
+        /// Adds the full duration.
+        Extend = "extend",
+        /// Refreshes it, and keeps what was left up to this share of the duration.
+        CarryOver(Magnitude) = "carry_over",
+    }
+
+    /// What a stacked effect loses when time runs out.
+    #[derive(Copy, Eq)]
+    pub enum Expiry {
+        /// Every stack.
+        All = "all",
+        /// One stack, and the duration starts again.
+        One = "one",
+        /// Each stack has its own timer. At the limit, a new stack replaces the first to expire.
+        OwnTimers = "own_timers",
+    }
+}
+
+impl Effect {
+    /// An effect that happens and is over.
+    #[must_use]
+    pub fn instant() -> Self {
+        Self::default()
+    }
+
+    /// An effect that ends by itself.
+    pub fn lasting(duration: impl Into<Span>) -> Self {
+        Self::default().duration(duration)
+    }
+
+    /// An effect that lasts until it is removed.
+    #[must_use]
+    pub fn forever() -> Self {
+        Self::default().duration(Lifetime::Forever)
+    }
+
+    pub(crate) fn lasts(&self) -> bool {
+        !matches!(self.duration, Lifetime::Instant)
+    }
+
+    pub(crate) fn is_timed(&self) -> bool {
+        matches!(self.duration, Lifetime::For(_))
+    }
+
+    pub(crate) fn is_periodic(&self) -> bool {
+        self.period.is_some() || self.ticks.is_some()
+    }
+}
+
+impl EffectModifier {
+    /// A modifier in layer 0, with no group or condition.
+    pub fn new(
+        attribute: impl Into<AttributeName>,
+        operator: Operator,
+        amount: impl Into<Magnitude>,
+    ) -> Self {
+        Self::default().attribute(attribute).operator(operator).amount(amount)
+    }
+}
+
+impl<K: crate::AttributeType> From<K> for AttributeName {
+    fn from(attribute: K) -> Self {
+        attribute.name().into()
+    }
+}

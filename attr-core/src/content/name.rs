@@ -1,0 +1,224 @@
+//! Names by which content refers to things.
+
+use alloc::{boxed::Box, string::String, sync::Arc};
+use core::{
+    borrow::Borrow,
+    fmt,
+    hash::{Hash, Hasher},
+    ops::Deref,
+};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::part::{Part, Sealed, View};
+
+/// A name in content. It is cheap to clone, and reads and compares as a `str`.
+#[derive(Clone)]
+pub struct Name(Arc<Resolved>);
+
+struct Resolved {
+    text: Box<str>,
+    /// The place of what is named, once the content is linked.
+    index: u32,
+    /// One past the last tag beneath this one. Tags are numbered parents first.
+    end: u32,
+}
+
+impl Name {
+    /// A name that stands for place `index`, and for a tag, has the tags before `end` beneath it.
+    pub(crate) fn resolved(text: &str, index: u32, end: u32) -> Self {
+        Self(Arc::new(Resolved { text: text.into(), index, end }))
+    }
+
+    /// The text.
+    #[must_use]
+    pub fn as_str(&self) -> &str {
+        &self.0.text
+    }
+
+    #[inline]
+    pub(crate) fn index(&self) -> usize {
+        self.0.index as usize
+    }
+
+    /// Whether the tag at `index` is this one, or beneath it.
+    #[inline]
+    pub(crate) fn covers(&self, index: usize) -> bool {
+        (self.index()..self.0.end as usize).contains(&index)
+    }
+}
+
+impl From<&str> for Name {
+    fn from(text: &str) -> Self {
+        Self::resolved(text, u32::MAX, 0)
+    }
+}
+
+impl Default for Name {
+    fn default() -> Self {
+        "".into()
+    }
+}
+
+impl Deref for Name {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl Borrow<str> for Name {
+    fn borrow(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl PartialEq for Name {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.as_str() == other.as_str()
+    }
+}
+
+impl Eq for Name {}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_str().hash(state);
+    }
+}
+
+impl Serialize for Name {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Name {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer).map(Self::from)
+    }
+}
+
+macro_rules! like_text {
+    ($($name:ident)*) => {$(
+        impl From<String> for $name {
+            fn from(text: String) -> Self {
+                text.as_str().into()
+            }
+        }
+
+        impl PartialEq<str> for $name {
+            fn eq(&self, other: &str) -> bool {
+                self.as_str() == other
+            }
+        }
+
+        impl PartialEq<&str> for $name {
+            fn eq(&self, other: &&str) -> bool {
+                self.as_str() == *other
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                fmt::Debug::fmt(self.as_str(), f)
+            }
+        }
+    )*};
+}
+
+macro_rules! names {
+    ($($(#[$doc:meta])* $kind:ident $name:ident $noun:literal;)*) => {
+        /// What a [`Name`] names.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum NameKind {
+            $($(#[$doc])* $kind,)*
+        }
+
+        impl NameKind {
+            /// What messages call it.
+            #[must_use]
+            pub const fn noun(self) -> &'static str {
+                match self {
+                    $(Self::$kind => $noun,)*
+                }
+            }
+        }
+
+        like_text!(Name $($name)*);
+
+        $(
+            $(#[$doc])*
+            #[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+            #[serde(transparent)]
+            pub struct $name(pub(crate) Name);
+
+            impl From<&str> for $name {
+                fn from(text: &str) -> Self {
+                    Self(text.into())
+                }
+            }
+
+            impl Deref for $name {
+                type Target = Name;
+
+                #[inline]
+                fn deref(&self) -> &Name {
+                    &self.0
+                }
+            }
+
+            impl Sealed for $name {}
+
+            impl Part for $name {
+                fn view(&mut self) -> View<'_> {
+                    View::Name(NameKind::$kind, &mut self.0)
+                }
+            }
+        )*
+    };
+}
+
+names! {
+    /// A declared tag, such as `Status.Control.Stun`.
+    Tag TagName "tag";
+    /// The name of an effect.
+    Effect EffectName "effect";
+    /// The name of an ability.
+    Ability AbilityName "ability";
+    /// The name of a variant of the game's attribute enum.
+    Attribute AttributeName "attribute";
+    /// The name of a stat that some ability declares.
+    Stat StatName "ability stat";
+    /// The name under which the game registers a behaviour.
+    Behaviour BehaviourName "behaviour";
+    /// The name of a number or flag in the game's context.
+    Context ContextName "context field";
+    /// The name of a sound or visual. It needs no declaration.
+    Cue CueName "cue";
+    /// The name of a group of modifiers or cooldowns. It needs no declaration.
+    Group GroupName "group";
+}
+
+impl TagName {
+    /// Whether this is `tag` or beneath it: `Status.Control.Stun` matches `Status.Control`.
+    #[must_use]
+    pub fn matches(&self, tag: &str) -> bool {
+        self.strip_prefix(tag).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    }
+
+    /// Whether any of `tags` is this one or beneath it. All must be linked.
+    #[inline]
+    pub(crate) fn is_among(&self, tags: &[Self]) -> bool {
+        tags.iter().any(|tag| self.covers(tag.index()))
+    }
+}

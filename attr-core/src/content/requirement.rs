@@ -1,0 +1,79 @@
+//! Conditions on actors and hits, and ways to pick out effects and abilities.
+
+use super::{AbilityName, EffectName, Magnitude, Name, TagName};
+
+record! {
+    /// A condition on the tags of an actor or a hit. An empty one always holds.
+    pub struct Requirement {
+        /// It has every one of these tags.
+        all: list<TagName>,
+        /// It has at least one of these tags, if any are listed.
+        any: list<TagName>,
+        /// It has none of these tags.
+        none: list<TagName>,
+        /// This comparison is true, such as `target.Health < 0.3 * target.MaxHealth`.
+        test: maybe<Magnitude>,
+    }
+
+    /// A condition on a hit and its two sides.
+    pub struct HitFilter {
+        /// What the hit must be like.
+        hit: one<Requirement>,
+        /// What the actor that deals it must be like.
+        source: one<Requirement>,
+        /// What the actor that takes it must be like.
+        target: one<Requirement>,
+    }
+
+    /// Picks out effects.
+    pub struct EffectFilter {
+        /// Those that have any of these tags.
+        tags: list<TagName>,
+        /// Those with these names.
+        names: list<EffectName>,
+    }
+
+    /// Picks out abilities. An empty one picks them all.
+    pub struct AbilityFilter {
+        /// Those that have any of these tags.
+        tags: list<TagName>,
+        /// Those with these names.
+        names: list<AbilityName>,
+    }
+}
+
+impl Requirement {
+    /// Whether the tag lists hold, given a way to ask for a tag.
+    #[inline]
+    pub(crate) fn tags_hold(&self, has: impl Fn(&TagName) -> bool) -> bool {
+        self.all.iter().all(&has)
+            && (self.any.is_empty() || self.any.iter().any(&has))
+            && !self.none.iter().any(has)
+    }
+}
+
+/// Requires one tag.
+impl From<&str> for Requirement {
+    fn from(tag: &str) -> Self {
+        Self::default().all([tag])
+    }
+}
+
+impl EffectFilter {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.tags.is_empty() && self.names.is_empty()
+    }
+
+    pub(crate) fn picks(&self, name: &Name, tags: &[TagName]) -> bool {
+        self.names.iter().any(|known| known.index() == name.index())
+            || self.tags.iter().any(|tag| tag.is_among(tags))
+    }
+}
+
+impl AbilityFilter {
+    pub(crate) fn picks(&self, name: &Name, tags: &[TagName]) -> bool {
+        (self.tags.is_empty() && self.names.is_empty())
+            || self.names.iter().any(|known| known.index() == name.index())
+            || self.tags.iter().any(|tag| tag.is_among(tags))
+    }
+}
