@@ -13,11 +13,19 @@ mod delivery;
 mod effect;
 mod formula;
 mod library;
+mod link;
 mod magnitude;
 mod name;
+mod notation;
+pub(crate) mod origins;
 pub mod part;
+mod path;
+mod problem;
+mod references;
 mod requirement;
 mod table;
+mod vocabulary;
+pub(crate) mod walk;
 
 pub use ability::{Ability, Cooldown, CooldownStart, Cost, Input, LaunchMoment, Payment};
 pub use action::{
@@ -36,7 +44,12 @@ pub use name::{
     AbilityName, AttributeName, BehaviourName, ContextName, CueName, EffectName, GroupName, Name, NameKind,
     StatName, TagName,
 };
+pub use path::{Path, Segment};
+pub use problem::{ContentError, Problem, ProblemKind, Severity};
 pub use requirement::{AbilityFilter, EffectFilter, HitFilter, Requirement};
 pub use table::Table;
+pub use vocabulary::Vocabulary;
 
 pub(crate) use formula::{HitNumber, Inputs, Reads, Variable};
+pub(crate) use link::{Linked, link};
+pub(crate) use vocabulary::KnownAttribute;

@@ -8,9 +8,9 @@ extern crate std;
 
 pub mod attributes;
 #[cfg(feature = "world")]
-pub mod context;
-#[cfg(feature = "world")]
 pub mod content;
+#[cfg(feature = "world")]
+pub mod context;
 #[cfg(feature = "files")]
 mod document;
 pub mod math;

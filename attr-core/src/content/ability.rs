@@ -44,7 +44,7 @@ record! {
         /// How it reaches those that it affects.
         delivery: one<Delivery>,
         /// Whom it can hit.
-        affects: one<vec::Vec<Affects>> = vec![Affects::Hostile]; if Self::reaches_others,
+        affects: whole<Affects> = vec![Affects::Hostile]; if Self::reaches_others,
         /// Whether it can hit the dead.
         affects_dead: one<bool>; if Self::reaches_others,
         /// When the delivery is fired.

@@ -2,15 +2,16 @@
 
 /// Declares a struct with its `Default`, its setters and its [`Part`](super::part::Part) view.
 ///
-/// A field is `need<T>` (files must give it), `one<T>`, `maybe<T>`, `list<T>` or `table<T>`. It
-/// may have `= default`, and `; if |this| …` to say when it has any meaning.
+/// A field is `need<T>` (files must give it), `one<T>`, `maybe<T>`, `list<T>` (its setter appends),
+/// `whole<T>` (a list whose setter replaces) or `table<T>`. It may have `= default`, and
+/// `; if |this| …` to say when it has any meaning. A field after `+` is no part of the view.
 macro_rules! record {
     ($(
         $(#[doc = $doc:literal])*
         pub struct $name:ident {$(
             $(#[doc = $field_doc:literal])*
             $field:ident: $shape:ident<$type:ty> $(= $default:expr)? $(; if $applies:expr)?,
-        )*}
+        )*} $(+ $hidden:ident: $hidden_type:ty;)?
     )*) => {$(
         $(#[doc = $doc])*
         #[derive(Clone, Debug, PartialEq)]
@@ -18,12 +19,12 @@ macro_rules! record {
         pub struct $name {$(
             $(#[doc = $field_doc])*
             pub $field: record!(@type $shape $type),
-        )*}
+        )* $(pub(crate) $hidden: $hidden_type,)?}
 
         #[allow(clippy::derivable_impls)]
         impl Default for $name {
             fn default() -> Self {
-                Self { $($field: record!(@default $($default)?),)* }
+                Self { $($field: record!(@default $($default)?),)* $($hidden: Default::default(),)? }
             }
         }
 
@@ -51,6 +52,7 @@ macro_rules! record {
 
     (@type maybe $type:ty) => { Option<$type> };
     (@type list $type:ty) => { alloc::vec::Vec<$type> };
+    (@type whole $type:ty) => { alloc::vec::Vec<$type> };
     (@type table $type:ty) => { $crate::content::Table<$type> };
     (@type $shape:ident $type:ty) => { $type };
 
@@ -71,6 +73,14 @@ macro_rules! record {
         #[must_use]
         pub fn $field(mut self, items: impl IntoIterator<Item = impl Into<$type>>) -> Self {
             self.$field.extend(items.into_iter().map(Into::into));
+            self
+        }
+    };
+    (@setter whole $field:ident $type:ty, $($doc:literal)*) => {
+        $(#[doc = $doc])*
+        #[must_use]
+        pub fn $field(mut self, items: impl IntoIterator<Item = impl Into<$type>>) -> Self {
+            self.$field = items.into_iter().map(Into::into).collect();
             self
         }
     };

@@ -186,7 +186,7 @@ impl Effect {
 
     /// An effect that ends by itself.
     pub fn lasting(duration: impl Into<Span>) -> Self {
-        Self::default().duration(duration)
+        Self::default().duration(duration.into())
     }
 
     /// An effect that lasts until it is removed.

@@ -1,11 +1,25 @@
 //! The little language of designers' formulas.
 
-use alloc::boxed::Box;
+mod node;
+mod parse;
+mod token;
+
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
+use core::fmt;
+
+use node::Node;
+pub(super) use parse::{Fault, Scope};
+
+use crate::schema::decimal::saturate;
 
 /// A formula such as `20 + 0.5 * source.Attack`. It is compiled when its content is checked.
-#[derive(Clone, Debug, Default, PartialEq)]
+///
+/// Two formulas are equal if their texts are.
+#[derive(Clone, Default)]
 pub struct Formula {
     text: Box<str>,
+    root: Option<Arc<Node>>,
+    reads: Reads,
 }
 
 /// A number that a formula can read.
@@ -67,17 +81,50 @@ impl Formula {
     }
 
     /// The result is finite: NaN gives 0, and an overflow saturates.
-    pub(crate) fn evaluate(&self, _inputs: &mut impl Inputs) -> f64 {
-        0.0
+    #[inline]
+    pub(crate) fn evaluate(&self, inputs: &mut impl Inputs) -> f64 {
+        let result = self.root.as_ref().map_or(0.0, |root| root.value::<false>(inputs));
+        if result.is_nan() { 0.0 } else { saturate(result) }
     }
 
+    #[inline]
     pub(crate) fn reads(&self) -> Reads {
-        Reads::default()
+        self.reads
+    }
+
+    /// Binds it to the names of `scope`, and gives whatever is wrong with it.
+    pub(super) fn compile(&mut self, scope: &mut impl Scope) -> Vec<Fault> {
+        let (root, reads, faults) = parse::parse(&self.text, scope);
+        (self.root, self.reads) = (root.map(Arc::new), reads);
+        faults
+    }
+
+    /// Its result, if it is compiled and reads nothing. This one may be NaN or infinite.
+    pub(super) fn constant(&self) -> Option<f64> {
+        self.root.as_ref()?.constant()
     }
 }
 
 impl From<&str> for Formula {
     fn from(text: &str) -> Self {
-        Self { text: text.into() }
+        Self { text: text.into(), ..Self::default() }
+    }
+}
+
+impl PartialEq for Formula {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl fmt::Debug for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.text, f)
+    }
+}
+
+impl fmt::Display for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.text)
     }
 }

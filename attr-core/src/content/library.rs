@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Ability, AbilityName, Combat, Effect, Regeneration, TagName};
+use super::{Ability, AbilityName, Combat, Effect, Regeneration, TagName, origins::Origins};
 
 record! {
     /// A game's definitions, from Rust or from any number of files.
@@ -21,5 +21,21 @@ record! {
         abilities: table<Ability>,
         /// Lists of abilities that are granted together, by name.
         ability_sets: table<Vec<AbilityName>>,
+    } + origins: Origins;
+}
+
+impl Content {
+    /// Adds an effect.
+    #[must_use]
+    pub fn effect(mut self, name: &str, effect: Effect) -> Self {
+        self.effects.push(name, effect);
+        self
+    }
+
+    /// Adds an ability.
+    #[must_use]
+    pub fn ability(mut self, name: &str, ability: Ability) -> Self {
+        self.abilities.push(name, ability);
+        self
     }
 }

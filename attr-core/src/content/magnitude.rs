@@ -62,12 +62,6 @@ impl<const N: usize> From<[f64; N]> for Magnitude {
     }
 }
 
-impl From<&str> for Magnitude {
-    fn from(formula: &str) -> Self {
-        Self::Formula(formula.into())
-    }
-}
-
 /// What a [`Span`] counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -126,13 +120,6 @@ impl From<Duration> for Span {
     }
 }
 
-/// Reads `250ms`, `1.5 s`, `3 turns`, or a formula in seconds.
-impl From<&str> for Span {
-    fn from(text: &str) -> Self {
-        Self::seconds(text)
-    }
-}
-
 /// How long an effect, or an ability's active phase, lasts.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -146,8 +133,14 @@ pub enum Lifetime {
     Forever,
 }
 
-impl<T: Into<Span>> From<T> for Lifetime {
-    fn from(span: T) -> Self {
-        Self::For(span.into())
-    }
+macro_rules! lifetime_from {
+    ($($type:ty),*) => {$(
+        impl From<$type> for Lifetime {
+            fn from(span: $type) -> Self {
+                Self::For(span.into())
+            }
+        }
+    )*};
 }
+
+lifetime_from!(Span, Duration, f64, i32);

@@ -216,6 +216,11 @@ impl TagName {
         self.strip_prefix(tag).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     }
 
+    /// Its parents, outermost first, and then itself.
+    pub(super) fn lineage(&self) -> impl Iterator<Item = &str> {
+        self.match_indices('.').map(|(dot, _)| &self.as_str()[..dot]).chain([self.as_str()])
+    }
+
     /// Whether any of `tags` is this one or beneath it. All must be linked.
     #[inline]
     pub(crate) fn is_among(&self, tags: &[Self]) -> bool {

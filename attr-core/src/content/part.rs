@@ -4,7 +4,7 @@
 //! none of them keeps a list of fields.
 
 use alloc::{string::String, vec::Vec};
-use core::fmt;
+use core::{any::Any, fmt};
 
 use super::{Lifetime, Magnitude, Name, NameKind, Span};
 use crate::attributes::Operator;
@@ -15,7 +15,7 @@ mod sealed {
 pub(super) use sealed::Sealed;
 
 /// A piece of content: a definition, or any field or item within one.
-pub trait Part: Sealed {
+pub trait Part: Sealed + Any {
     /// Opens it for reading and writing.
     fn view(&mut self) -> View<'_>;
 }

@@ -50,6 +50,10 @@ impl<T> Table<T> {
         self.0.iter().map(|(name, entry)| (name, entry))
     }
 
+    pub(super) fn key_mut(&mut self, name: &str) -> Option<&mut Name> {
+        self.place(name).map(|place| &mut self.0[place].0)
+    }
+
     fn place(&self, name: &str) -> Option<usize> {
         self.0.iter().position(|(known, _)| known == name)
     }

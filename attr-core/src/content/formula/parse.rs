@@ -1,0 +1,339 @@
+//! From a formula's text to its tree.
+
+use alloc::{
+    boxed::Box,
+    format,
+    string::{String, ToString},
+    vec::Vec,
+};
+
+use super::{
+    HitNumber, Reads, Variable,
+    node::{Binary, Comparison, Node, Unary},
+    token,
+};
+use crate::{
+    content::{NameKind, notation},
+    schema::UnknownName,
+};
+
+/// The most characters in a formula.
+const MAX_LENGTH: usize = 1024;
+/// How deeply brackets, calls, signs and `not` may nest.
+const MAX_DEPTH: usize = 32;
+
+const WORDS: [(&str, Variable<'static>); 11] = [
+    ("level", Variable::Level),
+    ("stacks", Variable::Stacks),
+    ("held", Variable::Held),
+    ("combo", Variable::Combo),
+    ("chain", Variable::Chain),
+    ("hit.amount", Variable::Hit(HitNumber::Amount)),
+    ("hit.requested", Variable::Hit(HitNumber::Requested)),
+    ("hit.mitigated", Variable::Hit(HitNumber::Mitigated)),
+    ("hit.absorbed", Variable::Hit(HitNumber::Absorbed)),
+    ("hit.dealt", Variable::Hit(HitNumber::Dealt)),
+    ("hit.overkill", Variable::Hit(HitNumber::Overkill)),
+];
+const OWNERS: [&str; 6] = ["source", "target", "ability", "context", "given", "hit"];
+
+/// Each function's name, and how it is called.
+const FUNCTIONS: [(&str, &str); 11] = [
+    ("if", "`if(condition, then, otherwise)`"),
+    ("min", "`min(a, b, …)`"),
+    ("max", "`max(a, b, …)`"),
+    ("clamp", "`clamp(x, low, high)`"),
+    ("floor", "`floor(x)`"),
+    ("ceil", "`ceil(x)`"),
+    ("round", "`round(x)`"),
+    ("abs", "`abs(x)`"),
+    ("sqrt", "`sqrt(x)`"),
+    ("pow", "`pow(x, exponent)`"),
+    ("random", "`random()` or `random(low, high)`"),
+];
+
+/// What a formula may read where it stands. An error is a message.
+pub(in crate::content) trait Scope {
+    /// The index of an attribute, a stat or a context field.
+    fn resolve(&mut self, kind: NameKind, name: &str) -> Result<usize, String>;
+    fn given(&mut self, name: &str) -> Result<(), String>;
+    fn random(&mut self) -> Result<(), String>;
+}
+
+/// A mistake in a formula.
+pub(in crate::content) struct Fault {
+    /// In characters, from 1.
+    pub(in crate::content) column: usize,
+    pub(in crate::content) message: String,
+}
+
+/// Gives a tree only if there are no faults. A wrong name does not stop the parse.
+pub(super) fn parse(text: &str, scope: &mut impl Scope) -> (Option<Node>, Reads, Vec<Fault>) {
+    let mut parser = Parser {
+        text,
+        rest: text.trim_start(),
+        scope,
+        depth: 0,
+        reads: Reads::default(),
+        faults: Vec::new(),
+    };
+    let root = parser.whole().map_err(|fault| parser.faults.push(fault)).ok();
+    (root.filter(|_| parser.faults.is_empty()), parser.reads, parser.faults)
+}
+
+struct Parser<'a, S> {
+    text: &'a str,
+    /// From the next token on.
+    rest: &'a str,
+    scope: &'a mut S,
+    depth: usize,
+    reads: Reads,
+    faults: Vec<Fault>,
+}
+
+type Parsed = Result<Node, Fault>;
+
+impl<'a, S: Scope> Parser<'a, S> {
+    fn peek(&self) -> &'a str {
+        token::first(self.rest)
+    }
+
+    fn advance(&mut self) {
+        self.rest = self.rest[self.peek().len()..].trim_start();
+    }
+
+    /// Takes the next token if it is one of `choices`, and gives its meaning.
+    fn take<T: Copy>(&mut self, choices: &[(&str, T)]) -> Option<T> {
+        let next = self.peek();
+        let &(_, meaning) = choices.iter().find(|(token, _)| *token == next)?;
+        self.advance();
+        Some(meaning)
+    }
+
+    fn eat(&mut self, token: &str) -> bool {
+        self.take(&[(token, ())]).is_some()
+    }
+
+    fn fault(&self, rest: &str, message: impl Into<String>) -> Fault {
+        let before = &self.text[..self.text.len() - rest.len()];
+        Fault { column: before.chars().count() + 1, message: message.into() }
+    }
+
+    fn unexpected(&self, expected: &str) -> Fault {
+        let message = match self.peek() {
+            "" => format!("expected {expected}, but the formula ends"),
+            "=" => "write `==` to compare".into(),
+            "^" | "**" => "write `pow(x, exponent)` for a power".into(),
+            "%" => "`%` goes straight after a number, as in `30%`".into(),
+            found => format!("expected {expected}, found `{found}`"),
+        };
+        self.fault(self.rest, message)
+    }
+
+    fn whole(&mut self) -> Parsed {
+        if self.text.chars().nth(MAX_LENGTH).is_some() {
+            let message = format!("the formula is longer than the limit of {MAX_LENGTH} characters");
+            return Err(Fault { column: MAX_LENGTH + 1, message });
+        }
+        let root = self.either()?;
+        if self.rest.is_empty() { Ok(root) } else { Err(self.unexpected("an operator")) }
+    }
+
+    fn nested(&mut self, inner: fn(&mut Self) -> Parsed) -> Parsed {
+        if self.depth == MAX_DEPTH {
+            return Err(self.fault(self.rest, format!("this is nested deeper than the limit of {MAX_DEPTH}")));
+        }
+        self.depth += 1;
+        let node = inner(self);
+        self.depth -= 1;
+        node
+    }
+
+    fn either(&mut self) -> Parsed {
+        self.logic(["or", "||"], Self::both, Node::Any)
+    }
+
+    fn both(&mut self) -> Parsed {
+        self.logic(["and", "&&"], Self::negation, Node::All)
+    }
+
+    fn logic(
+        &mut self,
+        spellings: [&str; 2],
+        operand: fn(&mut Self) -> Parsed,
+        join: fn(Box<[Node]>) -> Node,
+    ) -> Parsed {
+        let first = operand(self)?;
+        if !spellings.contains(&self.peek()) {
+            return Ok(first);
+        }
+        let mut parts = alloc::vec![first];
+        while spellings.iter().any(|spelling| self.eat(spelling)) {
+            parts.push(operand(self)?);
+        }
+        Ok(join(parts.into()))
+    }
+
+    fn negation(&mut self) -> Parsed {
+        if self.eat("not") || self.eat("!") {
+            return Ok(Node::Unary(Unary::Not, self.nested(Self::negation)?.into()));
+        }
+        const COMPARISONS: &[(&str, Comparison)] = &[
+            ("<", Comparison::Less),
+            ("<=", Comparison::AtMost),
+            ("==", Comparison::Equal),
+            ("!=", Comparison::Unequal),
+            (">=", Comparison::AtLeast),
+            (">", Comparison::Greater),
+        ];
+        let left = self.sum()?;
+        let Some(comparison) = self.take(COMPARISONS) else { return Ok(left) };
+        let right = self.sum()?;
+        let at = self.rest;
+        if self.take(COMPARISONS).is_some() {
+            return Err(self.fault(at, "comparisons cannot be chained; join them with `and`"));
+        }
+        Ok(Node::Compare(comparison, [left, right].into()))
+    }
+
+    fn sum(&mut self) -> Parsed {
+        self.run(&[("+", Binary::Add), ("-", Binary::Subtract)], Self::product)
+    }
+
+    fn product(&mut self) -> Parsed {
+        self.run(&[("*", Binary::Multiply), ("/", Binary::Divide)], Self::operand)
+    }
+
+    fn run(&mut self, operators: &[(&str, Binary)], operand: fn(&mut Self) -> Parsed) -> Parsed {
+        let first = operand(self)?;
+        let mut rest = Vec::new();
+        while let Some(operator) = self.take(operators) {
+            let at = self.rest;
+            let right = operand(self)?;
+            if matches!((operator, &right), (Binary::Divide, Node::Number(0.0))) {
+                self.faults.push(self.fault(at, "this divides by zero"));
+            }
+            rest.push((operator, right));
+        }
+        Ok(if rest.is_empty() { first } else { Node::Run(first.into(), rest.into()) })
+    }
+
+    fn operand(&mut self) -> Parsed {
+        let (at, next) = (self.rest, self.peek());
+        if self.eat("-") {
+            Ok(Node::Unary(Unary::Negate, self.nested(Self::operand)?.into()))
+        } else if self.eat("+") {
+            self.nested(Self::operand)
+        } else if self.eat("(") {
+            let inner = self.nested(Self::either)?;
+            if self.eat(")") { Ok(inner) } else { Err(self.unexpected("an operator or `)`")) }
+        } else if token::is_number(next) {
+            self.advance();
+            let number = notation::number(next).filter(|number| number.is_finite());
+            number.map(Node::Number).ok_or_else(|| self.fault(at, format!("`{next}` is not a finite number")))
+        } else if token::is_name(next) && !matches!(next, "and" | "or" | "not") {
+            self.advance();
+            let node = if self.eat("(") {
+                let arguments = self.arguments()?;
+                self.call(next, arguments)
+            } else {
+                self.variable(next)
+            };
+            Ok(node.unwrap_or_else(|message| {
+                self.faults.push(self.fault(at, message));
+                Node::Random
+            }))
+        } else {
+            Err(self.unexpected("a number, a name or `(`"))
+        }
+    }
+
+    fn arguments(&mut self) -> Result<Vec<Node>, Fault> {
+        let mut arguments = Vec::new();
+        while !self.eat(")") {
+            if !arguments.is_empty() && !self.eat(",") {
+                return Err(self.unexpected("`,` or `)`"));
+            }
+            arguments.push(self.nested(Self::either)?);
+        }
+        Ok(arguments)
+    }
+
+    fn call(&mut self, name: &str, arguments: Vec<Node>) -> Result<Node, String> {
+        let Some((_, usage)) = FUNCTIONS.iter().find(|(known, _)| *known == name) else {
+            return Err(UnknownName::new("function", name, FUNCTIONS.map(|(known, _)| known)).to_string());
+        };
+        if name == "random" {
+            self.reads.random = true;
+            self.scope.random()?;
+        }
+        apply(name, arguments).ok_or_else(|| format!("`{name}` is written {usage}"))
+    }
+
+    fn variable(&mut self, word: &str) -> Result<Node, String> {
+        if let Some(&(_, variable)) = WORDS.iter().find(|(known, _)| *known == word) {
+            self.reads.stacks |= variable == Variable::Stacks;
+            return Ok(Node::Read(variable));
+        }
+        let (owner, name) = word.split_once('.').unwrap_or((word, ""));
+        let (kind, variable): (_, fn(usize) -> Variable<'static>) = match owner {
+            "true" | "false" if owner == word => return Ok(Node::Number(f64::from(word == "true"))),
+            _ if name.is_empty() || name.contains('.') => return Err(unknown_word(word)),
+            "source" => (NameKind::Attribute, Variable::Source),
+            "target" => (NameKind::Attribute, Variable::Target),
+            "ability" => (NameKind::Stat, Variable::Stat),
+            "context" => (NameKind::Context, Variable::Context),
+            "given" => return self.scope.given(name).map(|()| Node::Given(name.into())),
+            _ => return Err(unknown_word(word)),
+        };
+        self.scope.resolve(kind, name).map(|index| Node::Read(variable(index)))
+    }
+}
+
+/// `None` if the function does not take this many arguments.
+fn apply(function: &str, mut arguments: Vec<Node>) -> Option<Node> {
+    let unary = |function, mut arguments: Vec<Node>| Some(Node::Unary(function, arguments.pop()?.into()));
+    let run = |operator, arguments: Vec<Node>| {
+        let mut arguments = arguments.into_iter();
+        Some(Node::Run(arguments.next()?.into(), arguments.map(|operand| (operator, operand)).collect()))
+    };
+    match (function, arguments.len()) {
+        ("if", _) => arguments.try_into().ok().map(Node::If),
+        ("min", 2..) => run(Binary::Min, arguments),
+        ("max", 2..) => run(Binary::Max, arguments),
+        // The lower bound comes last, so that it wins if they cross, as an attribute's does.
+        ("clamp", 3) => {
+            let low = arguments.remove(1);
+            run(Binary::Max, alloc::vec![run(Binary::Min, arguments)?, low])
+        }
+        ("floor", 1) => unary(Unary::Floor, arguments),
+        ("ceil", 1) => unary(Unary::Ceil, arguments),
+        ("round", 1) => unary(Unary::Round, arguments),
+        ("abs", 1) => unary(Unary::Abs, arguments),
+        ("sqrt", 1) => unary(Unary::Sqrt, arguments),
+        ("pow", 2) => run(Binary::Pow, arguments),
+        ("random", 0) => Some(Node::Random),
+        ("random", 2) => run(Binary::Between, arguments),
+        _ => None,
+    }
+}
+
+fn unknown_word(word: &str) -> String {
+    if let Some((_, usage)) = FUNCTIONS.iter().find(|(known, _)| *known == word) {
+        return format!("`{word}` is written {usage}");
+    }
+    let unknown = UnknownName::new("variable", word, WORDS.map(|(known, _)| known));
+    let (owner, name) = word.split_once('.').unwrap_or((word, ""));
+    match crate::schema::names::nearest(owner, OWNERS) {
+        _ if unknown.suggestion().is_some() => unknown.to_string(),
+        Some("hit") => {
+            format!(
+                "{unknown}; a hit has `amount`, `requested`, `mitigated`, `absorbed`, `dealt` and `overkill`"
+            )
+        }
+        Some(near) if name.is_empty() || near == owner => format!("{unknown}; write `{near}.` and one name"),
+        Some(near) => format!("{unknown}; did you mean `{near}.{name}`?"),
+        None if name.is_empty() => format!("{unknown}; an attribute is `source.{word}` or `target.{word}`"),
+        None => format!("{unknown}; a name begins with one of `{}`", OWNERS.join("`, `")),
+    }
+}

@@ -1,0 +1,148 @@
+//! Checks content, resolves its names and compiles its formulas.
+
+mod graph;
+mod names;
+mod numbers;
+mod records;
+mod scope;
+
+use alloc::{boxed::Box, format, vec::Vec};
+
+use graph::Graph;
+use hashbrown::HashSet;
+use names::Names;
+pub(super) use names::declaration_fault;
+
+use super::{
+    Content, ContentError, CueName, GroupName, Lifetime, Name, NameKind, Path, Problem, ProblemKind, Segment,
+    StatName, TagName, Vocabulary,
+    part::{List, Part, View},
+    walk::{Visitor, walk},
+};
+
+/// Content that is ready to run. A name's index is its place in the list or table of its kind.
+#[derive(Clone, Debug)]
+pub(crate) struct Linked {
+    pub content: Content,
+    /// Parents first, the implied ones too.
+    pub tags: Vec<TagName>,
+    pub stats: Vec<StatName>,
+    pub groups: Vec<GroupName>,
+    pub cues: Vec<CueName>,
+    /// The `given.*` names that whoever applies each effect must supply, sorted.
+    pub effect_needs: Vec<Vec<Box<str>>>,
+    /// The same for whoever casts each ability.
+    pub ability_needs: Vec<Vec<Box<str>>>,
+    pub warnings: Vec<Problem>,
+}
+
+/// Names keep their spelling, so the linked content equals the one that was given.
+pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Linked, ContentError> {
+    let mut problems = Vec::new();
+    let mut linker = Linker {
+        names: Names::declared(&content, vocabulary, &mut problems),
+        graph: Graph::new(&content),
+        has_vital: content.combat.vital.is_some(),
+        own_stats: HashSet::new(),
+        problems,
+    };
+    walk(&mut content, &mut Path::default(), &mut linker);
+    let Linker { names, graph, mut problems, .. } = linker;
+    graph.report_cycles(&content, &mut problems);
+    let (effect_needs, ability_needs) = graph.needs(&content, &mut problems);
+
+    problems.iter_mut().for_each(|problem| problem.locate(&content.origins));
+    problems.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+    Ok(Linked {
+        warnings: ContentError::unless_harmless(problems)?,
+        tags: names.tags.list(TagName),
+        stats: names.stats.list(StatName),
+        groups: names.groups.list(GroupName),
+        cues: names.cues.list(CueName),
+        content,
+        effect_needs,
+        ability_needs,
+    })
+}
+
+impl Content {
+    /// Every error and warning that building rules from this content would give.
+    #[must_use]
+    pub fn check(&self, vocabulary: &Vocabulary) -> Vec<Problem> {
+        link(self.clone(), vocabulary).map_or_else(|error| error.0, |linked| linked.warnings)
+    }
+}
+
+struct Linker<'a> {
+    names: Names<'a>,
+    graph: Graph,
+    has_vital: bool,
+    /// The stats of the ability that is being visited.
+    own_stats: HashSet<Name>,
+    problems: Vec<Problem>,
+}
+
+impl Visitor for Linker<'_> {
+    fn enter(&mut self, path: &Path, view: &mut View<'_>) {
+        match view {
+            View::Name(kind, name) => self.name(path, *kind, name),
+            View::Count(count) => self.count(path, **count),
+            View::Magnitude(magnitude) => self.magnitude(path, magnitude),
+            View::Span(span) => self.span(path, span),
+            View::Lifetime(Lifetime::For(span)) => self.span(path, span),
+            View::List(table) if table.is_table() => self.keys(path, *table),
+            View::Record(fields) => self.fields(path, fields),
+            _ => {}
+        }
+    }
+
+    fn leave(&mut self, path: &Path, part: &mut dyn Part) {
+        self.record(path, part);
+    }
+}
+
+impl Linker<'_> {
+    fn error(&mut self, kind: ProblemKind, path: &Path, message: impl Into<alloc::string::String>) {
+        self.problems.push(Problem::error(kind, path, message));
+    }
+
+    fn name(&mut self, path: &Path, kind: NameKind, name: &mut Name) {
+        // An index from an earlier link must not outlive a failure of this one.
+        *name = match self.names.resolve(kind, name) {
+            Ok(resolved) => resolved,
+            // A declaration's fault is already reported.
+            Err(_) if path.key(0) == "tags" => name.as_str().into(),
+            Err((problem, message)) => {
+                self.error(problem, path, message);
+                name.as_str().into()
+            }
+        };
+        match kind {
+            NameKind::Attribute => self.attribute(path, name),
+            NameKind::Effect | NameKind::Ability => self.graph.mention(&self.names, path, kind, name),
+            _ => {}
+        }
+    }
+
+    /// Checks and resolves the names that a table declares.
+    fn keys(&mut self, path: &Path, table: &mut dyn List) {
+        let key = path.key(path.len() - 1);
+        let mut seen = HashSet::new();
+        for place in 0..table.count() {
+            let Some(name) = table.name(place) else { continue };
+            let at = || path.join(Segment::Entry(name.clone()));
+            if let Some(fault) = names::fault(name, matches!(key, "stats" | "given")) {
+                self.error(ProblemKind::BadName, &at(), fault);
+            } else if !seen.insert(name.clone()) {
+                self.error(ProblemKind::Duplicate, &at(), format!("`{name}` is defined twice"));
+            }
+            let declared = match key {
+                "effects" => self.names.effects.get(name),
+                "abilities" => self.names.abilities.get(name),
+                "stats" => self.names.stats.get(name),
+                _ => None,
+            };
+            *name = declared.cloned().unwrap_or_else(|| Name::resolved(name, place as u32, 0));
+        }
+    }
+}

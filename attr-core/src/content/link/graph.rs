@@ -1,0 +1,220 @@
+//! Which definitions set off which: endless chains, and the `given.*` that pass along them.
+
+use alloc::{boxed::Box, format, vec, vec::Vec};
+
+use super::{names::Names, numbers::last_keys};
+use crate::{
+    content::{
+        Apply, Content, Delivery, Effect, Magnitude, Name, NameKind, Path, Problem, ProblemKind, Requirement,
+        Segment,
+    },
+    schema::names::nearest,
+};
+
+/// The most `given.*` names that one effect or ability can need.
+const MAX_GIVEN: usize = 32;
+/// The most names in a printed chain.
+const MAX_CHAIN: usize = 12;
+
+type Needs = Vec<Vec<Box<str>>>;
+
+/// The nodes are the effects, then each ability's launch, then each ability's whole cast.
+pub(super) struct Graph {
+    effects: usize,
+    abilities: usize,
+    edges: Vec<Edge>,
+    /// The `given.*` that nodes read for themselves.
+    reads: Vec<(usize, Name)>,
+}
+
+struct Edge {
+    /// `None` where there is no caller to give anything.
+    from: Option<usize>,
+    to: usize,
+    path: Path,
+    supplies: Vec<Name>,
+}
+
+impl Graph {
+    pub(super) fn new(content: &Content) -> Self {
+        let (effects, abilities) = (content.effects.len(), content.abilities.len());
+        let launches = (effects..effects + abilities).map(|launch| Edge {
+            from: Some(launch + abilities),
+            to: launch,
+            path: Path::default(),
+            supplies: Vec::new(),
+        });
+        Self { effects, abilities, edges: launches.collect(), reads: Vec::new() }
+    }
+
+    fn len(&self) -> usize {
+        self.effects + 2 * self.abilities
+    }
+
+    /// The node whose caller supplies `given.*` at `path`.
+    fn owner(&self, names: &Names<'_>, path: &Path) -> Option<usize> {
+        let Some(Segment::Entry(name)) = path.get(1) else { return None };
+        match (path.key(0), path.key(2), path.key(4)) {
+            ("effects", "boosts", "on_launch" | "on_hit") => None,
+            ("effects", ..) => Some(names.effects.get(name)?.index()),
+            ("abilities", "stats" | "delivery" | "on_launch" | "on_hit", _) => {
+                Some(self.effects + names.abilities.get(name)?.index())
+            }
+            ("abilities", ..) => Some(self.effects + self.abilities + names.abilities.get(name)?.index()),
+            _ => None,
+        }
+    }
+
+    /// Notes that the formula at `path` reads `given.name`. `None` if nothing can supply it.
+    pub(super) fn read(&mut self, names: &Names<'_>, path: &Path, name: &str) -> Option<()> {
+        self.reads.push((self.owner(names, path)?, name.into()));
+        Some(())
+    }
+
+    pub(super) fn apply(&mut self, names: &Names<'_>, path: &Path, apply: &Apply) {
+        if apply.effect.index() < self.effects {
+            let supplies = apply.given.iter().map(|(name, _)| name.clone()).collect();
+            let from = self.owner(names, path);
+            self.edges.push(Edge { from, to: apply.effect.index(), path: path.clone(), supplies });
+        }
+    }
+
+    /// Notes any other name that sets off an effect or a launch.
+    pub(super) fn mention(&mut self, names: &Names<'_>, path: &Path, kind: NameKind, name: &Name) {
+        let to = match (kind, last_keys(path).1) {
+            (NameKind::Effect, "overflow" | "effects") if name.index() < self.effects => name.index(),
+            (NameKind::Ability, "launch") if name.index() < self.abilities => self.effects + name.index(),
+            _ => return,
+        };
+        self.edges.push(Edge { from: self.owner(names, path), to, path: path.clone(), supplies: Vec::new() });
+    }
+
+    /// The table that holds a node, and its name there.
+    fn definition<'a>(&self, content: &'a Content, node: usize) -> (&'static str, &'a Name) {
+        match node.checked_sub(self.effects) {
+            None => ("effects", &content.effects.0[node].0),
+            Some(ability) => ("abilities", &content.abilities.0[ability % self.abilities].0),
+        }
+    }
+
+    /// Whether `edge` is followed at once, every time that its start is reached.
+    fn is_certain(&self, content: &Content, from: usize, edge: &Edge) -> bool {
+        let list = match &edge.path[..] {
+            [_, _, Segment::Key(list), _] | [_, _, Segment::Key(list), _, Segment::Key("launch")] => *list,
+            _ => return false,
+        };
+        if let Some((name, effect)) = content.effects.0.get(from) {
+            always_applies(name, effect) && (list == "on_apply" || list == "on_tick" && effect.tick_on_apply)
+        } else if let Some((_, ability)) = content.abilities.0.get(from - self.effects) {
+            list == "on_launch" || list == "on_hit" && ability.delivery == Delivery::Caster
+        } else {
+            false
+        }
+    }
+
+    /// A depth-first search with its own stack, since a chain may be as long as the content.
+    pub(super) fn report_cycles(&self, content: &Content, problems: &mut Vec<Problem>) {
+        #[derive(Clone, Copy)]
+        enum Mark {
+            New,
+            OnTrail(usize),
+            Done,
+        }
+
+        let mut onward = vec![Vec::new(); self.len()];
+        for edge in self.edges.iter().rev() {
+            if let Some(from) = edge.from.filter(|&from| self.is_certain(content, from, edge)) {
+                onward[from].push(edge);
+            }
+        }
+        let mut marks = vec![Mark::New; self.len()];
+        for start in 0..self.len() {
+            let mut trail = vec![start];
+            while let Some(&node) = trail.last() {
+                marks[node] = Mark::OnTrail(trail.len() - 1);
+                let Some(edge) = onward[node].pop() else {
+                    marks[node] = Mark::Done;
+                    trail.pop();
+                    continue;
+                };
+                match marks[edge.to] {
+                    Mark::New => trail.push(edge.to),
+                    Mark::OnTrail(place) => problems.push(self.cycle(content, &trail[place..], edge)),
+                    Mark::Done => {}
+                }
+            }
+        }
+    }
+
+    fn cycle(&self, content: &Content, nodes: &[usize], closing: &Edge) -> Problem {
+        let name = |node: &usize| self.definition(content, *node).1.as_str();
+        let mut chain: Vec<&str> = nodes.iter().take(MAX_CHAIN).map(name).collect();
+        chain.extend((nodes.len() > MAX_CHAIN).then_some("…"));
+        chain.push(name(&closing.to));
+        let message = format!(
+            "these set each other off without end: {}; put a `when` or some time between two of them",
+            chain.join(" -> ")
+        );
+        Problem::error(ProblemKind::Cycle, &closing.path, message)
+    }
+
+    /// What the callers of each effect, and of each ability, must supply.
+    pub(super) fn needs(&self, content: &Content, problems: &mut Vec<Problem>) -> (Needs, Needs) {
+        let mut callers = vec![Vec::new(); self.len()];
+        self.edges.iter().for_each(|edge| callers[edge.to].push(edge));
+        let mut needs: Vec<Vec<&Name>> = vec![Vec::new(); self.len()];
+        let mut pending: Vec<(usize, &Name)> = self.reads.iter().map(|(node, name)| (*node, name)).collect();
+        while let Some((node, name)) = pending.pop() {
+            if needs[node].len() > MAX_GIVEN || needs[node].contains(&name) {
+                continue;
+            }
+            needs[node].push(name);
+            if needs[node].len() > MAX_GIVEN {
+                let (table, name) = self.definition(content, node);
+                let path = Path::from_iter([Segment::Key(table), Segment::Entry(name.clone())]);
+                let message = format!("this needs more than the limit of {MAX_GIVEN} `given.*` values");
+                problems.push(Problem::error(ProblemKind::Limit, &path, message));
+                continue;
+            }
+            for edge in callers[node].iter().filter(|edge| !edge.supplies.contains(name)) {
+                if let Some(from) = edge.from {
+                    pending.push((from, name));
+                } else {
+                    let callee = self.definition(content, node).1;
+                    let message = format!("`{callee}` reads `given.{name}`, which no caller can supply here");
+                    problems.push(Problem::error(ProblemKind::Missing, &edge.path, message));
+                }
+            }
+        }
+        self.report_unread(content, &needs, problems);
+
+        let mut sorted = needs.into_iter().map(|names| {
+            let mut names: Vec<Box<str>> = names.into_iter().map(|name| name.as_str().into()).collect();
+            names.sort_unstable();
+            names
+        });
+        (sorted.by_ref().take(self.effects).collect(), sorted.skip(self.abilities).collect())
+    }
+
+    fn report_unread(&self, content: &Content, needs: &[Vec<&Name>], problems: &mut Vec<Problem>) {
+        for edge in self.edges.iter().filter(|edge| !edge.supplies.is_empty()) {
+            let ((callee, effect), read) = (&content.effects.0[edge.to], &needs[edge.to]);
+            for name in edge.supplies.iter().filter(|name| effect.behaviour.is_none() && !read.contains(name))
+            {
+                let mut message = format!("`{callee}` never reads `given.{name}`");
+                if let Some(near) = nearest(name, read.iter().map(|name| name.as_str())) {
+                    message += &format!("; did you mean `{near}`?");
+                }
+                let within = [Segment::Key("apply"), Segment::Key("given"), Segment::Entry(name.clone())];
+                let path = edge.path.iter().cloned().chain(within).collect();
+                problems.push(Problem::warning(ProblemKind::Unused, &path, message));
+            }
+        }
+    }
+}
+
+fn always_applies(name: &Name, effect: &Effect) -> bool {
+    matches!(effect.chance, None | Some(Magnitude::Number(1.0)))
+        && effect.requires == Requirement::default()
+        && !effect.blocks.picks(name, &effect.tags)
+}

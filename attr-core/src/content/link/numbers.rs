@@ -1,0 +1,111 @@
+//! The numbers that make sense in each place.
+
+use alloc::{format, string::String};
+
+use super::Linker;
+use crate::content::{Clock, Magnitude, Path, ProblemKind, Segment, Span};
+
+/// The most ability slots.
+const MAX_SLOTS: u32 = 256;
+/// The world's clock counts whole nanoseconds.
+const SHORTEST: f64 = 1e-9;
+
+#[derive(Clone, Copy)]
+pub(super) enum Range {
+    Any,
+    NotNegative,
+    Positive,
+    FromOne,
+    Share,
+}
+
+impl Range {
+    fn fault(self, number: f64) -> Option<&'static str> {
+        match self {
+            _ if !number.is_finite() => Some("a finite number"),
+            Self::NotNegative if number < 0.0 => Some("0 or more"),
+            Self::Positive if number < SHORTEST => Some("more than 0"),
+            Self::FromOne if number < 1.0 => Some("1 or more"),
+            Self::Share if !(0.0..=1.0).contains(&number) => Some("from 0 to 1, such as 0.3 or \"30%\""),
+            _ => None,
+        }
+    }
+}
+
+/// The key that holds the part at `path`, and the one before it. Nothing for a table's entry.
+pub(super) fn last_keys(path: &Path) -> (&'static str, &'static str) {
+    let steps = path.iter().rev().filter(|segment| !matches!(segment, Segment::Item(_)));
+    let mut keys = steps.map(|segment| if let Segment::Key(key) = segment { *key } else { "" });
+    let last = keys.next().unwrap_or("");
+    (keys.next().unwrap_or(""), last)
+}
+
+/// The first complaint about any number that `magnitude` is known to give.
+fn first_fault(magnitude: &Magnitude, fault: impl Fn(f64) -> Option<&'static str>) -> Option<String> {
+    let describe =
+        |number: f64| Some(format!("must be {}, but is {}", fault(number)?, Magnitude::Number(number)));
+    match magnitude {
+        Magnitude::Number(number) => describe(*number),
+        Magnitude::Formula(formula) => describe(formula.constant()?),
+        Magnitude::ByLevel(numbers) if numbers.is_empty() => Some("needs a number for level 1".into()),
+        Magnitude::ByLevel(numbers) => numbers
+            .iter()
+            .zip(1..)
+            .find_map(|(&number, level)| Some(format!("{} at level {level}", describe(number)?))),
+    }
+}
+
+impl Linker<'_> {
+    pub(super) fn count(&mut self, path: &Path, count: u32) {
+        match last_keys(path).1 {
+            "slots" if count > MAX_SLOTS => {
+                self.error(ProblemKind::Limit, path, format!("{count} is above the limit of {MAX_SLOTS}"));
+            }
+            "slots" => {}
+            _ => self.within(path, &f64::from(count).into(), |number| Range::FromOne.fault(number)),
+        }
+    }
+
+    pub(super) fn magnitude(&mut self, path: &Path, magnitude: &mut Magnitude) {
+        let range = match last_keys(path) {
+            (_, "chance" | "through_shields" | "share") => Range::Share,
+            (_, "charges" | "count") => Range::FromOne,
+            (_, "speed" | "range" | "charge") => Range::Positive,
+            (_, "radius" | "pierce" | "line" | "cone" | "carry_over")
+            | ("damage" | "heal" | "shield" | "costs", "amount") => Range::NotNegative,
+            _ => Range::Any,
+        };
+        self.compile(path, magnitude);
+        self.within(path, magnitude, |number| range.fault(number));
+    }
+
+    pub(super) fn span(&mut self, path: &Path, span: &mut Span) {
+        let range = match last_keys(path) {
+            (_, "cast_time" | "notifies" | "delay" | "shorten") | ("cooldown", "duration") => {
+                Range::NotNegative
+            }
+            _ => Range::Positive,
+        };
+        self.compile(path, &mut span.amount);
+        self.within(path, &span.amount, |number| {
+            let is_split = span.clock == Clock::Turns && libm::floor(number) != number;
+            range.fault(number).or(is_split.then_some("a whole number of turns"))
+        });
+    }
+
+    fn compile(&mut self, path: &Path, magnitude: &mut Magnitude) {
+        if let Magnitude::Formula(formula) = magnitude {
+            self.formula(path, formula);
+        }
+    }
+
+    fn within(&mut self, path: &Path, magnitude: &Magnitude, fault: impl Fn(f64) -> Option<&'static str>) {
+        if let Some(fault) = first_fault(magnitude, fault) {
+            let message = match last_keys(path).1 {
+                "" => format!("this {fault}"),
+                key => format!("`{key}` {fault}"),
+            };
+            self.error(ProblemKind::OutOfRange, path, message);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Checks of fields against each other, and against the game's attributes.
+
+use alloc::format;
+use core::any::Any;
+
+use super::{Linker, numbers::last_keys};
+use crate::content::{
+    Ability, Action, Damage, Heal, LaunchMoment, Lifetime, Name, Path, Problem, ProblemKind, Segment,
+    part::{Field, Part, View},
+    walk::MAX_NESTING,
+};
+
+impl Linker<'_> {
+    /// Reports the fields that are set where they have no meaning.
+    pub(super) fn fields(&mut self, path: &Path, fields: &mut [Field<'_>]) {
+        let definition = if path.len() == 2 { path.key(0) } else { "" };
+        if definition == "abilities" {
+            self.own_stats.clear();
+            for field in fields.iter_mut().filter(|field| field.name == "stats") {
+                if let View::List(stats) = field.part.view() {
+                    self.own_stats.extend((0..stats.count()).filter_map(|place| stats.name(place).cloned()));
+                }
+            }
+        }
+        let field = |name| fields.iter().find(|field| field.name == name);
+        for idle in fields.iter().filter(|field| !field.applies && !field.is_default) {
+            let is_set = |name| field(name).is_some_and(|field| !field.is_default);
+            let applies = |name| field(name).is_some_and(|field| field.applies);
+            let reason = match (definition, idle.name) {
+                ("effects", _) if !is_set("duration") => "on an instant effect; give the effect a `duration`",
+                ("effects", "period") if is_set("ticks") => continue,
+                ("effects", "ticks") if is_set("period") => "beside `period`; keep one of them",
+                ("effects", "ticks" | "on_expire") => "on an effect that lasts forever",
+                ("effects", "on_full_stacks") => "without `stacking`",
+                ("effects", _) => "without a `period` or `ticks`",
+                (_, "affects" | "affects_dead") => "when the `delivery` is \"self\"",
+                ("abilities", _) if !applies("costs") => "on a passive ability",
+                ("abilities", "period") => "on an ability that ends at once; give it a `duration`",
+                ("abilities", "on_tick") => "without a `period`",
+                (_, "reapply") => "when each stack has its own timer",
+                (_, "of") => "when the `operation` is \"multiply\"",
+                (_, "dead") => "without a `vital` pool",
+                (_, "harmful") => "without an `invincible` tag",
+                (_, "through_shields") => "for healing",
+                (_, "pattern") => "for one projectile; give a `count`",
+                (_, "range") => "unless the area is `at` \"point\"",
+                (_, "rehit") => "without a `duration`",
+                _ => "beside the other keys here",
+            };
+            let message = format!("`{}` has no meaning {reason}", idle.name);
+            self.error(ProblemKind::Unused, &path.join(Segment::Key(idle.name)), message);
+        }
+    }
+
+    /// Checks a part whose names are resolved.
+    pub(super) fn record(&mut self, path: &Path, part: &dyn Part) {
+        let part: &dyn Any = part;
+        if let Some(action) = part.downcast_ref() {
+            self.action(path, action);
+        } else if let Some(ability) = part.downcast_ref() {
+            self.ability(path, ability);
+        }
+    }
+
+    fn action(&mut self, path: &Path, action: &Action) {
+        match action {
+            Action::Damage(Damage { pool: None, .. }) | Action::Heal(Heal { pool: None, .. })
+                if !self.has_vital =>
+            {
+                self.error(
+                    ProblemKind::Missing,
+                    path,
+                    "this has no pool; set `combat.vital`, or give it a `pool`",
+                );
+            }
+            Action::Revive(_) if !self.has_vital => {
+                self.error(
+                    ProblemKind::Missing,
+                    path,
+                    "nothing dies without a vital pool; set `combat.vital`",
+                );
+            }
+            Action::Apply(apply) => self.graph.apply(&self.names, path, apply),
+            Action::When(_)
+                if path.iter().filter(|&step| *step == Segment::Key("when")).count() == MAX_NESTING =>
+            {
+                self.error(
+                    ProblemKind::Limit,
+                    path,
+                    format!("`when` is nested deeper than the limit of {MAX_NESTING}"),
+                );
+            }
+            _ => {}
+        }
+    }
+
+    fn ability(&mut self, path: &Path, ability: &Ability) {
+        let mut warn = |key, message: &str| {
+            self.problems.push(Problem::warning(ProblemKind::Unused, &path.join(Segment::Key(key)), message));
+        };
+        let ticks = ability.period.is_some() || ability.behaviour.is_some();
+        let ends_at_once = ability.duration == Lifetime::Instant && !ability.follows_key();
+        match ability.launches {
+            LaunchMoment::Tick if !ticks => warn("launches", "it never launches, because it has no `period`"),
+            LaunchMoment::Notify if ability.notifies.is_empty() && ends_at_once => {
+                warn("launches", "it ends before any notify; give it `notifies` or a `duration`");
+            }
+            _ => {}
+        }
+        if !ticks && ability.costs.iter().any(|cost| cost.each_tick) {
+            warn("costs", "a cost for each tick is never paid, because there is no `period`");
+        }
+        if ability.affects.is_empty() {
+            warn("affects", "it can hit nobody");
+        }
+    }
+
+    /// Checks that an attribute is a pool where it must be, and is none where it cannot be.
+    pub(super) fn attribute(&mut self, path: &Path, name: &Name) {
+        self.warn_if_absent(path, name);
+        let Some(attribute) = self.names.vocabulary.attributes.get(name.index()) else { return };
+        let message = match (last_keys(path), attribute.pool, attribute.plain) {
+            (("modifiers", _), true, false) => {
+                format!(
+                    "`{name}` is a pool, which takes no modifiers; modify its maximum, or use a `change` action"
+                )
+            }
+            ((_, "pool" | "vital"), false, true) => {
+                format!("`{name}` is not a pool; name one that is, or add `pool` to its annotation")
+            }
+            _ => return,
+        };
+        self.error(ProblemKind::WrongAttribute, path, message);
+    }
+
+    pub(super) fn warn_if_absent(&mut self, path: &Path, name: &Name) {
+        let attribute = self.names.vocabulary.attributes.get(name.index());
+        if attribute.is_some_and(|attribute| !attribute.pool && !attribute.plain) {
+            let message = format!("no registered struct has `{name}`");
+            self.problems.push(Problem::warning(ProblemKind::Unused, path, message));
+        }
+    }
+}

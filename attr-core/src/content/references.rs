@@ -1,0 +1,103 @@
+//! What content declares, what refers to it, and renaming both together.
+
+use alloc::{format, string::String, vec::Vec};
+
+use super::{
+    Content, ContentError, Name, NameKind, Path, Problem, ProblemKind, Segment, TagName,
+    link::declaration_fault, part::View, walk::walk,
+};
+
+impl Content {
+    /// The names of one kind that this content declares or, for kinds that it does not declare,
+    /// mentions outside formulas. They are sorted, and tags come with their implied parents.
+    #[must_use]
+    pub fn names(&self, kind: NameKind) -> Vec<Name> {
+        let mut names: Vec<Name> = match kind {
+            NameKind::Tag => self.tags.iter().flat_map(|tag| tag.lineage()).map(Name::from).collect(),
+            NameKind::Effect => self.effects.iter().map(|(name, _)| name.clone()).collect(),
+            NameKind::Ability => self.abilities.iter().map(|(name, _)| name.clone()).collect(),
+            NameKind::Stat => {
+                let stats = self.abilities.iter().flat_map(|(_, ability)| ability.stats.iter());
+                stats.map(|(name, _)| name.clone()).collect()
+            }
+            _ => {
+                let mut names = Vec::new();
+                self.clone().each_name(kind, |_, name| names.push(name.clone()));
+                names
+            }
+        };
+        names.sort_unstable_by(|a, b| a.split('.').cmp(b.split('.')));
+        names.dedup();
+        names
+    }
+
+    /// Every place outside formulas that refers to `name` or, for a tag, to one beneath it.
+    /// Declarations are not among them.
+    #[must_use]
+    pub fn uses(&self, kind: NameKind, name: &str) -> Vec<Path> {
+        let mut paths = Vec::new();
+        self.clone().each_name(kind, |path, found| {
+            if path.key(0) != "tags" && remainder(kind, found, name).is_some() {
+                paths.push(path.clone());
+            }
+        });
+        paths
+    }
+
+    /// Renames a tag, an effect, an ability, a cue or a group, and every reference to it. The tags
+    /// beneath a tag go with it.
+    ///
+    /// # Errors
+    /// Changes nothing if `from` does not exist, if `to` does or is no valid name, or if names of
+    /// this kind belong to the game's code or to formulas.
+    pub fn rename(&mut self, kind: NameKind, from: &str, to: &str) -> Result<(), ContentError> {
+        if let Some((problem, message)) = self.rename_fault(kind, from, to) {
+            return Err(Problem::error(problem, &Path::default(), message).into());
+        }
+        self.each_name(kind, |_, name| {
+            if let Some(rest) = remainder(kind, name, from) {
+                *name = format!("{to}{rest}").into();
+            }
+        });
+        let (table, key) = match kind {
+            NameKind::Effect => ("effects", self.effects.key_mut(from)),
+            NameKind::Ability => ("abilities", self.abilities.key_mut(from)),
+            _ => return Ok(()),
+        };
+        if let Some(key) = key {
+            *key = to.into();
+            self.origins.rename(table, Segment::Entry(from.into()), Segment::Entry(to.into()));
+        }
+        Ok(())
+    }
+
+    fn rename_fault(&self, kind: NameKind, from: &str, to: &str) -> Option<(ProblemKind, String)> {
+        use NameKind::{Ability, Cue, Effect, Group, Tag};
+
+        let (noun, names) = (kind.noun(), self.names(kind));
+        if !matches!(kind, Tag | Effect | Ability | Cue | Group) {
+            Some((ProblemKind::BadName, format!("the {noun} `{from}` cannot be renamed from here")))
+        } else if !names.iter().any(|name| name == from) {
+            Some((ProblemKind::UnknownName, format!("there is no {noun} `{from}`")))
+        } else if from != to && names.iter().any(|name| name == to) {
+            Some((ProblemKind::Duplicate, format!("the {noun} `{to}` already exists")))
+        } else {
+            let mut rests = names.iter().filter_map(|name| remainder(kind, name, from));
+            let fault = rests.find_map(|rest| declaration_fault(kind, &format!("{to}{rest}")))?;
+            Some((ProblemKind::BadName, fault))
+        }
+    }
+
+    fn each_name(&mut self, kind: NameKind, mut visit: impl FnMut(&Path, &mut Name)) {
+        walk(self, &mut Path::default(), &mut |path: &Path, view: &mut View<'_>| match view {
+            View::Name(found, name) if *found == kind => visit(path, name),
+            _ => {}
+        });
+    }
+}
+
+/// What follows `wanted` in `name`, if `name` is it or is a tag beneath it.
+fn remainder<'a>(kind: NameKind, name: &'a Name, wanted: &str) -> Option<&'a str> {
+    let matches = if kind == NameKind::Tag { TagName(name.clone()).matches(wanted) } else { name == wanted };
+    name.strip_prefix(wanted).filter(|_| matches)
+}
