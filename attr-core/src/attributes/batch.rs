@@ -40,7 +40,7 @@ impl<K: AttributeType> Attributes<K> {
     /// # Errors
     /// If the struct lacks the attribute, the attribute is a pool, the amount is NaN or infinite,
     /// or the handles have run out.
-    #[inline]
+    #[inline(always)]
     pub fn add_modifier(&mut self, modifier: Modifier<K>) -> Result<ModifierId, AttributeError> {
         let (id, field) = self.insert(modifier)?;
         self.settle_from(field);
@@ -59,11 +59,11 @@ impl<K: AttributeType> Attributes<K> {
     }
 
     /// Removes a modifier and returns it, or returns `None` if it has already gone.
-    #[inline]
+    #[inline(always)]
     pub fn remove_modifier(&mut self, id: ModifierId) -> Option<Modifier<K>> {
-        let entry = self.stack.remove(id)?;
-        self.settle_from(self.schema.field(entry.attribute())?);
-        Some(entry.modifier())
+        let modifier: Modifier<K> = self.stack.remove(id)?;
+        self.settle_from(self.schema.field(modifier.attribute)?);
+        Some(modifier)
     }
 
     /// Removes every modifier from `source`, and counts them.
@@ -214,9 +214,9 @@ impl<K: AttributeType> Batch<'_, K> {
     /// As [`Attributes::remove_modifier`].
     #[inline]
     pub fn remove_modifier(&mut self, id: ModifierId) -> Option<Modifier<K>> {
-        let entry = self.attributes.stack.remove(id)?;
-        self.stale.mark(self.attributes.schema.field(entry.attribute())?);
-        Some(entry.modifier())
+        let modifier: Modifier<K> = self.attributes.stack.remove(id)?;
+        self.stale.mark(self.attributes.schema.field(modifier.attribute)?);
+        Some(modifier)
     }
 
     /// As [`Attributes::remove_source`].

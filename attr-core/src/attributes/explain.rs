@@ -126,16 +126,17 @@ impl<K: AttributeType> Attributes<K> {
         });
         explanation.modifiers = self.contributions(field, &traces);
         explanation.layers =
-            traces.iter().map(|trace| (trace.layer, narrow(trace.result.snapped()))).collect();
+            traces.iter().map(|trace| (trace.layer, narrow(trace.result.snapped::<K::Value>()))).collect();
         explanation.unrounded = narrow(stages.unrounded);
-        explanation.rounded = (stages.rounded != stages.unrounded).then(|| narrow(stages.rounded));
-        explanation.clamp = (stages.value() != stages.rounded)
+        explanation.rounded =
+            Some(narrow(stages.rounded)).filter(|&rounded| rounded != explanation.unrounded);
+        explanation.clamp = (value != narrow(stages.rounded))
             .then(|| if stages.value() > stages.rounded { Clamp::Min(value) } else { Clamp::Max(value) });
         explanation
     }
 
     fn contributions(&self, field: &FieldInfo<K>, traces: &[LayerTrace]) -> Vec<Contribution<K>> {
-        let entries = || self.stack.of(field.index());
+        let entries = || self.stack.run(field.index()).iter();
         let last_set = entries().filter(|entry| entry.term().operator == Operator::Set).last();
         let standing = |entry: &Entry| {
             let term = entry.term();

@@ -26,7 +26,7 @@ pub(crate) fn value_of(base: f64, terms: &[Term]) -> f64 {
         let in_layer = terms.iter().enumerate().filter(move |(_, term)| term.layer == layer);
         in_layer.filter(|&(place, term)| counts(place, term)).map(|(_, term)| *term)
     });
-    rule::evaluate(base, ordered, |_| {}).snapped()
+    rule::evaluate(base, ordered, |_| {}).snapped::<f64>()
 }
 
 impl<K: AttributeType> Attributes<K> {

@@ -1,7 +1,7 @@
-//! The value rule. Every value and every explanation comes from [`evaluate`].
+//! The value rule. Every value and every explanation comes from the one [`Sums`].
 
 use super::{handle::Group, modifier::Operator};
-use crate::schema::decimal;
+use crate::schema::{Float, NumberKind, decimal};
 
 /// What the value rule needs to know of a modifier.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,11 +48,27 @@ pub(super) struct Running {
 }
 
 impl Running {
+    #[inline]
+    pub(super) fn exactly(value: f64) -> Self {
+        Self { value, scale: 0.0 }
+    }
+
     /// The value as decimal arithmetic would have it.
     #[inline]
-    pub(super) fn snapped(self) -> f64 {
-        if self.scale == 0.0 { self.value } else { decimal::snap(self.value, self.scale) }
+    pub(super) fn snapped<V: Float>(self) -> f64 {
+        if hides_error::<V>(self.value) || self.scale == 0.0 {
+            self.value
+        } else {
+            decimal::snap(self.value, self.scale)
+        }
     }
+}
+
+/// Whether narrowing to `V` drops the rounding error in `value`, so that it need not be snapped.
+/// It does not near 0, where 100 × 1.1 - 110 would leave a trace.
+#[inline(always)]
+fn hides_error<V: Float>(value: f64) -> bool {
+    V::KIND == NumberKind::F32 && value.abs() >= 1.0 / 1024.0
 }
 
 /// What one layer did.
@@ -85,12 +101,12 @@ struct Sums {
 
 /// `f64::max` spends instructions on NaN, which no term is.
 #[inline(always)]
-fn larger(a: f64, b: f64) -> f64 {
+pub(super) fn larger(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
 #[inline(always)]
-fn smaller(a: f64, b: f64) -> f64 {
+pub(super) fn smaller(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
 }
 
@@ -141,26 +157,44 @@ impl Sums {
     }
 
     #[inline(always)]
+    fn scale(&self, base: Running) -> f64 {
+        let growth = |shares: f64| larger(1.0 + shares, 1.0);
+        let inner = larger(base.value.abs(), base.scale) * growth(self.multi) + self.flat_scale;
+        inner * growth(self.final_multi) * self.compound_scale
+    }
+
+    #[inline(always)]
     fn apply(&self, layer: i8, base: Running) -> LayerTrace {
-        let exactly = |value| Running { value, scale: 0.0 };
-        let mut result = self.set.map_or_else(
-            || {
-                let mut value = self.arithmetic(base.value, |x| x);
-                if !value.is_finite() {
-                    core::hint::cold_path();
-                    value = self.arithmetic(base.value, decimal::saturate);
-                }
-                let growth = |shares: f64| larger(1.0 + shares, 1.0);
-                let inner = larger(base.scale, base.value.abs()) * growth(self.multi) + self.flat_scale;
-                Running { value, scale: inner * growth(self.final_multi) * self.compound_scale }
-            },
-            exactly,
-        );
+        let exactly = Running::exactly;
+        let computed =
+            || Running { value: self.arithmetic(base.value, decimal::saturate), scale: self.scale(base) };
+        let mut result = self.set.map_or_else(computed, exactly);
         let raised_to = (result.value < self.at_least).then_some(self.at_least);
         result = raised_to.map_or(result, exactly);
         let lowered_to = (result.value > self.at_most).then_some(self.at_most);
         result = lowered_to.map_or(result, exactly);
         LayerTrace { layer, raised_to, lowered_to, result }
+    }
+}
+
+/// As [`evaluate`] and then [`Running::snapped`], for the usual case: bonuses and penalties in
+/// layer 0, and no overflow. With the rest ruled out it takes half the time.
+#[inline(always)]
+pub(super) fn evaluate_usual<V: Float>(base: f64, terms: impl Iterator<Item = Term>) -> Option<f64> {
+    let (mut sums, mut is_bare) = (Sums::EMPTY, true);
+    for term in terms {
+        if term.layer != 0 || !term.operator.is_relative() {
+            return None;
+        }
+        sums.gather(term);
+        is_bare = false;
+    }
+    let value = sums.arithmetic(base, |x| x);
+    match V::KIND {
+        _ if !value.is_finite() => None,
+        NumberKind::F32 => (hides_error::<V>(value) || value == 0.0).then_some(value),
+        _ if is_bare => Some(base),
+        _ => Some(Running { value, scale: sums.scale(Running::exactly(base)) }.snapped::<V>()),
     }
 }
 
@@ -171,7 +205,7 @@ pub(super) fn evaluate(
     mut terms: impl Iterator<Item = Term>,
     mut observe: impl FnMut(LayerTrace),
 ) -> Running {
-    let mut running = Running { value: base, scale: 0.0 };
+    let mut running = Running::exactly(base);
     let mut next = terms.next();
     while let Some(Term { layer, .. }) = next {
         let mut sums = Sums::EMPTY;

@@ -89,7 +89,7 @@ impl<K: AttributeType> Attributes<K> {
 
     fn save_state(&self, field: &FieldInfo<K>) -> SavedState {
         let Some(policy) = field.pool() else {
-            let modifiers = self.stack.of(field.index()).map(save_modifier).collect();
+            let modifiers = self.stack.run(field.index()).iter().map(save_modifier).collect();
             return SavedState::Value { base: self.base(field.attribute()).to_f64(), modifiers };
         };
         let pool = self.pool(field);

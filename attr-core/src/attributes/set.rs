@@ -16,7 +16,12 @@ impl<K: AttributeType> Bits<K> {
 
     #[inline]
     pub(super) fn insert(&mut self, bit: usize) {
-        self.0.as_mut()[bit / 32] |= 1 << (bit % 32);
+        self.insert_if(bit, true);
+    }
+
+    #[inline]
+    pub(super) fn insert_if(&mut self, bit: usize, condition: bool) {
+        self.0.as_mut()[bit / 32] |= u32::from(condition) << (bit % 32);
     }
 
     /// Removes the lowest bit and returns it.

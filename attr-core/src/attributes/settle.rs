@@ -6,7 +6,7 @@ use super::{
     pool_state::{Pending, PoolState},
     rule::{self, LayerTrace},
     set::Bits,
-    stack::{Entry, Stack},
+    stack::Stack,
     state::Attributes,
 };
 use crate::schema::{Array, AttributeData, AttributeType, FieldInfo, Number, Schema, Values, data};
@@ -22,15 +22,14 @@ pub(super) struct Stages {
 impl Stages {
     #[inline]
     pub(super) fn value(&self) -> f64 {
-        let (low, high) = self.limits;
-        if self.rounded < low {
-            low
-        } else if self.rounded > high {
-            high
-        } else {
-            self.rounded
-        }
+        clamp(self.rounded, self.limits)
     }
+}
+
+/// `f64::clamp` without its check of the limits.
+#[inline(always)]
+fn clamp(value: f64, (low, high): (f64, f64)) -> f64 {
+    rule::smaller(rule::larger(value, low), high)
 }
 
 /// The fields that must be recomputed, by rank.
@@ -139,15 +138,16 @@ impl<K: AttributeType> Attributes<K> {
     #[inline]
     fn recompute(&mut self, field: &FieldInfo<K>) -> bool {
         if field.plain {
-            let value = self.stages(field, |_| {}).value();
-            self.publish(field, value)
-        } else {
-            self.recompute_derived(field)
+            let base = self.bases.as_ref()[field.index()].to_f64();
+            if let Some(value) = rule::evaluate_usual::<K::Value>(base, self.stack.terms(field.index())) {
+                return self.publish(field, clamp(value, field.range()));
+            }
         }
+        self.recompute_in_full(field)
     }
 
     #[inline(never)]
-    fn recompute_derived(&mut self, field: &FieldInfo<K>) -> bool {
+    fn recompute_in_full(&mut self, field: &FieldInfo<K>) -> bool {
         if let Some(policy) = field.pool() {
             let limits = field.limits(self.current.as_ref());
             self.pool_mut(field).settle(policy, limits);
@@ -161,20 +161,16 @@ impl<K: AttributeType> Attributes<K> {
     /// Evaluates a field that is no pool, showing each layer to `observe`.
     #[inline(always)]
     pub(super) fn stages(&self, field: &FieldInfo<K>, observe: impl FnMut(LayerTrace)) -> Stages {
-        let (base, current, plain) = (self.bases.as_ref()[field.index()], self.current.as_ref(), field.plain);
-        let start = if plain { base.to_f64() } else { field.start(base, current) };
-        let terms = self.stack.of(field.index()).filter(|entry| !entry.is_outranked()).map(Entry::term);
-        let running = rule::evaluate(start, terms, observe);
-        let unrounded = running.snapped();
-        if plain {
-            Stages { unrounded, rounded: unrounded, limits: field.range() }
+        let start = field.start(self.bases.as_ref()[field.index()], self.current.as_ref());
+        let running = rule::evaluate(start, self.stack.terms(field.index()), observe);
+        let unrounded = running.snapped::<K::Value>();
+        let rounded = field.round(unrounded, running.scale);
+        let limits = if field.has_moving_bound() || field.rounding().is_some() {
+            field.limits(self.current.as_ref())
         } else {
-            Stages {
-                unrounded,
-                rounded: field.round(unrounded, running.scale),
-                limits: field.limits(current),
-            }
-        }
+            field.range()
+        };
+        Stages { unrounded, rounded, limits }
     }
 
     #[inline]
@@ -195,9 +191,7 @@ impl<K: AttributeType> Attributes<K> {
     fn publish(&mut self, field: &FieldInfo<K>, value: f64) -> bool {
         let value = K::Value::from_f64(value);
         let has_changed = core::mem::replace(&mut self.current.as_mut()[field.index()], value) != value;
-        if has_changed {
-            self.changed.insert(field.index());
-        }
+        self.changed.insert_if(field.index(), has_changed);
         has_changed
     }
 }

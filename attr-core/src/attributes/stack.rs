@@ -206,40 +206,61 @@ impl Stack {
 
     /// The entries of the attribute with this index.
     #[inline(always)]
-    pub(super) fn of(&self, index: usize) -> impl Iterator<Item = &Entry> {
-        let start = boundary(&self.0, |entry| usize::from(entry.attribute) < index);
-        self.0[start..].iter().take_while(move |entry| usize::from(entry.attribute) == index)
+    pub(super) fn run(&self, index: usize) -> &[Entry] {
+        let rest = &self.0[self.0.partition_point(|entry| usize::from(entry.attribute) < index)..];
+        &rest[..rest.partition_point(|entry| usize::from(entry.attribute) == index)]
+    }
+
+    /// The terms that count toward the attribute with this index.
+    #[inline(always)]
+    pub(super) fn terms(&self, index: usize) -> impl Iterator<Item = Term> {
+        let entries = if self.0.len() <= FEW { &self.0 } else { self.run(index) };
+        let counts = move |entry: &&Entry| usize::from(entry.attribute) == index && !entry.is_outranked();
+        entries.iter().filter(counts).map(Entry::term)
     }
 
     /// Adds an entry that is newer than all the others.
     #[inline(always)]
-    pub(super) fn insert(&mut self, mut entry: Entry) {
-        if entry.leads_a_group() {
-            entry = self.enter_contest(entry);
-        }
-        if self.0.last().is_none_or(|last| last.place() <= entry.place()) {
-            self.0.push(entry);
-        } else {
-            self.0.insert(boundary(&self.0, |other| other.place() <= entry.place()), entry);
+    pub(super) fn insert(&mut self, entry: Entry) {
+        let is_in_order = self.0.last().is_none_or(|last| last.place() <= entry.place());
+        self.0.push(entry);
+        if !is_in_order || entry.leads_a_group() {
+            self.file_last();
         }
     }
 
-    fn enter_contest(&mut self, mut entry: Entry) -> Entry {
-        if let Some(leader) = rivals(&mut self.0, entry).find(|rival| !rival.is_outranked()) {
-            challenge(leader, &mut entry);
+    /// Enters the last entry in its contest, and moves it to its place.
+    fn file_last(&mut self) {
+        let Some((newcomer, older)) = self.0.split_last_mut() else { return };
+        if newcomer.leads_a_group()
+            && let Some(leader) = rivals(older, *newcomer).find(|rival| !rival.is_outranked())
+        {
+            challenge(leader, newcomer);
         }
-        entry
+        let (entry, end) = (*newcomer, older.len());
+        let index = boundary(older, |other| other.place() <= entry.place());
+        self.0.copy_within(index..end, index + 1);
+        self.0[index] = entry;
     }
 
     #[inline(always)]
-    pub(super) fn remove(&mut self, id: ModifierId) -> Option<Entry> {
+    pub(super) fn remove<K: AttributeType>(&mut self, id: ModifierId) -> Option<Modifier<K>> {
         // From the back, as the newest modifiers tend to be the shortest lived.
         let index = self.0.iter().rposition(|entry| entry.id() == id)?;
-        let entry = if index + 1 == self.0.len() { self.0.pop()? } else { self.0.remove(index) };
+        let modifier = self.0[index].modifier();
+        if index + 1 == self.0.len() && !self.0[index].leads_a_group() {
+            self.0.truncate(index);
+        } else {
+            self.remove_at(index);
+        }
+        Some(modifier)
+    }
+
+    fn remove_at(&mut self, index: usize) {
+        let entry = self.0.remove(index);
         if entry.leads_a_group() {
             promote(&mut self.0, entry);
         }
-        Some(entry)
     }
 
     /// Removes the entries that are `doomed`, shows each to `removed`, and counts them.

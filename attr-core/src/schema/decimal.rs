@@ -21,6 +21,10 @@ const fn nearest(x: f64) -> f64 {
 #[inline]
 pub(crate) const fn widen(x: f32) -> f64 {
     let exact = x as f64;
+    // A multiple of 1/64 has six places at most, so whole numbers are spared the division.
+    if nearest(exact * 64.0) == exact * 64.0 {
+        return exact;
+    }
     let decimal = nearest(exact * PLACES) / PLACES;
     if decimal as f32 == x && exact.abs() < LARGE { decimal } else { exact }
 }
