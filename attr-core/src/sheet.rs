@@ -1,1 +1,92 @@
-//! Rows of an annotated struct, read from designers' files.
+//! Rows of an annotated struct, and level curves, from the files that designers save.
+//!
+//! A file may be CSV, JSON, TOML or RON. Attribute cells are checked against the field table, the
+//! other fields go through the struct's `Deserialize`, and every fault is reported at once.
+//!
+//! ```
+//! use attr_core::{prelude::*, sheet};
+//!
+//! #[derive(AttributeData, serde::Deserialize, Debug)]
+//! struct Hero {
+//!     name: String,
+//!     #[attribute(min = 0, max = 1)]
+//!     critical_rate: f32,
+//! }
+//!
+//! let heroes = sheet::from_bytes::<Hero>("heroes.csv", b"Name,Critical Rate\nAda,25%")?;
+//! assert_eq!(heroes.get("Ada").map(Hero::critical_rate), Some(0.25));
+//!
+//! let error = sheet::from_bytes::<Hero>("heroes.csv", b"Name,Critical Rate\nAda,1.5").unwrap_err();
+//! assert!(error.to_string().starts_with("heroes.csv:2: CriticalRate is 1.5, above its maximum of 1"));
+//! # Ok::<(), sheet::SheetError>(())
+//! ```
+
+mod bases;
+mod binding;
+mod cell;
+mod curve_reader;
+mod curves;
+mod delimited;
+mod fault;
+mod layout;
+mod nested;
+mod number;
+mod options;
+mod probe;
+mod problem;
+mod record;
+mod row_reader;
+mod rows;
+mod table;
+mod template;
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+pub use curves::Curves;
+pub use fault::{Fault, Limit, Notice};
+pub use number::DecimalMark;
+pub use options::Options;
+pub use problem::{Problem, SheetError};
+pub use rows::Sheet;
+pub use template::template;
+
+use crate::schema::AttributeData;
+
+/// Loads rows from a file. The extension `.json`, `.toml` or `.ron` chooses that format; any other
+/// file is read as CSV.
+///
+/// # Errors
+/// Lists every [`Fault`] in the file.
+pub fn load<T: AttributeData + DeserializeOwned>(path: impl AsRef<Path>) -> Result<Sheet<T>, SheetError> {
+    Options::new().load(path)
+}
+
+/// As [`load`], for a file that is already in memory. `name` chooses the format and is quoted in
+/// problems.
+///
+/// # Errors
+/// Lists every [`Fault`] in the file.
+pub fn from_bytes<T: AttributeData + DeserializeOwned>(
+    name: &str,
+    bytes: &[u8],
+) -> Result<Sheet<T>, SheetError> {
+    Options::new().rows_from_bytes(name, bytes)
+}
+
+/// Loads level curves: one row for each attribute, and one column for each level.
+///
+/// # Errors
+/// Lists every [`Fault`] in the file.
+pub fn load_curves<T: AttributeData>(path: impl AsRef<Path>) -> Result<Curves<T>, SheetError> {
+    Options::new().load_curves(path)
+}
+
+/// As [`load_curves`], for a file that is already in memory.
+///
+/// # Errors
+/// Lists every [`Fault`] in the file.
+pub fn curves_from_bytes<T: AttributeData>(name: &str, bytes: &[u8]) -> Result<Curves<T>, SheetError> {
+    Options::new().curves_from_bytes(name, bytes)
+}

@@ -2,14 +2,14 @@
 
 use serde::de::{
     self, DeserializeSeed, Deserializer, Error as _, IntoDeserializer, Unexpected, Visitor,
-    value::{BorrowedStrDeserializer, MapDeserializer, SeqDeserializer},
+    value::{MapDeserializer, SeqDeserializer, StrDeserializer},
 };
 
 use super::{Entry, Error, Node, Numeral, Value};
 
 impl Node {
     /// Deserializes the node. Every error has a line.
-    pub(crate) fn to<'de, T: de::Deserialize<'de>>(&'de self) -> Result<T, Error> {
+    pub(crate) fn to<'de, T: de::Deserialize<'de>>(&self) -> Result<T, Error> {
         self.placed(T::deserialize(self))
     }
 
@@ -52,15 +52,15 @@ impl Numeral {
     }
 }
 
-fn visit_list<'de, V: Visitor<'de>>(items: &'de [Node], visitor: V) -> Result<V::Value, Error> {
+fn visit_list<'de, V: Visitor<'de>>(items: &[Node], visitor: V) -> Result<V::Value, Error> {
     SeqDeserializer::new(items.iter()).deserialize_any(visitor)
 }
 
-fn visit_map<'de, V: Visitor<'de>>(entries: &'de [Entry], visitor: V) -> Result<V::Value, Error> {
+fn visit_map<'de, V: Visitor<'de>>(entries: &[Entry], visitor: V) -> Result<V::Value, Error> {
     visitor.visit_map(Entries { rest: entries.iter(), current: None })
 }
 
-impl<'de> IntoDeserializer<'de, Error> for &'de Node {
+impl<'de> IntoDeserializer<'de, Error> for &Node {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -82,7 +82,7 @@ macro_rules! forward {
 }
 pub(crate) use forward;
 
-impl<'de> Deserializer<'de> for &'de Node {
+impl<'de> Deserializer<'de> for &Node {
     type Error = Error;
 
     /// A RON name with a body is offered as JSON would spell a variant: a map of one entry.
@@ -91,11 +91,11 @@ impl<'de> Deserializer<'de> for &'de Node {
             Value::Null => visitor.visit_unit(),
             Value::Bool(value) => visitor.visit_bool(*value),
             Value::Number(number) => number.visit(visitor),
-            Value::Text(text) => visitor.visit_borrowed_str(text),
+            Value::Text(text) => visitor.visit_str(text),
             Value::List(items) | Value::Tuple(items) => visit_list(items, visitor),
             Value::Map(entries) => visit_map(entries, visitor),
             Value::Named(named) => match &named.body {
-                None => visitor.visit_borrowed_str(&named.name),
+                None => visitor.visit_str(&named.name),
                 Some(body) => MapDeserializer::new([(named.name.as_str(), body.unwrapped())].into_iter())
                     .deserialize_any(visitor),
             },
@@ -190,12 +190,12 @@ impl<'de> Deserializer<'de> for &'de Node {
     serde::forward_to_deserialize_any!(bool f64 char str string bytes byte_buf identifier);
 }
 
-struct Entries<'de> {
-    rest: core::slice::Iter<'de, Entry>,
-    current: Option<&'de Node>,
+struct Entries<'a> {
+    rest: core::slice::Iter<'a, Entry>,
+    current: Option<&'a Node>,
 }
 
-impl<'de> de::MapAccess<'de> for Entries<'de> {
+impl<'de> de::MapAccess<'de> for Entries<'_> {
     type Error = Error;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
@@ -212,13 +212,13 @@ impl<'de> de::MapAccess<'de> for Entries<'de> {
 }
 
 /// A map's key, which is text whatever type it stands for.
-struct Key<'de>(&'de str);
+struct Key<'a>(&'a str);
 
-impl<'de> Deserializer<'de> for Key<'de> {
+impl<'de> Deserializer<'de> for Key<'_> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_borrowed_str(self.0)
+        visitor.visit_str(self.0)
     }
 
     forward!(integers to deserialize_i128);
@@ -252,27 +252,27 @@ impl<'de> Deserializer<'de> for Key<'de> {
     }
 }
 
-struct Variant<'de> {
-    name: &'de str,
-    payload: Option<&'de Node>,
+struct Variant<'a> {
+    name: &'a str,
+    payload: Option<&'a Node>,
 }
 
-impl<'de> Variant<'de> {
-    fn payload(&self) -> Result<&'de Node, Error> {
+impl<'a> Variant<'a> {
+    fn payload(&self) -> Result<&'a Node, Error> {
         self.payload.ok_or_else(|| Error::custom(format_args!("`{}` needs a value", self.name)))
     }
 }
 
-impl<'de> de::EnumAccess<'de> for Variant<'de> {
+impl<'de> de::EnumAccess<'de> for Variant<'_> {
     type Error = Error;
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Error> {
-        Ok((seed.deserialize(BorrowedStrDeserializer::<Error>::new(self.name))?, self))
+        Ok((seed.deserialize(StrDeserializer::<Error>::new(self.name))?, self))
     }
 }
 
-impl<'de> de::VariantAccess<'de> for Variant<'de> {
+impl<'de> de::VariantAccess<'de> for Variant<'_> {
     type Error = Error;
 
     fn unit_variant(self) -> Result<(), Error> {

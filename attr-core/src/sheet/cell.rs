@@ -1,0 +1,246 @@
+//! A cell as a serde `Deserializer`, for the fields that are no attributes.
+//!
+//! The field's type decides what text means, so `0106` stays text in a `String`.
+
+use alloc::vec::Vec;
+
+use serde::de::{Deserializer, Error as _, IntoDeserializer, Visitor, value::SeqDeserializer};
+
+use super::{
+    fault::{Fault, excerpt},
+    layout::folded,
+    number::{self, Convention, DecimalMark},
+    table::Content,
+};
+use crate::document::{Document, Error, Format, MAX_DEPTH, Node, Numeral, Value, forward};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct CellValue<'a> {
+    content: Content<'a>,
+    convention: Convention,
+    /// How many types deep the same text has been offered. A recursive type would never stop.
+    depth: usize,
+}
+
+impl<'a> CellValue<'a> {
+    pub(super) fn new(content: Content<'a>, convention: Convention) -> Self {
+        Self { content, convention, depth: 0 }
+    }
+
+    fn inner(self, content: Content<'a>) -> Result<Self, Error> {
+        if self.depth > MAX_DEPTH {
+            return Err(crate::document::ErrorKind::TooDeep.into());
+        }
+        Ok(Self { content, depth: self.depth + 1, ..self })
+    }
+
+    fn numeral(self, text: &str) -> Result<Numeral, Error> {
+        let numeral = number::read(text, self.convention).map_err(Error::custom)?;
+        if numeral.to_f64().is_finite() {
+            Ok(numeral)
+        } else {
+            Err(Error::custom(Fault::NotANumber(excerpt(text))))
+        }
+    }
+
+    /// The items of `a, b`, `a; b` or `a | b`.
+    fn split(self, text: &'a str) -> Vec<Content<'a>> {
+        let comma_is_decimal = self.convention == Convention::Known(DecimalMark::Comma)
+            && number::read(text, self.convention).is_ok();
+        let separator = ['\n', '|', ';'].into_iter().find(|&separator| text.contains(separator));
+        let separator = separator.unwrap_or(if comma_is_decimal { ';' } else { ',' });
+        text.split(separator).map(str::trim).filter(|item| !item.is_empty()).map(Content::Text).collect()
+    }
+}
+
+/// A list, map or variant written inside one cell, in JSON or RON.
+fn embedded(text: &str) -> Result<Node, Error> {
+    let document =
+        Document::from_text(text, Format::Json).or_else(|_| Document::from_text(text, Format::Ron));
+    document.map(|document| document.root).map_err(without_line)
+}
+
+/// A line within a cell is not a line of the file.
+fn without_line(error: Error) -> Error {
+    error.kind.into()
+}
+
+fn truth(text: &str) -> Option<bool> {
+    match text.trim().to_lowercase().as_str() {
+        "true" | "yes" | "y" | "1" | "wahr" | "vrai" | "verdadero" | "verdadeiro" | "vero" => Some(true),
+        "false" | "no" | "n" | "0" | "falsch" | "faux" | "falso" => Some(false),
+        _ => None,
+    }
+}
+
+impl IntoDeserializer<'_, Error> for CellValue<'_> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
+}
+
+/// Writes methods that hand a node to its own `Deserializer`, and text to it once it is parsed.
+macro_rules! structured {
+    ($($method:ident($($argument:ident: $type:ty),*))*) => {$(
+        fn $method<V: Visitor<'de>>(self, $($argument: $type,)* visitor: V) -> Result<V::Value, Error> {
+            match self.content {
+                Content::Node(node) => node.$method($($argument,)* visitor),
+                Content::Text(text) => embedded(text)?.$method($($argument,)* visitor).map_err(without_line),
+            }
+        }
+    )*};
+}
+
+impl<'de> Deserializer<'de> for CellValue<'_> {
+    type Error = Error;
+
+    /// With no type to go by, text is a number or a truth value only if it would print the same.
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        let text = match self.content {
+            Content::Node(node) => return node.deserialize_any(visitor),
+            Content::Text(text) => text,
+        };
+        let prints_the_same = |value: &f64| value.is_finite() && alloc::format!("{value}") == text;
+        if let Ok(value) = text.to_ascii_lowercase().parse() {
+            visitor.visit_bool(value)
+        } else if text.parse().is_ok_and(|value| prints_the_same(&value)) {
+            self.numeral(text)?.visit(visitor)
+        } else {
+            visitor.visit_str(text)
+        }
+    }
+
+    forward!(integers to deserialize_i128);
+    forward!(deserialize_str: deserialize_string deserialize_char deserialize_identifier);
+    forward!(deserialize_str: deserialize_bytes deserialize_byte_buf);
+
+    fn deserialize_i128<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.content {
+            Content::Node(node) => node.deserialize_i128(visitor),
+            Content::Text(text) => self.numeral(text)?.visit_integer(visitor),
+        }
+    }
+
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.content {
+            Content::Node(node) => node.deserialize_f32(visitor),
+            Content::Text(text) => self.numeral(text)?.visit_f32(visitor),
+        }
+    }
+
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.content {
+            Content::Node(node) => node.deserialize_f64(visitor),
+            Content::Text(text) => visitor.visit_f64(self.numeral(text)?.to_f64()),
+        }
+    }
+
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.content.text() {
+            Some(text) => visitor
+                .visit_bool(truth(text).ok_or_else(|| {
+                    Error::custom(format_args!("`{}` is not true or false", excerpt(text)))
+                })?),
+            None => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.content.text() {
+            Some(text) => visitor.visit_str(text),
+            None => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        if self.content.is_null() {
+            visitor.visit_none()
+        } else {
+            visitor.visit_some(self.inner(self.content)?)
+        }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        match self.content {
+            Content::Node(node) if matches!(node.value, Value::Named(_) | Value::Tuple(_)) => {
+                node.deserialize_newtype_struct(name, visitor)
+            }
+            content => visitor.visit_newtype_struct(self.inner(content)?),
+        }
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        let items = match self.content {
+            Content::Text(text) if text.starts_with(['[', '(']) => {
+                let node = embedded(text)?;
+                let list = CellValue { content: Content::Node(&node), ..self };
+                return list.deserialize_seq(visitor).map_err(without_line);
+            }
+            Content::Text(text) => self.split(text),
+            Content::Node(node) => match node.as_list() {
+                Some(items) => items.iter().map(Content::of).collect(),
+                // Unreal writes an empty array as `()`.
+                None if node.as_map().is_some_and(<[_]>::is_empty) => Vec::new(),
+                None => return node.deserialize_seq(visitor),
+            },
+        };
+        let inner = self.inner(self.content)?;
+        SeqDeserializer::new(items.into_iter().map(|content| Self { content, ..inner }))
+            .deserialize_any(visitor)
+    }
+
+    fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Error> {
+        self.deserialize_seq(visitor)
+    }
+
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: usize,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        self.deserialize_seq(visitor)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        variants: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        let text = match (self.content, self.content.text()) {
+            (Content::Node(node), None) => return node.deserialize_enum(name, variants, visitor),
+            (_, text) => text.unwrap_or_default(),
+        };
+        let wanted = folded(text);
+        let mut loose = variants.iter().filter(|variant| !wanted.is_empty() && folded(variant) == wanted);
+        let variant = match (loose.next(), loose.next()) {
+            _ if variants.contains(&text) => text,
+            _ if text.ends_with([')', '}']) => {
+                return embedded(text)?.deserialize_enum(name, variants, visitor).map_err(without_line);
+            }
+            // In `A+` the sign is part of the name.
+            (Some(only), None) if text.ends_with(char::is_alphanumeric) => only,
+            _ => text,
+        };
+        let node = Node { line: 0, value: Value::Text(variant.into()) };
+        node.deserialize_enum(name, variants, visitor).map_err(without_line)
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_unit()
+    }
+
+    structured! {
+        deserialize_unit()
+        deserialize_unit_struct(name: &'static str)
+        deserialize_map()
+        deserialize_struct(name: &'static str, fields: &'static [&'static str])
+    }
+}

@@ -1,0 +1,202 @@
+//! Reads a table that has one attribute in each row, and one level in each column.
+
+use alloc::{collections::BTreeMap, format, string::String, vec, vec::Vec};
+use core::iter;
+
+use super::{
+    bases::{self, is_computed},
+    curves::{BySlot, Curve, Curves},
+    delimited::Candidate,
+    fault::{Fault, Notice},
+    layout::{Layout, Slot, folded},
+    number::{self, Convention, DecimalMark},
+    problem::{Place, Report, Stop},
+    table::{Row, Scale, Table},
+};
+use crate::schema::{AttributeData, AttributeType, FieldInfo};
+
+/// What may stand before a level's number, folded.
+const LEVEL_WORDS: [&str; 7] = ["", "level", "lvl", "lv", "l", "rank", "tier"];
+/// Far above any level, and low enough that the distance between two is finite.
+const HIGHEST_LEVEL: f64 = 1e15;
+
+/// The number in a header such as `10`, `Level 10` or `Lv.10`.
+fn level_text(header: &str) -> Option<&str> {
+    let (word, _) = header.split_at(header.find(char::is_numeric)?);
+    let start = if word.contains(char::is_alphabetic) { word.len() } else { 0 };
+    LEVEL_WORDS.contains(&folded(word).as_str()).then(|| &header[start..])
+}
+
+fn level(header: &str, convention: Convention) -> Option<Result<f64, Fault>> {
+    match number::read(level_text(header)?, convention).map(|numeral| number::value(&numeral)) {
+        Ok(level) if level.abs() > HIGHEST_LEVEL => None,
+        Err(Fault::NotANumber(_)) => None,
+        result => Some(result),
+    }
+}
+
+pub(super) fn is_level(header: &str) -> bool {
+    level(header, Convention::Unknown).is_some()
+}
+
+/// The group and attribute in `MaxHealth`, `Zombie.MaxHealth` or Unreal's `Zombie.HealthSet.MaxHealth`.
+fn split_name<'a>(layout: &Layout, name: &'a str) -> Option<(Option<&'a str>, Slot)> {
+    // The whole name first, for `Max. Health`.
+    layout.attribute(name).map(|slot| (None, slot)).or_else(|| {
+        let ((group, rest), (_, last)) = (name.split_once('.')?, name.rsplit_once('.')?);
+        Some((Some(group.trim()), layout.attribute(rest).or_else(|| layout.attribute(last))?))
+    })
+}
+
+/// The line with the most levels, of those above the first curve.
+pub(super) fn find_header(layout: &Layout, lines: &[Vec<&str>]) -> Option<Candidate> {
+    let names_attribute = |line: &[&str]| line.iter().any(|cell| split_name(layout, cell).is_some());
+    let levels = |line: &[&str]| line.iter().filter(|cell| is_level(cell)).count();
+    let mut best: Option<Candidate> = None;
+    for (index, line) in lines.iter().enumerate() {
+        let fit = (levels(line), 0);
+        // A corner cell may say `Level`, which may also be an attribute.
+        let is_curve =
+            names_attribute(line) && !line.iter().any(|cell| folded(cell) == "level" && best.is_none());
+        if is_curve && fit.0 > 0 {
+            break;
+        } else if fit.0 > 0 && best.is_none_or(|best| fit > best.fit) {
+            best = Some(Candidate { index, fit });
+        }
+    }
+    best
+}
+
+pub(super) fn read<T: AttributeData>(
+    table: &Table<'_>,
+    layout: &Layout,
+    mark: Option<DecimalMark>,
+    report: &mut Report,
+) -> Result<Curves<T>, Stop> {
+    let is_level: Vec<bool> = table.columns.iter().map(|column| is_level(column.header)).collect();
+    let convention = table.learn_convention(mark, |column| is_level[column], report);
+    let (group_column, name_column) = label_columns(table, layout, &is_level);
+    let filled = table.filled();
+    let mut levels = Vec::new();
+    for (index, column) in table.columns.iter().enumerate() {
+        let found = level(column.header, convention);
+        let is_label = [group_column, name_column].contains(&Some(index));
+        if found.is_none() && !is_label && (filled[index] || !column.header.is_empty()) {
+            report.warn(table.header(index), Notice::IgnoredColumn { suggestion: None });
+        }
+        levels.push(
+            found.and_then(|found| found.map_err(|fault| report.error(table.header(index), fault)).ok()),
+        );
+    }
+    let reader = Reader { table, levels, convention };
+    let (mut shared, mut groups) = (BySlot::new(), BTreeMap::<String, BySlot>::new());
+    for row in &table.rows {
+        report.has_room()?;
+        let name = row.key.or_else(|| row.text(name_column?));
+        let place = Place { row: name, ..Place::line(row.line) };
+        let Some((group, slot)) = name.and_then(|name| split_name(layout, name)) else {
+            let last = name.and_then(|name| name.rsplit('.').next());
+            report.warn(place, Notice::IgnoredRow { suggestion: last.and_then(|name| layout.suggest(name)) });
+            continue;
+        };
+        let field = &T::FIELDS[slot];
+        if is_computed(field) {
+            report.warn(place, Notice::Computed(field.attribute().name()));
+        }
+        let Some(curve) = reader.curve(row, name.unwrap_or_default(), field, report) else { continue };
+        let group = group.or_else(|| row.text(group_column?)).or(row.table);
+        let curves = group.map_or(&mut shared, |group| groups.entry(group.into()).or_default());
+        if let Some(first) = curves.insert(slot, curve) {
+            report.error(place, Fault::DuplicateRow { first_line: first.line });
+        }
+    }
+    if shared.is_empty() && groups.is_empty() && !table.rows.is_empty() && report.is_clean() {
+        return Err(report.stop(Place::default(), Fault::NoCurves));
+    }
+    let curves = Curves::new(&report.file, shared, groups);
+    if report.is_clean() && T::FIELDS.iter().any(FieldInfo::has_moving_bound) {
+        for curves in iter::once(&curves).chain(curves.groups().map(|(_, group)| group)) {
+            check_moving_bounds(curves, report);
+        }
+    }
+    Ok(curves)
+}
+
+/// The columns of groups and of attributes' names. A map's keys stand for the second.
+fn label_columns(table: &Table<'_>, layout: &Layout, is_level: &[bool]) -> (Option<usize>, Option<usize>) {
+    if table.rows.iter().any(|row| row.key.is_some()) {
+        return (None, None);
+    }
+    let mut matches = vec![0_usize; is_level.len()];
+    for cell in table.cells().filter(|cell| !is_level[cell.column as usize]) {
+        let names_attribute = cell.content.text().is_some_and(|name| split_name(layout, name).is_some());
+        matches[cell.column as usize] += usize::from(names_attribute);
+    }
+    let labels = || (0..is_level.len()).filter(|&column| !is_level[column]);
+    let name = labels().rev().max_by_key(|&column| matches[column]);
+    // Row numbers are no groups.
+    let is_word = |text: &str| text.parse::<f64>().is_err();
+    let mut has_words = vec![false; is_level.len()];
+    table
+        .cells()
+        .for_each(|cell| has_words[cell.column as usize] |= cell.content.text().is_some_and(is_word));
+    (labels().find(|&column| Some(column) < name && has_words[column]), name)
+}
+
+struct Reader<'a> {
+    table: &'a Table<'a>,
+    /// For each column.
+    levels: Vec<Option<f64>>,
+    convention: Convention,
+}
+
+impl<'a> Reader<'a> {
+    fn curve<K: AttributeType>(
+        &self,
+        row: &Row<'a>,
+        name: &'a str,
+        field: &FieldInfo<K>,
+        report: &mut Report,
+    ) -> Option<Curve> {
+        let mut cells: Vec<_> = (row.cells.iter().filter(|cell| !cell.content.is_blank()))
+            .filter_map(|cell| Some((self.levels[cell.column as usize]?, cell)))
+            .collect();
+        cells.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for pair in cells.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+            let fault = self.table.duplicate(format!("level {}", pair[0].0), pair[0].1.column as usize);
+            report.error(self.table.place(Some(name), pair[1].1), fault);
+        }
+        if cells.is_empty() && bases::is_required(field) {
+            report
+                .error(Place { row: Some(name), ..Place::line(row.line) }, Fault::Blank(field.name().into()));
+        }
+        let mut scale = Scale::new(name, field);
+        cells.iter().for_each(|(_, cell)| scale.learn(cell.content, self.convention));
+        let mut points = Vec::with_capacity(cells.len());
+        for (level, cell) in cells {
+            let checked =
+                |value| field.check(value, field.range()).map(|()| value).map_err(Fault::OutOfRange);
+            match scale.read(cell.content, self.convention).and_then(checked) {
+                Ok(value) => points.push((level, value)),
+                Err(fault) => report.error(self.table.place(Some(name), cell), fault),
+            }
+        }
+        (!points.is_empty()).then_some(Curve { line: row.line, points })
+    }
+}
+
+/// Reports, for each curve, the first of the file's levels at which it is past a moving bound.
+fn check_moving_bounds<T: AttributeData>(curves: &Curves<T>, report: &mut Report) {
+    let mut reported = vec![false; T::FIELDS.len()];
+    for level in curves.levels() {
+        bases::settle(T::SCHEMA, &curves.given(level), |slot, error| {
+            if curves.curve(slot).is_some() && !core::mem::replace(&mut reported[slot], true) {
+                let header = format!("{level}");
+                report.error(
+                    Place { column: Some(&header), ..curves.place(Some(slot)) },
+                    Fault::OutOfRange(error),
+                );
+            }
+        });
+    }
+}

@@ -1,0 +1,181 @@
+//! CSV and its kin: finds the separator and the header, and splits the rows.
+
+use alloc::{borrow::Cow, string::String, vec::Vec};
+
+use csv::{ReaderBuilder, StringRecord};
+
+use super::{
+    fault::{Fault, Limit, Notice, excerpt},
+    number::{Convention, is_invisible},
+    problem::{Place, Report, Stop},
+    table::{Cell, Column, Content, Row, Table},
+};
+use crate::document::Lines;
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
+/// The header is sought in this many lines that are not blank, and this many bytes.
+const PREVIEW: (usize, usize) = (100, 1 << 20);
+
+/// A line that may be the header, and how well it fits. The best wins, and then the first.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Candidate {
+    pub(super) index: usize,
+    pub(super) fit: (usize, usize),
+}
+
+/// A file's header and the records under it, each with its line.
+#[derive(Debug)]
+pub(super) struct Grid {
+    separator: u8,
+    records: Vec<(u32, StringRecord)>,
+}
+
+impl Grid {
+    /// `find_header` is given the first lines, split with each separator in turn. `None` means
+    /// that it found no header with any.
+    pub(super) fn read(
+        text: &str,
+        find_header: &dyn Fn(&[Vec<&str>]) -> Option<Candidate>,
+        report: &mut Report,
+    ) -> Result<Option<Self>, Stop> {
+        // Old DOS programs end a file with Ctrl-Z.
+        let text = text.trim_end_matches('\u{1A}');
+        let mut best: Option<(Candidate, u8, Vec<(usize, StringRecord)>)> = None;
+        for separator in SEPARATORS {
+            let preview = &text[..text.floor_char_boundary(PREVIEW.1)];
+            let records: Vec<_> = records(preview, separator).take(PREVIEW.0).collect();
+            let lines: Vec<Vec<&str>> = records.iter().map(|(_, record)| cells(record).collect()).collect();
+            if let Some(found) = find_header(&lines)
+                && best.as_ref().is_none_or(|(best, ..)| found.fit > best.fit)
+            {
+                best = Some((found, separator, records));
+            }
+        }
+        let Some((header, separator, preview)) = best else { return Ok(None) };
+        let start = preview[header.index].0;
+        let above = Lines::new(&text[..start]);
+        for (offset, record) in &preview[..header.index] {
+            // Excel reads `sep=;` as an instruction, and never shows it.
+            if !record.as_slice().starts_with("sep=") {
+                skip(above.line(*offset), record, report);
+            }
+        }
+        let lines_above = above.line(start) - 1;
+        let body = tighten_quotes(&text[start..], separator).map_err(|(offset, message)| {
+            let line = Lines::new(text).line(start + offset);
+            report.stop(Place::line(line), Fault::Syntax(message.into()))
+        })?;
+        let (lines, mut found, mut values) = (Lines::new(&body), Vec::new(), 0);
+        for (offset, record) in records(&body, separator) {
+            let line = lines_above + lines.line(offset);
+            values += record.len();
+            (Limit::Rows.check(found.len()).and(Limit::Columns.check(record.len())))
+                .and(Limit::Values.check(values))
+                .map_err(|fault| report.stop(Place::line(line), fault))?;
+            found.push((line, record));
+        }
+        Ok(Some(Self { separator, records: found }))
+    }
+
+    pub(super) fn table(&self, report: &mut Report) -> Table<'_> {
+        let convention = if self.separator == b',' { Convention::LikelyPoint } else { Convention::Unknown };
+        let mut table = Table { header_line: None, columns: Vec::new(), rows: Vec::new(), convention };
+        let Some(((line, header), body)) = self.records.split_first() else { return table };
+        table.header_line = Some(*line);
+        table.columns = (cells(header).zip(1..))
+            .map(|(header, number)| Column { header, line: *line, number: Some(number) })
+            .collect();
+        let is_row = |record: &StringRecord| !is_comment(record) && !cells(record).eq(cells(header));
+        // Blank cells past the header are harmless if every row has them. In only some rows, they
+        // are the sign of a stray separator that has shifted the cells before them.
+        let shortest = body.iter().filter(|(_, record)| is_row(record)).map(|(_, record)| record.len()).min();
+        let longest_allowed = shortest.unwrap_or(0).max(header.len());
+        for &(line, ref record) in body {
+            if !is_row(record) {
+                skip(line, record, report);
+            } else if record.len() > longest_allowed
+                || cells(record).skip(header.len()).any(|cell| !cell.is_empty())
+            {
+                let place = Place { row: cells(record).find(|cell| !cell.is_empty()), ..Place::line(line) };
+                report.error(place, Fault::LongRow { cells: record.len(), header: header.len() });
+            } else {
+                let cells = (cells(record).zip(0..).filter(|(text, _)| !text.is_empty()))
+                    .map(|(text, column)| Cell { column, line, content: Content::Text(text) });
+                table.rows.push(Row { line, key: None, table: None, cells: cells.collect() });
+            }
+        }
+        table
+    }
+}
+
+/// The records that are not blank, each with the offset at which it begins.
+fn records(text: &str, separator: u8) -> impl Iterator<Item = (usize, StringRecord)> {
+    let reader = ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    // Valid text in memory, with rows of any length, gives the reader nothing to fail on.
+    let records = reader.into_records().map_while(Result::ok);
+    records.filter(|record| cells(record).any(|cell| !cell.is_empty())).map(move |record| {
+        let after_last = record.position().map_or(0, |position| position.byte() as usize);
+        let line_ends =
+            text.as_bytes()[after_last..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
+        (after_last + line_ends, record)
+    })
+}
+
+fn cells(record: &StringRecord) -> impl Iterator<Item = &str> {
+    record.iter().map(|cell| cell.trim_matches(|c: char| c.is_whitespace() || is_invisible(c)))
+}
+
+/// A line that begins `# ` or `//`, unless it holds numbers as a row would.
+fn is_comment(record: &StringRecord) -> bool {
+    let mut cells = cells(record);
+    let first = cells.next().unwrap_or_default();
+    (first == "#" || ["# ", "##", "//"].iter().any(|start| first.starts_with(start)))
+        && cells.all(|cell| cell.parse::<f64>().is_err())
+}
+
+fn skip(line: u32, record: &StringRecord, report: &mut Report) {
+    let words: Vec<&str> = cells(record).filter(|cell| !cell.is_empty()).take(8).collect();
+    report.warn(Place::line(line), Notice::SkippedLine(excerpt(&words.join(", "))));
+}
+
+/// Removes the padding around quoted cells, and finds the offset of any broken quote.
+///
+/// The `csv` crate forgives both: it takes ` "a, b"` for two cells, and lets a stray quote swallow
+/// the rows after it.
+fn tighten_quotes(text: &str, separator: u8) -> Result<Cow<'_, str>, (usize, &'static str)> {
+    if !text.contains('"') {
+        return Ok(Cow::Borrowed(text));
+    }
+    let ends_cell = |c: char| c == char::from(separator) || c == '\n' || c == '\r';
+    let is_padding = |c: char| (c.is_whitespace() || is_invisible(c)) && !ends_cell(c);
+    let (mut out, mut rest) = (String::with_capacity(text.len()), text);
+    while !rest.is_empty() {
+        let cell = rest.trim_start_matches(is_padding);
+        if cell.starts_with('"') {
+            let offset = text.len() - cell.len();
+            let mut end = 0;
+            // A doubled quote closes the cell and opens it again.
+            while cell[end..].starts_with('"') {
+                end += 2 + cell[end + 1..]
+                    .find('"')
+                    .ok_or((offset, "a quote opens a cell and is never closed"))?;
+            }
+            out.push_str(&cell[..end]);
+            rest = cell[end..].trim_start_matches(is_padding);
+            if !rest.is_empty() && !rest.starts_with(ends_cell) {
+                return Err((
+                    offset,
+                    "a cell begins with a quote but does not end with it; write \"\" for a quote",
+                ));
+            }
+        }
+        let (copied, after) = rest.split_at(rest.find(ends_cell).map_or(rest.len(), |at| at + 1));
+        out.push_str(copied);
+        rest = after;
+    }
+    Ok(Cow::Owned(out))
+}

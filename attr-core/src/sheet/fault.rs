@@ -1,0 +1,272 @@
+//! What can be wrong with a sheet, and what is only worth a warning.
+
+use alloc::{
+    string::{String, ToString},
+    vec::Vec,
+};
+use core::fmt::{self, Display};
+
+use crate::{
+    document::{self, ErrorKind},
+    schema::RangeError,
+};
+
+/// A limit on what one file may hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Limit {
+    /// Bytes in the file.
+    Bytes,
+    /// Rows under the header.
+    Rows,
+    /// Columns, or different keys in rows.
+    Columns,
+    /// Cells, or values of any kind.
+    Values,
+    /// Lists and maps inside one another.
+    Depth,
+    /// Errors that are listed. As many warnings are, too.
+    Problems,
+}
+
+impl Limit {
+    /// The most that is allowed.
+    #[must_use]
+    pub const fn most(self) -> usize {
+        match self {
+            Self::Bytes => document::MAX_BYTES,
+            Self::Rows => 1_000_000,
+            Self::Columns => 16_384,
+            Self::Values => document::MAX_VALUES,
+            Self::Depth => document::MAX_DEPTH,
+            Self::Problems => 1_000,
+        }
+    }
+
+    pub(super) fn check(self, count: usize) -> Result<(), Fault> {
+        if count > self.most() { Err(Fault::PastLimit(self)) } else { Ok(()) }
+    }
+}
+
+/// Why a sheet was refused.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Fault {
+    /// The file could not be read.
+    #[non_exhaustive]
+    Io {
+        /// The system's reason.
+        kind: std::io::ErrorKind,
+        /// The system's message.
+        message: String,
+    },
+    /// The file is past a limit, and reading stopped there.
+    PastLimit(Limit),
+    /// The file is a workbook, such as `.xlsx`, and must be exported as CSV.
+    Workbook,
+    /// The file is binary, or breaks its own encoding.
+    NotText,
+    /// The file breaks its format's rules, as the message says.
+    Syntax(String),
+    /// No line of a CSV file looks like the header.
+    #[non_exhaustive]
+    NoHeader {
+        /// What a header would hold.
+        expected: String,
+    },
+    /// The file has several tables with these names; [`Options::table`](super::Options::table)
+    /// chooses one.
+    SeveralTables(Vec<String>),
+    /// The file has no table with the name given to [`Options::table`](super::Options::table).
+    NoSuchTable(String),
+    /// Something other than a map stands where a row should.
+    NotARow,
+    /// No column gives this field, which needs a value.
+    MissingColumn(String),
+    /// No row of a curve file is named after an attribute.
+    NoCurves,
+    /// No curve gives this field, which needs a value.
+    MissingCurve(String),
+    /// Two columns give one field, or one level.
+    #[non_exhaustive]
+    DuplicateColumn {
+        /// The field or level.
+        field: String,
+        /// The header of the earlier column.
+        first: String,
+    },
+    /// The header is a loose spelling of two fields.
+    AmbiguousColumn,
+    /// The row has more cells than the header.
+    #[non_exhaustive]
+    LongRow {
+        /// How many cells the row has.
+        cells: usize,
+        /// How many the header has.
+        header: usize,
+    },
+    /// An earlier row has the same key, or is a curve for the same attribute.
+    #[non_exhaustive]
+    DuplicateRow {
+        /// The earlier row's line.
+        first_line: u32,
+    },
+    /// The cell for this field is blank, and the field has no default.
+    Blank(String),
+    /// This text stands where a number should.
+    NotANumber(String),
+    /// The mark in this number may be a decimal mark or may separate thousands.
+    AmbiguousNumber(String),
+    /// This number, under a header that says `%`, may be a percentage or a fraction.
+    AmbiguousPercent(String),
+    /// The attribute cannot hold the number.
+    OutOfRange(RangeError),
+    /// The struct's `Deserialize` refused the value, with this message.
+    Invalid(String),
+}
+
+impl From<ErrorKind> for Fault {
+    fn from(kind: ErrorKind) -> Self {
+        match kind {
+            ErrorKind::Io(kind, message) => Self::Io { kind, message },
+            ErrorKind::TooLarge => Self::PastLimit(Limit::Bytes),
+            ErrorKind::TooDeep => Self::PastLimit(Limit::Depth),
+            ErrorKind::TooManyValues => Self::PastLimit(Limit::Values),
+            ErrorKind::Workbook => Self::Workbook,
+            ErrorKind::NotText => Self::NotText,
+            ErrorKind::Syntax(message) => Self::Syntax(message),
+            other => Self::Invalid(other.to_string()),
+        }
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Io { message, .. } => write!(f, "cannot read the file: {message}"),
+            Self::PastLimit(limit) => match (limit, limit.most()) {
+                (Limit::Bytes, _) => ErrorKind::TooLarge.fmt(f),
+                (Limit::Depth, _) => ErrorKind::TooDeep.fmt(f),
+                (Limit::Values, _) => ErrorKind::TooManyValues.fmt(f),
+                (Limit::Rows, most) => write!(f, "the file has more than the limit of {most} rows"),
+                (Limit::Columns, most) => write!(f, "the file has more than the limit of {most} columns"),
+                (Limit::Problems, most) => {
+                    write!(f, "there are more errors; only the first {most} are listed")
+                }
+            },
+            Self::Workbook => ErrorKind::Workbook.fmt(f),
+            Self::NotText => ErrorKind::NotText.fmt(f),
+            Self::Syntax(message) | Self::Invalid(message) => f.write_str(message),
+            Self::NoHeader { expected } => write!(f, "found no header; expected {expected}"),
+            Self::SeveralTables(names) => {
+                write!(f, "there are rows under each of `{}`; keep one, or choose one", names.join("`, `"))
+            }
+            Self::NoSuchTable(name) => write!(f, "there is no table named `{name}`"),
+            Self::NotARow => f.write_str("expected a row, with a name before each value"),
+            Self::MissingColumn(field) => write!(f, "no column gives `{field}`, which has no default"),
+            Self::NoCurves => f.write_str("no row is named after an attribute"),
+            Self::MissingCurve(field) => write!(f, "no curve gives `{field}`, which has no default"),
+            Self::DuplicateColumn { field, first } => {
+                write!(f, "{field} is already given by column `{first}`")
+            }
+            Self::AmbiguousColumn => {
+                f.write_str("the header fits two fields; spell it exactly as one of them")
+            }
+            Self::LongRow { cells, header } => write!(
+                f,
+                "the row has {cells} cells, but the header has {header}; put quotes around a cell that holds \
+                 the separator"
+            ),
+            Self::DuplicateRow { first_line } => write!(f, "this row was already given on line {first_line}"),
+            Self::Blank(field) => write!(f, "`{field}` is blank, and has no default"),
+            Self::NotANumber(text) => write!(f, "`{text}` is not a number"),
+            Self::AmbiguousNumber(text) => {
+                let whole = text.replace(['.', ','], "");
+                let end = text.rfind(char::is_numeric).map_or(0, |at| text.ceil_char_boundary(at + 1));
+                let (digits, rest) = text.split_at(end);
+                write!(
+                    f,
+                    "the file does not show whether `{text}` has thousands or decimals; write `{whole}` or \
+                     `{digits}0{rest}`"
+                )
+            }
+            Self::AmbiguousPercent(text) => write!(
+                f,
+                "`{text}` may be a fraction or a percentage; add `%` to the cell, or remove it from the header"
+            ),
+            Self::OutOfRange(error) => error.fmt(f),
+        }
+    }
+}
+
+/// Something in a sheet that was passed over or assumed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notice {
+    /// The column matches no field, or is no level.
+    #[non_exhaustive]
+    IgnoredColumn {
+        /// The nearest field's name, if one is close.
+        suggestion: Option<&'static str>,
+    },
+    /// The curve matches no attribute.
+    #[non_exhaustive]
+    IgnoredRow {
+        /// The nearest field's name, if one is close.
+        suggestion: Option<&'static str>,
+    },
+    /// This title, caption, comment or repeated header is no row.
+    SkippedLine(String),
+    /// The formula of this attribute ignores its base, so the numbers have no effect.
+    Computed(&'static str),
+    /// An earlier row has the same name or id, and look-up finds that one.
+    #[non_exhaustive]
+    RepeatedKey {
+        /// The earlier row's line.
+        first_line: u32,
+    },
+    /// This number has one decimal mark, and an earlier one has the other.
+    MixedDecimalMarks(String),
+    /// The file is not Unicode, and was read as Windows-1252.
+    LegacyEncoding,
+    /// The file has no rows.
+    NoRows,
+    /// There are more warnings than [`Limit::Problems`].
+    More,
+}
+
+impl Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::IgnoredColumn { suggestion } | Self::IgnoredRow { suggestion } => {
+                let what = if matches!(self, Self::IgnoredRow { .. }) { "row" } else { "column" };
+                write!(f, "ignored a {what} that matches nothing")?;
+                suggestion.map_or(Ok(()), |name| write!(f, "; did you mean `{name}`?"))
+            }
+            Self::SkippedLine(text) => write!(f, "skipped `{text}`, which is not a row"),
+            Self::Computed(name) => {
+                write!(f, "{name} comes from its formula, so these numbers have no effect")
+            }
+            Self::RepeatedKey { first_line } => {
+                write!(f, "line {first_line} has the same key, and look-up finds that row")
+            }
+            Self::MixedDecimalMarks(text) => {
+                write!(f, "`{text}` mixes decimal points and decimal commas with earlier numbers")
+            }
+            Self::LegacyEncoding => {
+                f.write_str("read as Windows-1252; if any letters look wrong, save the file as UTF-8")
+            }
+            Self::NoRows => f.write_str("the file has no rows"),
+            Self::More => {
+                write!(f, "there are more warnings; only the first {} are listed", Limit::Problems.most())
+            }
+        }
+    }
+}
+
+/// A file's text as a message may quote it: short, on one line and without control characters.
+pub(super) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 80;
+    let shown = text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c });
+    shown.chain(text.chars().nth(LONGEST).map(|_| '…')).collect()
+}

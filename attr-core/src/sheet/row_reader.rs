@@ -1,0 +1,201 @@
+//! Reads a table that has one struct in each row.
+
+use alloc::{format, string::String, sync::Arc, vec, vec::Vec};
+use std::collections::{HashMap, HashSet};
+
+use serde::de::DeserializeOwned;
+
+use super::{
+    bases::{Given, is_required},
+    binding::Binding,
+    cell::CellValue,
+    delimited::Candidate,
+    fault::{Fault, Notice, excerpt},
+    layout::{Layout, Match, Slot},
+    number::{Convention, DecimalMark},
+    probe::Shape,
+    problem::{Place, Report, Stop},
+    record::{self, Flaw},
+    rows::Sheet,
+    table::{Cell, Content, Row, Scale, Table},
+};
+use crate::schema::AttributeData;
+
+/// The line that names the most fields, and then has the most cells: a title or a row of captions
+/// above it has fewer.
+pub(super) fn find_header(layout: &Layout, lines: &[Vec<&str>]) -> Option<Candidate> {
+    let mut best: Option<Candidate> = None;
+    for (index, line) in lines.iter().enumerate() {
+        let found = line.iter().filter_map(|cell| layout.find(cell));
+        let fields: HashSet<Option<Slot>> =
+            found.map(|found| if let Match::Field(slot) = found { Some(slot) } else { None }).collect();
+        let has_number = line.iter().any(|cell| cell.parse::<f64>().is_ok());
+        let fit = (fields.len(), line.iter().filter(|cell| !cell.is_empty()).count());
+        // A row whose text happens to name a field must not displace the header above it.
+        if fit.0 > 0 && best.is_none_or(|best| fit.0 > best.fit.0 || fit > best.fit && !has_number) {
+            best = Some(Candidate { index, fit });
+        }
+    }
+    best
+}
+
+pub(super) fn read<T: AttributeData + DeserializeOwned>(
+    table: &Table<'_>,
+    mut layout: Layout,
+    key: Option<&str>,
+    mark: Option<DecimalMark>,
+    report: &mut Report,
+) -> Result<Sheet<T>, Stop> {
+    refuse_several_tables(table, report)?;
+    let binding = Binding::new::<T>(table, &mut layout, key, report);
+    let is_numeric =
+        |column: usize| binding.slots[column].is_some_and(|slot| layout.fields[slot].shape == Shape::Number);
+    let convention = table.learn_convention(mark, is_numeric, report);
+    let mut scales: Vec<Scale> = (table.columns.iter().zip(&binding.slots))
+        .map(|(column, slot)| {
+            slot.and_then(|slot| T::FIELDS.get(slot))
+                .map_or(Scale::Plain, |field| Scale::new(column.header, field))
+        })
+        .collect();
+    table.cells().for_each(|cell| scales[cell.column as usize].learn(cell.content, convention));
+
+    let mut reader = Reader { table, layout, binding, convention, scales, missing: HashSet::new(), report };
+    if table.header_line.is_some() {
+        for (slot, field) in T::FIELDS.iter().enumerate() {
+            if is_required(field) && reader.binding.columns[slot].is_none() {
+                reader.missing_column(field.name());
+            }
+        }
+    }
+    let mut sheet = Sheet { rows: Vec::new(), keys: Vec::new(), index: HashMap::new(), warnings: Vec::new() };
+    let mut first_lines: HashMap<&str, u32> = HashMap::new();
+    for row in &table.rows {
+        reader.report.has_room()?;
+        let key = reader.binding.key(row);
+        let is_bound = |cell: &Cell<'_>| reader.binding.slots[cell.column as usize].is_some();
+        if table.header_line.is_some() && !row.cells.iter().any(is_bound) && key.is_none() {
+            row.skip(reader.report);
+            continue;
+        }
+        if let Some(key) = key {
+            match first_lines.get(key) {
+                Some(&first_line) => {
+                    reader.repeated(Place { row: Some(key), ..Place::line(row.line) }, first_line)
+                }
+                None => drop(first_lines.insert(key, row.line)),
+            }
+        }
+        if let Some(built) = reader.row(row, key) {
+            let key = key.map(Arc::<str>::from);
+            key.iter().for_each(|key| _ = sheet.index.entry(key.clone()).or_insert(sheet.rows.len()));
+            sheet.keys.push(key);
+            sheet.rows.push(built);
+        }
+    }
+    Ok(sheet)
+}
+
+fn refuse_several_tables(table: &Table<'_>, report: &mut Report) -> Result<(), Stop> {
+    let mut tables = table.rows.chunk_by(|a, b| a.table.map(str::as_ptr) == b.table.map(str::as_ptr));
+    let Some(second) = tables.clone().nth(1) else { return Ok(()) };
+    let name = |rows: &[Row<'_>]| excerpt(rows[0].table.or(rows[0].key).unwrap_or_default());
+    let names: Vec<String> = tables.by_ref().take(10).map(name).collect();
+    Err(report.stop(Place::line(second[0].line), Fault::SeveralTables(names)))
+}
+
+struct Reader<'a, 'r> {
+    table: &'a Table<'a>,
+    layout: Layout,
+    binding: Binding,
+    convention: Convention,
+    /// For each column.
+    scales: Vec<Scale>,
+    /// The fields that have been reported as having no column.
+    missing: HashSet<&'static str>,
+    report: &'r mut Report,
+}
+
+impl<'a> Reader<'a, '_> {
+    fn row<T: AttributeData + DeserializeOwned>(
+        &mut self,
+        row: &'a Row<'a>,
+        key: Option<&'a str>,
+    ) -> Option<T> {
+        let mut cells: Vec<Option<&Cell<'_>>> = vec![None; self.layout.fields.len()];
+        let mut given = vec![Given::Blank; self.layout.attribute_count];
+        let mut others = Vec::new();
+        for cell in &row.cells {
+            let Some(slot) = self.binding.slots[cell.column as usize] else { continue };
+            let field = &self.layout.fields[slot];
+            if let Some(first) = cells[slot] {
+                let fault = self.table.duplicate(format!("`{}`", field.name), first.column as usize);
+                self.report.error(self.table.place(key, cell), fault);
+                continue;
+            }
+            cells[slot] = Some(cell);
+            let is_text = matches!(field.shape, Shape::Text | Shape::Unknown);
+            if if is_text { cell.content.is_null() } else { cell.content.is_blank() } {
+                continue;
+            }
+            match given.get_mut(slot) {
+                Some(given) => {
+                    let number = self.scales[cell.column as usize].read(cell.content, self.convention);
+                    let number =
+                        number.map_err(|fault| self.report.error(self.table.place(key, cell), fault));
+                    *given = number.map_or(Given::Bad, Given::Number);
+                }
+                None => others.push((slot, CellValue::new(cell.content, self.convention))),
+            }
+        }
+        if let (Some(slot), Some(key)) = (self.binding.key_slot, key)
+            && others.iter().all(|&(given, _)| given != slot)
+        {
+            others.push((slot, CellValue::new(Content::Text(key), self.convention)));
+        }
+        let mut flaws = Vec::new();
+        let built = record::build(&self.layout, &given, &others, &mut flaws);
+        for flaw in flaws {
+            self.flaw(flaw, row, key, &cells);
+        }
+        built
+    }
+
+    fn flaw(&mut self, flaw: Flaw, row: &Row<'a>, key: Option<&'a str>, cells: &[Option<&Cell<'a>>]) {
+        let whole_row = Place { row: key, ..Place::line(row.line) };
+        let column = |slot: Slot| {
+            let key_column = self.binding.key_column.filter(|_| self.binding.key_slot == Some(slot));
+            self.binding.columns[slot].or(key_column)
+        };
+        let place = |slot: Slot| match (cells[slot], column(slot)) {
+            (Some(cell), _) => self.table.place(key, cell),
+            (None, Some(column)) => Place { line: Some(row.line), row: key, ..self.table.header(column) },
+            (None, None) => whole_row,
+        };
+        match flaw {
+            Flaw::Missing(Some(slot), name) if column(slot).is_some() => {
+                self.report.error(place(slot), Fault::Blank(name.into()));
+            }
+            Flaw::Missing(_, name) => self.missing_column(name),
+            Flaw::Cell(slot, line, fault) => {
+                let place = place(slot);
+                self.report.error(Place { line: line.or(place.line), ..place }, fault);
+            }
+            Flaw::Row(fault) => self.report.error(whole_row, fault),
+        }
+    }
+
+    fn missing_column(&mut self, name: &'static str) {
+        if self.missing.insert(name) {
+            let line = self.table.header_line.or(self.table.rows.first().map(|row| row.line));
+            self.report.error(Place { line, ..Place::default() }, Fault::MissingColumn(name.into()));
+        }
+    }
+
+    fn repeated(&mut self, place: Place<'_>, first_line: u32) {
+        if self.binding.keys_are_unique {
+            self.report.error(place, Fault::DuplicateRow { first_line });
+        } else {
+            self.report.warn(place, Notice::RepeatedKey { first_line });
+        }
+    }
+}
