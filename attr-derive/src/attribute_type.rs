@@ -56,14 +56,17 @@ pub fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let mut keys = Keys::read(&input.attrs, &ENUM, errors);
     let (library, options) = (keys.library(), Options::read(&mut keys));
     let name = &input.ident;
-    let Data::Enum(data) = &input.data else {
-        errors.at(name, "`AttributeType` is for an enum; a struct derives `AttributeData`");
-        return TokenStream::new();
+    let data = match &input.data {
+        Data::Enum(data) if input.generics.params.is_empty() => data,
+        Data::Enum(_) => {
+            errors.at(&input.generics, "an attribute enum cannot be generic");
+            return stub(input, &library);
+        }
+        _ => {
+            errors.at(name, "`AttributeType` is for an enum; a struct derives `AttributeData`");
+            return stub(input, &library);
+        }
     };
-    if !input.generics.params.is_empty() {
-        errors.at(&input.generics, "an attribute enum cannot be generic");
-        return TokenStream::new();
-    }
     if !(1..=MOST_ATTRIBUTES).contains(&data.variants.len()) {
         errors.at(name, format!("an attribute enum needs from 1 to {MOST_ATTRIBUTES} variants"));
     }
@@ -87,6 +90,29 @@ pub fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
             use #library::__private as __attr;
             #impls
         };
+    }
+}
+
+/// An impl for an item that was refused, so that its uses add no errors.
+fn stub(input: &DeriveInput, library: &TokenStream) -> TokenStream {
+    let name = &input.ident;
+    let (params, arguments, bounds) = input.generics.split_for_impl();
+    let bounds = bounds.iter().flat_map(|bounds| &bounds.predicates);
+    // With `for`, a bound that does not hold is no error until the impl is used.
+    quote! {
+        impl #params #library::AttributeType for #name #arguments
+        where
+            #(#bounds,)*
+            for<'__any> Self: Copy + Eq + ::core::fmt::Debug + Send + Sync + 'static,
+        {
+            type Value = f32;
+            type __Values = [f32; 0];
+            type __Bits = [u32; 0];
+            const ALL: &'static [Self] = &[];
+            const __NAMES: &'static [&'static str] = &[];
+            fn index(self) -> usize { 0 }
+            fn __name_index() -> &'static #library::__private::NameIndex { ::core::unreachable!() }
+        }
     }
 }
 

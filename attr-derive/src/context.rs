@@ -44,13 +44,14 @@ pub fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let mut fields: Vec<Field> =
         named.into_iter().flatten().map(|(ident, field)| Field::read(ident, field, errors)).collect();
     refuse_shared_names(&fields, errors);
+    let mut generics = input.generics.clone();
     if let Some(lifetime) = input.generics.lifetimes().next() {
         errors.at(lifetime, "a context outlives the call that made it, so it cannot borrow");
-        return TokenStream::new();
+        generics.make_where_clause().predicates.push(syn::parse_quote!(Self: 'static));
     }
 
     let name = &input.ident;
-    let (params, arguments, bounds) = input.generics.split_for_impl();
+    let (params, arguments, bounds) = generics.split_for_impl();
     let defaults = fields.iter().map(Field::default);
     let default = if is_struct { quote!(Self { #(#defaults,)* }) } else { quote!(::core::unreachable!()) };
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use proc_macro2::TokenStream;
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 
 #[derive(Default)]
 pub struct Errors(Vec<syn::Error>);
@@ -26,6 +26,11 @@ impl Errors {
 
 impl ToTokens for Errors {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(self.0.iter().map(syn::Error::to_compile_error));
+        // rustc hides the unresolved names of a module in which a macro fails, such as a misspelt
+        // field in a formula. So these fail in a module of their own.
+        if !self.0.is_empty() {
+            let errors = self.0.iter().map(syn::Error::to_compile_error);
+            tokens.extend(quote!(const _: () = { mod errors { #(#errors)* } };));
+        }
     }
 }

@@ -147,13 +147,6 @@ impl<'a> Keys<'a> {
         })
     }
 
-    pub fn path(&mut self, name: &str, example: &str) -> Option<Path> {
-        self.value(name, example, |expr| match expr {
-            Expr::Path(path) if path.qself.is_none() => Some(path.path.clone()),
-            other => string(other)?.parse().ok(),
-        })
-    }
-
     /// The variant that one of `words` stands for: `"keep_ratio"` gives `KeepRatio`.
     pub fn choice(&mut self, entry: &Entry, words: &[&str]) -> Option<Ident> {
         self.convert(entry, &format!("expected {}", names::list(words, '"')), |expr| {
@@ -167,7 +160,10 @@ impl<'a> Keys<'a> {
 
     /// The path of `attr_core`.
     pub fn library(&mut self) -> TokenStream {
-        self.path("crate", "path::to::attr_core").map_or_else(|| quote!(::attr_core), Path::into_token_stream)
+        let names_module =
+            |path: &Path| path.segments.iter().all(|part| part.arguments.is_none() && part.ident != "Self");
+        let library = self.value("crate", "path::to::attr_core", |expr| path(expr).filter(names_module));
+        library.map_or_else(|| quote!(::attr_core), Path::into_token_stream)
     }
 }
 
@@ -195,5 +191,13 @@ pub fn string(expr: &Expr) -> Option<LitStr> {
     match ungroup(expr) {
         Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => Some(text.clone()),
         _ => None,
+    }
+}
+
+/// The path that `expr` is, with or without quotes.
+pub fn path(expr: &Expr) -> Option<Path> {
+    match expr {
+        Expr::Path(path) if path.qself.is_none() => Some(path.path.clone()),
+        other => string(other)?.parse().ok(),
     }
 }

@@ -12,6 +12,8 @@ mod input;
 mod keys;
 mod names;
 mod serde_names;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 use proc_macro::TokenStream;

@@ -60,3 +60,33 @@ fn text(meta: &Meta) -> Option<String> {
         Meta::Path(_) => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use syn::{Attribute, parse_quote};
+
+    use super::{of_field, rule};
+
+    #[test]
+    fn a_rule_renames_as_serde_does() {
+        for (text, expected) in [
+            ("lowercase", "move_speed"),
+            ("UPPERCASE", "MOVE_SPEED"),
+            ("PascalCase", "MoveSpeed"),
+            ("camelCase", "moveSpeed"),
+            ("kebab-case", "move-speed"),
+            ("SCREAMING-KEBAB-CASE", "MOVE-SPEED"),
+        ] {
+            let rule = rule(&[parse_quote!(#[serde(crate = "x", default, rename_all(deserialize = #text))])]);
+            assert_eq!(of_field("move_speed", &[], rule.as_deref()), [expected]);
+        }
+    }
+
+    #[test]
+    fn a_fields_own_keys_beat_the_rule() {
+        let names = |attr: Attribute| of_field("attack", &[attr], Some("UPPERCASE"));
+        assert_eq!(names(parse_quote!(#[serde(alias = "dmg", rename = "atk")])), ["atk", "dmg"]);
+        assert_eq!(names(parse_quote!(#[serde(rename(serialize = "out"))])), ["ATTACK"]);
+        assert!(names(parse_quote!(#[serde(skip_deserializing)])).is_empty());
+    }
+}

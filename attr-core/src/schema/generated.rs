@@ -14,6 +14,10 @@ pub use super::{
 };
 use super::{Expression, Number, NumberKind, data, decimal};
 
+/// `K`, given its `COUNT`. If `K` lacks its derive, that constant is an error, and rustc then
+/// keeps quiet about every use of this type.
+pub type Checked<K, const COUNT: usize> = <[K; COUNT] as IntoIterator>::Item;
+
 /// A field with no keys.
 #[must_use]
 pub const fn declared<K: AttributeType>(attribute: K, index: usize, kind: NumberKind) -> Declared<K> {

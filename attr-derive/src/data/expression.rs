@@ -12,7 +12,7 @@ use syn::{
 use crate::{
     errors::Errors,
     names,
-    tokens::{parenthesise, ungroup},
+    tokens::{generated, parenthesise, ungroup},
 };
 
 /// The attribute fields' places, by name.
@@ -60,7 +60,8 @@ impl Expression {
         let written = parenthesise(expr);
         let mut code = written.clone();
         let earlier_errors = errors.count();
-        let mut rewriter = Rewriter { scope, role, errors, inputs: Vec::new(), reads_base: false };
+        let mut rewriter =
+            Rewriter { scope, role, errors, inputs: Vec::new(), reads_base: false, variables: Vec::new() };
         rewriter.visit_expr_mut(&mut code);
         let Rewriter { inputs, reads_base, .. } = rewriter;
         (errors.count() == earlier_errors).then_some(Self { written, code, inputs, reads_base })
@@ -90,6 +91,8 @@ struct Rewriter<'a> {
     errors: &'a mut Errors,
     inputs: Vec<(usize, Ident)>,
     reads_base: bool,
+    /// The names that the expression has bound so far.
+    variables: Vec<Ident>,
 }
 
 impl Rewriter<'_> {
@@ -107,11 +110,11 @@ impl Rewriter<'_> {
         Some(quote_spanned!(Span::mixed_site().located_at(span)=> #values[#index]))
     }
 
-    /// A name that is close to a field's may still be a variable or an outer item, which only
+    /// A name that is close to a field's may still be an outer item, which only
     /// rustc knows. If it is neither, rustc suggests the field's name, which this puts in scope.
     fn hint(&self, ident: &Ident) -> Option<TokenStream> {
         let name = names::plain(ident);
-        if name.contains(char::is_uppercase) {
+        if name.contains(char::is_uppercase) || self.variables.contains(ident) {
             return None;
         }
         let mut fields: Vec<&str> = self.scope.0.keys().map(String::as_str).collect();
@@ -146,6 +149,12 @@ impl Rewriter<'_> {
 impl VisitMut for Rewriter<'_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         let Expr::Path(path) = expr else { return visit_mut::visit_expr_mut(self, expr) };
+        if let [_, .., last] = &mut Vec::from_iter(&mut path.path.segments)[..]
+            && self.scope.place(&last.ident).is_some()
+        {
+            // A lint would advise `level` for `self::level`, which here means something else.
+            last.ident = generated(&last.ident);
+        }
         let ident = path.path.get_ident().filter(|_| path.qself.is_none());
         if let Some(replacement) = ident.and_then(|ident| self.replacement(ident)) {
             *expr = syn::parse2(replacement.clone()).unwrap_or(Expr::Verbatim(replacement));
@@ -173,6 +182,7 @@ impl VisitMut for Rewriter<'_> {
             self.errors
                 .at(ident, format!("`{ident}` is an attribute field; give this variable another name"));
         }
+        self.variables.push(ident.clone());
         visit_mut::visit_pat_ident_mut(self, pattern);
     }
 

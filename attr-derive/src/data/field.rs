@@ -193,7 +193,7 @@ fn read_variant(keys: &mut Keys, field: &Ident, earlier_errors: usize) -> Option
         Some(named) => named,
         // The entry that was refused may have been the `type`.
         None if keys.errors.count() > earlier_errors => return None,
-        None => (names::pascal(&names::plain(field)), field.to_token_stream(), field.span()),
+        None => (names::pascal(&names::plain(field)), field.to_token_stream(), tokens::at(field.span())),
     };
     let identifier = |text: &str| {
         let is_word = text

@@ -11,7 +11,7 @@ use crate::{
     attribute_type::{MOST_ATTRIBUTES, Options},
     errors::Errors,
     input::named_fields,
-    keys::{Keys, Vocabulary},
+    keys::{self, Keys, Vocabulary},
     names, serde_names,
     tokens::{at, mentions},
 };
@@ -48,7 +48,7 @@ impl<'a> Struct<'a> {
         let library = keys.library();
         let name = keys.string("name").map_or_else(|| names::plain(&input.ident), |name| name.value());
         let aliases = keys.aliases();
-        let types = if let Some(path) = keys.path("types", "YourEnum") {
+        let types = if let Some(path) = keys.value("types", "YourEnum", keys::path) {
             keys.refuse(&["value", "display", "from_str"], "with `types`, it goes on that enum");
             Types::Shared(path)
         } else {

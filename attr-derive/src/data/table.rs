@@ -4,7 +4,7 @@
 //! are free constants wherever they can be, because `cargo check` evaluates only those.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Expr;
 
 use super::{
@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     keys,
-    tokens::{call, replace_self, text},
+    tokens::{call, ends, replace_self, text},
 };
 
 pub fn write(model: &Struct, order: &Order) -> TokenStream {
@@ -35,8 +35,9 @@ pub fn write(model: &Struct, order: &Order) -> TokenStream {
     let by_rank = order.places.iter().map(|&place| &places[place]);
     let idents: Vec<_> = fields.iter().map(|field| field.ident).collect();
     let stored: Vec<_> = fields.iter().map(Field::stored).collect();
+    let count = quote_spanned!(ends(types).0=> <#types as __attr::AttributeType>::COUNT);
     quote! {
-        type __Attribute = #types;
+        type __Attribute = __attr::Checked<#types, { #count }>;
         type __Row = __attr::FieldInfo<__Attribute>;
         #free
         #associated
@@ -44,8 +45,10 @@ pub fn write(model: &Struct, order: &Order) -> TokenStream {
         #[automatically_derived]
         impl #params __attr::AttributeData for #name #arguments #bounds {
             type Attribute = #types;
-            const FIELDS: &'static [__attr::FieldInfo<#types>] = { #late_checks &[#(#rows),*] };
-            const SCHEMA: &'static __attr::Schema<#types> = &__attr::schema(
+            #[doc(hidden)]
+            const FIELDS: &'static [__Row] = { #late_checks &[#(#rows),*] };
+            #[doc(hidden)]
+            const SCHEMA: &'static __attr::Schema<__Attribute> = &__attr::schema(
                 #saved_name,
                 &[#(#aliases),*],
                 <Self as __attr::AttributeData>::FIELDS,
