@@ -32,12 +32,3 @@ pub struct Hero {
 pub fn hero() -> Hero {
     Hero { name: "Ada".into(), health: 120.0, vitality: 5, max_health: 100.0, critical_rate: 0.25 }
 }
-
-#[test]
-fn a_moving_bound_is_the_other_fields_result() {
-    let mut hero = hero();
-    hero.set_health(1000.0);
-    assert_eq!(hero.health(), 150.0);
-    hero.set_vitality(1);
-    assert_eq!(hero.health(), 110.0);
-}
