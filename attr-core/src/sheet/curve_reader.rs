@@ -188,7 +188,7 @@ impl<'a> Reader<'a> {
 /// Reports, for each curve, the first of the file's levels at which it is past a moving bound.
 fn check_moving_bounds<T: AttributeData>(curves: &Curves<T>, report: &mut Report) {
     let mut reported = vec![false; T::FIELDS.len()];
-    for level in curves.levels() {
+    for level in curves.own_levels() {
         bases::settle(T::SCHEMA, &curves.given(level), |slot, error| {
             if curves.curve(slot).is_some() && !core::mem::replace(&mut reported[slot], true) {
                 let header = format!("{level}");

@@ -163,10 +163,19 @@ impl<T: AttributeData> Curves<T> {
         &self.warnings
     }
 
-    /// The levels at which this group's own rows have a value, in rising order.
-    pub(super) fn levels(&self) -> Vec<f64> {
-        let mut levels: Vec<f64> =
-            self.own.values().flat_map(|curve| &curve.points).map(|point| point.0).collect();
+    /// The levels at which any of these curves has a value, in rising order.
+    #[must_use]
+    pub fn levels(&self) -> Vec<f64> {
+        Self::levels_of((0..T::FIELDS.len()).filter_map(|slot| self.curve(slot)))
+    }
+
+    /// As [`levels`](Self::levels), without the rows that a group shares.
+    pub(super) fn own_levels(&self) -> Vec<f64> {
+        Self::levels_of(self.own.values())
+    }
+
+    fn levels_of<'a>(curves: impl Iterator<Item = &'a Curve>) -> Vec<f64> {
+        let mut levels: Vec<f64> = curves.flat_map(|curve| &curve.points).map(|point| point.0).collect();
         levels.sort_by(f64::total_cmp);
         levels.dedup();
         levels
