@@ -40,7 +40,7 @@ struct Field<'a> {
 pub fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let library = Keys::read(&input.attrs, &STRUCT, errors).library();
     let named = named_fields(input, "EffectContext", errors);
-    let is_struct = named.is_some();
+    let mut is_stub = named.is_none();
     let mut fields: Vec<Field> =
         named.into_iter().flatten().map(|(ident, field)| Field::read(ident, field, errors)).collect();
     refuse_shared_names(&fields, errors);
@@ -48,12 +48,14 @@ pub fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     if let Some(lifetime) = input.generics.lifetimes().next() {
         errors.at(lifetime, "a context outlives the call that made it, so it cannot borrow");
         generics.make_where_clause().predicates.push(syn::parse_quote!(Self: 'static));
+        fields.clear();
+        is_stub = true;
     }
 
     let name = &input.ident;
     let (params, arguments, bounds) = generics.split_for_impl();
     let defaults = fields.iter().map(Field::default);
-    let default = if is_struct { quote!(Self { #(#defaults,)* }) } else { quote!(::core::unreachable!()) };
+    let default = if is_stub { quote!(::core::unreachable!()) } else { quote!(Self { #(#defaults,)* }) };
 
     fields.retain(|field| field.reach != Reach::Skipped);
     let rows = fields.iter().map(Field::row);
@@ -171,7 +173,8 @@ fn refuse_shared_names(fields: &[Field], errors: &mut Errors) {
         for alias in &field.aliases {
             let owner = *owners.entry(alias.value()).or_insert(field.ident);
             if owner != field.ident {
-                errors.at(alias, format!("`{}` already names the field `{owner}`", alias.value()));
+                errors
+                    .at(alias, format!("the field `{owner}` already answers to this; choose another alias"));
             }
         }
     }

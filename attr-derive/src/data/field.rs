@@ -152,7 +152,7 @@ impl<'a> Field<'a> {
     pub fn attribute(&self) -> TokenStream {
         match &self.variant {
             // With braces and the user's span, rustc underlines the name and suggests a variant.
-            Some(variant) => quote_spanned!(variant.span()=> __Attribute::#variant {}),
+            Some(variant) => quote_spanned!(variant.span()=> __Enum::#variant {}),
             None => quote!(__attr::placeholder::<__Attribute>()),
         }
     }

@@ -114,7 +114,8 @@ fn refuse_shared_names(fields: &[Field], errors: &mut Errors) {
         for alias in &field.aliases {
             let owner = *owners.entry(names::fold(&alias.value())).or_insert(&field.name);
             if owner != field.name {
-                errors.at(alias, format!("`{}` already names the field `{owner}`", alias.value()));
+                errors
+                    .at(alias, format!("the field `{owner}` already answers to this; choose another alias"));
             }
         }
     }

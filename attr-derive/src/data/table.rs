@@ -37,6 +37,8 @@ pub fn write(model: &Struct, order: &Order) -> TokenStream {
     let stored: Vec<_> = fields.iter().map(Field::stored).collect();
     let count = quote_spanned!(ends(types).0=> <#types as __attr::AttributeType>::COUNT);
     quote! {
+        // Variants are named through the plain alias, because only then does rustc suggest one.
+        type __Enum = #types;
         type __Attribute = __attr::Checked<#types, { #count }>;
         type __Row = __attr::FieldInfo<__Attribute>;
         #free
@@ -44,7 +46,10 @@ pub fn write(model: &Struct, order: &Order) -> TokenStream {
 
         #[automatically_derived]
         impl #params __attr::AttributeData for #name #arguments #bounds {
+            #[cfg(doc)]
             type Attribute = #types;
+            #[cfg(not(doc))]
+            type Attribute = __Attribute;
             #[doc(hidden)]
             const FIELDS: &'static [__Row] = { #late_checks &[#(#rows),*] };
             #[doc(hidden)]
@@ -98,7 +103,7 @@ impl Table<'_> {
         let name = format_ident!("__FIELD_{place}");
         if !self.order.dependants[place].is_empty() {
             let (index, attribute) = (index_constant(place), field.attribute());
-            self.free.extend(quote!(const #index: __attr::usize = #attribute.__index();));
+            self.free.extend(quote!(const #index: __attr::usize = __Attribute::__index(#attribute);));
         }
 
         let row = self.row(place, &|_| true);
@@ -163,7 +168,7 @@ impl Table<'_> {
         quote! {
             __attr::field(__attr::Declared {
                 name: #name, label: #label, serde_names: &[#(#serde_names),*], rank: #rank, #keys
-                ..__attr::declared(#attribute, #attribute.__index(), #stored::KIND)
+                ..__attr::declared::<__Attribute>(#attribute, __Attribute::__index(#attribute), #stored::KIND)
             })
         }
     }
