@@ -8,10 +8,10 @@ use syn::{DeriveInput, Expr, Ident, LitStr, Type};
 
 use crate::{
     errors::Errors,
-    input::named_fields,
+    input::{is_generic, named_fields},
     keys::{Keys, Vocabulary},
     names,
-    tokens::{call, ends, parenthesise},
+    tokens::{call, ends, parenthesise, replace_self},
 };
 
 const FIELD_KEYS: &[&str] = &["default", "local", "skip", "max_len", "alias"];
@@ -59,13 +59,16 @@ pub fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
 
     fields.retain(|field| field.reach != Reach::Skipped);
     let rows = fields.iter().map(Field::row);
-    let checks = fields.iter().filter_map(Field::check);
     // `cargo check` evaluates only free constants, and those cannot name a parameter.
-    let (early_checks, late_checks) = if input.generics.params.is_empty() {
-        (quote!(#(const _: () = #checks;)*), quote!())
-    } else {
-        (quote!(), quote!(#(#checks;)*))
-    };
+    let (mut early_checks, mut late_checks) = (quote!(), quote!());
+    for field in &fields {
+        let Some(check) = field.check() else { continue };
+        if is_generic(input, field.ty) {
+            late_checks.extend(quote!(#check;));
+        } else {
+            early_checks.extend(replace_self(quote!(const _: () = #check;), name));
+        }
+    }
     let places: Vec<Literal> = (0..fields.len()).map(Literal::usize_unsuffixed).collect();
     let idents: Vec<&Ident> = fields.iter().map(|field| field.ident).collect();
     let probes: Vec<TokenStream> = fields.iter().map(Field::probe).collect();

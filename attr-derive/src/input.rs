@@ -1,8 +1,9 @@
 //! The shape of the item that a derive is put on.
 
-use syn::{Data, DeriveInput, Field, Fields, Ident};
+use quote::ToTokens;
+use syn::{Data, DeriveInput, Field, Fields, GenericParam, Ident};
 
-use crate::errors::Errors;
+use crate::{errors::Errors, tokens::mentions};
 
 /// A struct's fields with their names, or `None` once any other item is refused.
 pub fn named_fields<'a>(
@@ -20,4 +21,17 @@ pub fn named_fields<'a>(
     };
     errors.at(&input.ident, format!("`{derive}` is for a struct with named fields, not {found}"));
     None
+}
+
+/// Whether `tokens` name a parameter of `input`, directly or through `Self`.
+pub fn is_generic(input: &DeriveInput, tokens: impl ToTokens) -> bool {
+    let params = &input.generics.params;
+    let is_param = |ident: &Ident| {
+        params.iter().any(|param| match param {
+            GenericParam::Type(param) => param.ident == *ident,
+            GenericParam::Const(param) => param.ident == *ident,
+            GenericParam::Lifetime(param) => param.lifetime.ident == *ident,
+        })
+    };
+    !params.is_empty() && mentions(tokens, &|ident| ident == "Self" || is_param(ident))
 }

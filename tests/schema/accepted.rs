@@ -243,3 +243,23 @@ fn any_repr_will_do() {
     packed.set_speed(9.0);
     assert_eq!((packed.speed(), Single { speed: 9.0 }.speed()), (4.0, 1.0));
 }
+
+#[test]
+fn a_context_may_be_generic_recursive_and_use_raw_identifiers() {
+    #[derive(EffectContext, Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    #[context(crate = engine::stats)]
+    struct Chain {
+        #[context(max_len = Self::LINKS)]
+        r#move: Vec<Self>,
+    }
+    impl Chain {
+        const LINKS: usize = 2;
+    }
+    #[derive(EffectContext, Clone, Debug, PartialEq)]
+    struct Burst<const N: usize> {
+        #[context(max_len = N)]
+        pellets: Vec<u8>,
+    }
+    let rows = [Chain::FIELDS[0], Burst::<5>::FIELDS[0]].map(|field| (field.name(), field.max_len()));
+    assert_eq!(rows, [("move", 2), ("pellets", 5)]);
+}

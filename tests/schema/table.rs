@@ -81,3 +81,24 @@ fn an_expression_keeps_its_text_and_inputs() {
         ("max_health", &[Stat::MaxHealth][..], false)
     );
 }
+
+#[test]
+fn a_column_may_use_the_name_that_serde_knows() {
+    #[derive(AttributeData, serde::Deserialize)]
+    #[serde(rename_all = "camelCase", deny_unknown_fields)]
+    struct Row {
+        #[attribute]
+        move_speed: f32,
+        #[attribute]
+        #[serde(rename(serialize = "out", deserialize = "atk"), alias = "dmg")]
+        attack: f32,
+    }
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("rows.csv");
+    for header in ["atk", "dmg", "attack"] {
+        std::fs::write(&path, format!("Move speed,{header}\n2,3\n")).unwrap();
+        let sheet = attr_core::sheet::load::<Row>(&path).unwrap();
+        let rows: Vec<_> = sheet.rows().iter().map(|row| (row.move_speed, row.attack)).collect();
+        assert_eq!(rows, [(2.0, 3.0)]);
+    }
+}

@@ -4,16 +4,16 @@ use std::collections::{HashMap, hash_map::Entry};
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident};
-use syn::{DeriveInput, GenericParam, Ident, LitStr, Path};
+use syn::{DeriveInput, Ident, LitStr, Path};
 
 use super::{expression::Scope, field::Field};
 use crate::{
     attribute_type::{MOST_ATTRIBUTES, Options},
     errors::Errors,
-    input::named_fields,
+    input::{is_generic, named_fields},
     keys::{self, Keys, Vocabulary},
     names, serde_names,
-    tokens::{at, mentions},
+    tokens::at,
 };
 
 const STRUCT: Vocabulary = Vocabulary {
@@ -62,15 +62,7 @@ impl<'a> Struct<'a> {
 
     /// Whether `tokens` can only be evaluated once the struct's parameters are known.
     pub fn is_generic(&self, tokens: impl ToTokens) -> bool {
-        let params = &self.input.generics.params;
-        let is_param = |ident: &Ident| {
-            params.iter().any(|param| match param {
-                GenericParam::Type(param) => param.ident == *ident,
-                GenericParam::Const(param) => param.ident == *ident,
-                GenericParam::Lifetime(param) => param.lifetime.ident == *ident,
-            })
-        };
-        !params.is_empty() && mentions(tokens, &|ident| ident == "Self" || is_param(ident))
+        is_generic(self.input, tokens)
     }
 }
 

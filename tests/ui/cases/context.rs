@@ -57,6 +57,12 @@ struct DefaultTwice {
     critical: bool,
 }
 
+#[derive(EffectContext, Clone, Debug, PartialEq)]
+struct Generic<const N: usize> {
+    #[context(max_len = N)]
+    no_length: u8,
+}
+
 fn main() {
     let _ = (Keys::FIELDS, Types::default(), Tuple::FIELDS, Enum::FIELDS, Borrowing::FIELDS);
 }

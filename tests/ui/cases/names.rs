@@ -55,6 +55,16 @@ struct Collisions {
     luck: f32,
 }
 
+#[derive(AttributeData)]
+struct OwnMethod {
+    #[attribute]
+    speed: f32,
+}
+
+impl OwnMethod {
+    fn set_speed(&mut self) {}
+}
+
 fn main() {
     let _ = |a: NoSuchVariant, b: NoIdentifier, c: Twice| (a.max_health(), b.spaced(), c.pace());
 }
