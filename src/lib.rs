@@ -10,4 +10,6 @@ macro_rules! pages {
 
 pages! {
     readme "../README.md"
+    attribute_keys "../docs/attribute-keys.md"
+    context "../docs/context.md"
 }
