@@ -57,7 +57,7 @@ impl SavedContext {
             .place_of::<C>(name)
         {
             Some(place) if !filled[place] && store(&mut context, place, &C::FIELDS[place]) => {
-                filled[place] = true
+                filled[place] = true;
             }
             _ => lost.push(name.clone()),
         };
