@@ -13,6 +13,8 @@ pub mod content;
 pub mod context;
 #[cfg(feature = "files")]
 mod document;
+#[cfg(all(feature = "files", feature = "world"))]
+pub mod files;
 pub mod math;
 pub mod schema;
 #[cfg(feature = "files")]

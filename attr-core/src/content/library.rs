@@ -1,6 +1,6 @@
 //! All of a game's definitions.
 
-use alloc::vec::Vec;
+use alloc::{format, string::String, vec::Vec};
 
 use super::{Ability, AbilityName, Combat, Effect, Regeneration, TagName, origins::Origins};
 
@@ -25,6 +25,19 @@ record! {
 }
 
 impl Content {
+    /// The newest `version` of the stored format that can be read, and the one that is written.
+    pub const VERSION: u32 = 1;
+
+    /// Why content that is stored in this version cannot be read.
+    pub(crate) fn version_fault(version: u32) -> Option<String> {
+        let newest = Self::VERSION;
+        (version > newest).then(|| {
+            format!(
+                "this content is in format version {version}, and this program reads up to version {newest}"
+            )
+        })
+    }
+
     /// Adds an effect.
     #[must_use]
     pub fn effect(mut self, name: &str, effect: Effect) -> Self {

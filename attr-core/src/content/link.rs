@@ -17,7 +17,7 @@ use super::{
     Content, ContentError, CueName, GroupName, Lifetime, Name, NameKind, Path, Problem, ProblemKind, Segment,
     StatName, TagName, Vocabulary,
     part::{List, Part, View},
-    walk::{Visitor, walk},
+    walk::{MAX_ITEMS, Visitor, too_many_items, walk},
 };
 
 /// Content that is ready to run. A name's index is its place in the list or table of its kind.
@@ -44,6 +44,7 @@ pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Link
         graph: Graph::new(&content),
         has_vital: content.combat.vital.is_some(),
         own_stats: HashSet::new(),
+        items: 0,
         problems,
     };
     walk(&mut content, &mut Path::default(), &mut linker);
@@ -79,6 +80,7 @@ struct Linker<'a> {
     has_vital: bool,
     /// The stats of the ability that is being visited.
     own_stats: HashSet<Name>,
+    items: usize,
     problems: Vec<Problem>,
 }
 
@@ -90,7 +92,7 @@ impl Visitor for Linker<'_> {
             View::Magnitude(magnitude) => self.magnitude(path, magnitude),
             View::Span(span) => self.span(path, span),
             View::Lifetime(Lifetime::For(span)) => self.span(path, span),
-            View::List(table) if table.is_table() => self.keys(path, *table),
+            View::List(list) => self.list(path, *list),
             View::Record(fields) => self.fields(path, fields),
             _ => {}
         }
@@ -121,6 +123,17 @@ impl Linker<'_> {
             NameKind::Attribute => self.attribute(path, name),
             NameKind::Effect | NameKind::Ability => self.graph.mention(&self.names, path, kind, name),
             _ => {}
+        }
+    }
+
+    fn list(&mut self, path: &Path, list: &mut dyn List) {
+        let had_room = self.items <= MAX_ITEMS;
+        self.items += list.count();
+        if had_room && self.items > MAX_ITEMS {
+            self.error(ProblemKind::Limit, path, too_many_items());
+        }
+        if list.is_table() {
+            self.keys(path, list);
         }
     }
 

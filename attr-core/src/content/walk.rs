@@ -1,5 +1,7 @@
 //! A visit to every part of some content.
 
+use alloc::{format, string::String};
+
 use super::{
     Path, Segment,
     part::{List, Part, View},
@@ -9,6 +11,12 @@ use super::{
 pub(crate) const MAX_NESTING: usize = 16;
 /// No path of content within `MAX_NESTING` is this long, so it bounds every recursion.
 pub(crate) const MAX_PATH: usize = 3 * MAX_NESTING + 16;
+/// The most list items and table entries in all. It bounds the memory that a short input can claim.
+pub(crate) const MAX_ITEMS: usize = 200_000;
+
+pub(crate) fn too_many_items() -> String {
+    format!("the content has more than the limit of {MAX_ITEMS} list items and named entries")
+}
 
 pub(crate) trait Visitor {
     /// Called before the parts within.

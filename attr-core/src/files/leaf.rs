@@ -1,0 +1,82 @@
+//! Single values, as files spell them. An error is a message.
+
+use alloc::{format, string::String, vec::Vec};
+use core::{fmt::Display, ops::RangeInclusive};
+
+use crate::{
+    content::{Lifetime, Magnitude, Span},
+    document::{Node, Numeral, Value},
+};
+
+/// The items between brackets. RON's `Turns(3)` is no list.
+pub(super) fn items(node: &Node) -> Option<&[Node]> {
+    if let Value::List(items) | Value::Tuple(items) = &node.value { Some(items) } else { None }
+}
+
+pub(super) fn expected(what: impl Display, node: &Node) -> String {
+    match &node.value {
+        Value::Bool(value) => format!("expected {what}, found `{value}`"),
+        Value::Number(number) => format!("expected {what}, found `{:.40}`", number.text()),
+        Value::Text(text) => format!("expected {what}, found the text \"{text:.40}\""),
+        Value::Named(named) if named.body.is_some() => {
+            format!("expected {what}, found `{:.40}(…)`", named.name)
+        }
+        _ => format!("expected {what}, found {}", node.describe()),
+    }
+}
+
+pub(super) fn flag(node: &Node) -> Result<bool, String> {
+    node.as_bool().ok_or_else(|| expected("`true` or `false`", node))
+}
+
+pub(super) fn whole<T: TryFrom<i128> + Display + PartialOrd>(
+    node: &Node,
+    range: RangeInclusive<T>,
+) -> Result<T, String> {
+    let number = node.as_number().and_then(Numeral::to_i128).and_then(|number| T::try_from(number).ok());
+    number.filter(|number| range.contains(number)).ok_or_else(|| {
+        expected(format_args!("a whole number from {} to {}", range.start(), range.end()), node)
+    })
+}
+
+pub(super) fn text<'a>(node: &'a Node, what: &str) -> Result<&'a str, String> {
+    node.as_text().ok_or_else(|| expected(format_args!("{what} in quotes"), node))
+}
+
+/// A number, or text in the notation of `T`.
+fn single<T: From<f64> + for<'a> From<&'a str>>(node: &Node) -> Option<T> {
+    node.as_number().map(|number| number.to_f64().into()).or_else(|| node.as_text().map(T::from))
+}
+
+pub(super) fn magnitude(node: &Node) -> Result<Magnitude, String> {
+    let Some(levels) = items(node) else {
+        return single(node)
+            .ok_or_else(|| expected("a number, a list by level or a formula in quotes", node));
+    };
+    let numbers = levels.iter().zip(1..).map(|(node, level)| match single(node) {
+        Some(Magnitude::Number(number)) => Ok(number),
+        _ => Err(expected(format_args!("a number for level {level}"), node)),
+    });
+    numbers.collect::<Result<_, _>>().map(Magnitude::ByLevel)
+}
+
+pub(super) fn span(node: &Node) -> Result<Span, String> {
+    let Some(levels) = items(node) else {
+        return single(node).ok_or_else(|| expected("a time such as 1.5, \"250ms\" or \"3 turns\"", node));
+    };
+    let (mut numbers, mut shared) = (Vec::new(), None);
+    for (node, level) in levels.iter().zip(1..) {
+        let Some(Span { amount: Magnitude::Number(number), clock }) = single(node) else {
+            return Err(expected(format_args!("a time for level {level}"), node));
+        };
+        if *shared.get_or_insert(clock) != clock {
+            return Err("this mixes seconds and turns; for turns write \"[1, 2, 3] turns\"".into());
+        }
+        numbers.push(number);
+    }
+    Ok(Span { amount: Magnitude::ByLevel(numbers), clock: shared.unwrap_or_default() })
+}
+
+pub(super) fn lifetime(node: &Node) -> Result<Lifetime, String> {
+    node.as_text().map_or_else(|| span(node).map(Lifetime::For), |text| Ok(text.into()))
+}
