@@ -29,6 +29,7 @@ mod curves;
 mod delimited;
 mod fault;
 mod layout;
+mod margins;
 mod nested;
 mod number;
 mod options;

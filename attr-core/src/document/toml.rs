@@ -19,12 +19,26 @@ pub(super) fn parse(text: &str) -> Result<Document, Error> {
     let mut builder = Builder::new(text);
     let root = DeTable::parse(text).map_err(|error| {
         let Some(span) = error.span() else { return ErrorKind::Syntax(error.message().into()).into() };
+        if let Some(space) = odd_space(text, span.start) {
+            let message = format!(
+                "{}; replace the special space U+{space:04X} on this line with a plain one",
+                error.message()
+            );
+            return builder.syntax(span.start, message);
+        }
         match text.get(span.clone()).filter(|near| (1..40).contains(&near.trim().len())) {
             Some(near) => builder.syntax(span.start, format!("{}, at `{}`", error.message(), near.trim())),
             None => builder.syntax(span.start, error.message()),
         }
     })?;
     Ok(Document { root: node(&mut builder, 0, DeValue::Table(root.into_inner()), 0)?, has_comments })
+}
+
+/// A space that is not ASCII, right at `offset`. It looks like any other in an editor.
+fn odd_space(text: &str, offset: usize) -> Option<u32> {
+    let (before, after) = text.split_at_checked(offset)?;
+    let word = after.chars().take_while(|c| !c.is_ascii_whitespace());
+    word.chain(before.chars().next_back()).find(|c| c.is_whitespace() && !c.is_ascii()).map(u32::from)
 }
 
 fn node(builder: &mut Builder, offset: usize, value: DeValue<'_>, depth: usize) -> Result<Node, Error> {

@@ -24,7 +24,10 @@ const HIGHEST_LEVEL: f64 = 1e15;
 fn level_text(header: &str) -> Option<&str> {
     let (word, _) = header.split_at(header.find(char::is_numeric)?);
     let start = if word.contains(char::is_alphabetic) { word.len() } else { 0 };
-    LEVEL_WORDS.contains(&folded(word).as_str()).then(|| &header[start..])
+    // `(1)` and `60-` would read as negative.
+    let is_level =
+        LEVEL_WORDS.contains(&folded(word).as_str()) && header.trim_end().ends_with(char::is_numeric);
+    is_level.then(|| &header[start..])
 }
 
 fn level(header: &str, convention: Convention) -> Option<Result<f64, Fault>> {
@@ -90,8 +93,12 @@ pub(super) fn read<T: AttributeData>(
     }
     let reader = Reader { table, levels, convention };
     let (mut shared, mut groups) = (BySlot::new(), BTreeMap::<String, BySlot>::new());
+    let mut named_group = None;
     for row in &table.rows {
         report.has_room()?;
+        // A spreadsheet exports a merged cell in its first row only.
+        let above = named_group.filter(|_| table.header_line.is_some());
+        named_group = group_column.and_then(|column| row.text(column)).or(above);
         let name = row.key.or_else(|| row.text(name_column?));
         let place = Place { row: name, ..Place::line(row.line) };
         let Some((group, slot)) = name.and_then(|name| split_name(layout, name)) else {
@@ -104,7 +111,7 @@ pub(super) fn read<T: AttributeData>(
             report.warn(place, Notice::Computed(field.attribute().name()));
         }
         let Some(curve) = reader.curve(row, name.unwrap_or_default(), field, report) else { continue };
-        let group = group.or_else(|| row.text(group_column?)).or(row.table);
+        let group = group.or(named_group).or(row.table);
         let curves = group.map_or(&mut shared, |group| groups.entry(group.into()).or_default());
         if let Some(first) = curves.insert(slot, curve) {
             report.error(place, Fault::DuplicateRow { first_line: first.line });

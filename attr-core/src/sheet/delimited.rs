@@ -5,7 +5,7 @@ use alloc::{borrow::Cow, string::String, vec::Vec};
 use csv::{ReaderBuilder, StringRecord};
 
 use super::{
-    fault::{Fault, Limit, Notice, excerpt},
+    fault::{Fault, Limit},
     number::{Convention, is_invisible},
     problem::{Place, Report, Stop},
     table::{Cell, Column, Content, Row, Table},
@@ -57,7 +57,7 @@ impl Grid {
         for (offset, record) in &preview[..header.index] {
             // Excel reads `sep=;` as an instruction, and never shows it.
             if !record.as_slice().starts_with("sep=") {
-                skip(above.line(*offset), record, report);
+                report.skip(above.line(*offset), cells(record));
             }
         }
         let lines_above = above.line(start) - 1;
@@ -92,7 +92,7 @@ impl Grid {
         let longest_allowed = shortest.unwrap_or(0).max(header.len());
         for &(line, ref record) in body {
             if !is_row(record) {
-                skip(line, record, report);
+                report.skip(line, cells(record));
             } else if record.len() > longest_allowed
                 || cells(record).skip(header.len()).any(|cell| !cell.is_empty())
             {
@@ -135,11 +135,6 @@ fn is_comment(record: &StringRecord) -> bool {
     let first = cells.next().unwrap_or_default();
     (first == "#" || ["# ", "##", "//"].iter().any(|start| first.starts_with(start)))
         && cells.all(|cell| cell.parse::<f64>().is_err())
-}
-
-fn skip(line: u32, record: &StringRecord, report: &mut Report) {
-    let words: Vec<&str> = cells(record).filter(|cell| !cell.is_empty()).take(8).collect();
-    report.warn(Place::line(line), Notice::SkippedLine(excerpt(&words.join(", "))));
 }
 
 /// Removes the padding around quoted cells, and finds the offset of any broken quote.

@@ -215,8 +215,10 @@ pub enum Notice {
         /// The nearest field's name, if one is close.
         suggestion: Option<&'static str>,
     },
-    /// This title, caption, comment or repeated header is no row.
+    /// This title, caption, comment, total or repeated header is no row.
     SkippedLine(String),
+    /// The row is named like a total or an average, and was read as any other.
+    LikeSummary,
     /// The formula of this attribute ignores its base, so the numbers have no effect.
     Computed(&'static str),
     /// An earlier row has the same name or id, and look-up finds that one.
@@ -244,6 +246,7 @@ impl Display for Notice {
                 suggestion.map_or(Ok(()), |name| write!(f, "; did you mean `{name}`?"))
             }
             Self::SkippedLine(text) => write!(f, "skipped `{text}`, which is not a row"),
+            Self::LikeSummary => f.write_str("read as a row; if it only sums up the others, delete it"),
             Self::Computed(name) => {
                 write!(f, "{name} comes from its formula, so these numbers have no effect")
             }

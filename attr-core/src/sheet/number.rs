@@ -60,10 +60,12 @@ impl<'a> Spelling<'a> {
         // A leading apostrophe is how a spreadsheet keeps a number as text.
         let rest = narrowed.trim();
         let rest = rest.strip_prefix('\'').unwrap_or(rest);
+        let (accounting_minus, rest) = without_accounting_minus(rest);
         let (percent, rest) = rest.strip_suffix('%').map_or((false, rest), |rest| (true, rest));
         let rest =
             rest.strip_prefix(CURRENCIES).or_else(|| rest.strip_suffix(CURRENCIES)).unwrap_or(rest).trim();
         let (negative, rest) = match rest.strip_prefix(MINUSES) {
+            _ if accounting_minus => (true, rest),
             Some(rest) => (true, rest),
             None => (false, rest.strip_prefix('+').unwrap_or(rest)),
         };
@@ -129,6 +131,12 @@ impl<'a> Spelling<'a> {
         }
         Some(if fraction.is_empty() { digits } else { format!("{digits}.{fraction}") })
     }
+}
+
+/// Whether the text is a negative as accounts show it, `(5)` or `5-`, and what is left of it.
+fn without_accounting_minus(text: &str) -> (bool, &str) {
+    let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    bracketed.or_else(|| text.strip_suffix(MINUSES)).map_or((false, text), |rest| (true, rest.trim()))
 }
 
 /// Reads a number in any spelling.

@@ -178,6 +178,12 @@ impl Report {
         add(&mut self.warnings, &self.file, place, notice);
     }
 
+    /// Warns that the line with these cells was passed over.
+    pub(super) fn skip<'a>(&mut self, line: u32, cells: impl IntoIterator<Item = &'a str>) {
+        let words: Vec<&str> = cells.into_iter().filter(|cell| !cell.is_empty()).take(8).collect();
+        self.warn(Place::line(line), Notice::SkippedLine(excerpt(&words.join(", "))));
+    }
+
     pub(super) fn stop(&mut self, place: Place<'_>, fault: Fault) -> Stop {
         self.error(place, fault);
         Stop

@@ -12,6 +12,7 @@ use super::{
     delimited::Candidate,
     fault::{Fault, Notice, excerpt},
     layout::{Layout, Match, Slot},
+    margins,
     number::{Convention, DecimalMark},
     probe::Shape,
     problem::{Place, Report, Stop},
@@ -57,9 +58,13 @@ pub(super) fn read<T: AttributeData + DeserializeOwned>(
                 .map_or(Scale::Plain, |field| Scale::new(column.header, field))
         })
         .collect();
-    table.cells().for_each(|cell| scales[cell.column as usize].learn(cell.content, convention));
+    let rows = margins::data_rows(table, &binding, layout.attribute_count, convention, report);
+    for cell in rows.iter().flat_map(|row| &row.cells) {
+        scales[cell.column as usize].learn(cell.content, convention);
+    }
 
     let mut reader = Reader { table, layout, binding, convention, scales, missing: HashSet::new(), report };
+    let mut cells = vec![None; reader.layout.fields.len()];
     if table.header_line.is_some() {
         for (slot, field) in T::FIELDS.iter().enumerate() {
             if is_required(field) && reader.binding.columns[slot].is_none() {
@@ -69,14 +74,9 @@ pub(super) fn read<T: AttributeData + DeserializeOwned>(
     }
     let mut sheet = Sheet { rows: Vec::new(), keys: Vec::new(), index: HashMap::new(), warnings: Vec::new() };
     let mut first_lines: HashMap<&str, u32> = HashMap::new();
-    for row in &table.rows {
+    for row in rows {
         reader.report.has_room()?;
         let key = reader.binding.key(row);
-        let is_bound = |cell: &Cell<'_>| reader.binding.slots[cell.column as usize].is_some();
-        if table.header_line.is_some() && !row.cells.iter().any(is_bound) && key.is_none() {
-            row.skip(reader.report);
-            continue;
-        }
         if let Some(key) = key {
             match first_lines.get(key) {
                 Some(&first_line) => {
@@ -85,7 +85,7 @@ pub(super) fn read<T: AttributeData + DeserializeOwned>(
                 None => drop(first_lines.insert(key, row.line)),
             }
         }
-        if let Some(built) = reader.row(row, key) {
+        if let Some(built) = reader.row(row, key, &mut cells) {
             let key = key.map(Arc::<str>::from);
             key.iter().for_each(|key| _ = sheet.index.entry(key.clone()).or_insert(sheet.rows.len()));
             sheet.keys.push(key);
@@ -116,12 +116,14 @@ struct Reader<'a, 'r> {
 }
 
 impl<'a> Reader<'a, '_> {
+    /// `cells` has a place for each field, and is empty before and after. An open struct may have far
+    /// more fields than one row gives, so it is not made anew.
     fn row<T: AttributeData + DeserializeOwned>(
         &mut self,
         row: &'a Row<'a>,
         key: Option<&'a str>,
+        cells: &mut [Option<&'a Cell<'a>>],
     ) -> Option<T> {
-        let mut cells: Vec<Option<&Cell<'_>>> = vec![None; self.layout.fields.len()];
         let mut given = vec![Given::Blank; self.layout.attribute_count];
         let mut others = Vec::new();
         for cell in &row.cells {
@@ -155,7 +157,10 @@ impl<'a> Reader<'a, '_> {
         let mut flaws = Vec::new();
         let built = record::build(&self.layout, &given, &others, &mut flaws);
         for flaw in flaws {
-            self.flaw(flaw, row, key, &cells);
+            self.flaw(flaw, row, key, cells);
+        }
+        for slot in row.cells.iter().filter_map(|cell| self.binding.slots[cell.column as usize]) {
+            cells[slot] = None;
         }
         built
     }

@@ -88,7 +88,7 @@ impl<'a> Content<'a> {
         self.text().and_then(Spelling::new).is_some_and(|spelling| spelling.percent)
     }
 
-    fn number(self, convention: Convention) -> Result<f64, Fault> {
+    pub(super) fn number(self, convention: Convention) -> Result<f64, Fault> {
         match self {
             Self::Text(text) => number::read(text, convention).map(|numeral| number::value(&numeral)),
             Self::Node(node) => node.as_number().map(number::value).ok_or_else(|| match node.as_text() {
@@ -150,8 +150,7 @@ impl<'a> Row<'a> {
 
     /// Says that the row was passed over.
     pub(super) fn skip(&self, report: &mut Report) {
-        let text = self.cells.iter().find_map(|cell| cell.content.text()).unwrap_or_default();
-        report.warn(Place::line(self.line), Notice::SkippedLine(excerpt(text)));
+        report.skip(self.line, self.cells.iter().filter_map(|cell| cell.content.text()));
     }
 }
 

@@ -12,8 +12,8 @@ use crate::schema::AttributeData;
 
 /// A CSV file that has only a header, with a column for each field that a row can give.
 ///
-/// A name that a spreadsheet would run as a formula gets an apostrophe before it. If any name is
-/// not ASCII, the text begins with the byte-order mark that Excel needs.
+/// A name that a spreadsheet would take for a formula, a number or a truth value gets an apostrophe
+/// before it. The text begins with a byte-order mark if Excel would misread it without one.
 #[must_use]
 pub fn template<T: AttributeData + DeserializeOwned>() -> String {
     let layout = Layout::of::<T>();
@@ -26,12 +26,14 @@ pub fn template<T: AttributeData + DeserializeOwned>() -> String {
         })
         .collect();
     let line = headers.join(",");
-    format!("{}{line}\r\n", if line.is_ascii() { "" } else { "\u{FEFF}" })
+    // Excel takes a file that begins with `ID` for the SYLK format.
+    format!("{}{line}\r\n", if line.is_ascii() && !line.starts_with("ID") { "" } else { "\u{FEFF}" })
 }
 
 fn cell(name: &str) -> String {
-    let is_formula = name.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    let guard = if is_formula || name.starts_with(char::is_control) { "'" } else { "" };
+    let is_text = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && !["true", "false"].iter().any(|truth| name.eq_ignore_ascii_case(truth));
+    let guard = if is_text { "" } else { "'" };
     // Another locale's separator is quoted too, lest a formula begin after it.
     if name.contains([',', ';', '\t', '|', '"', '\r', '\n']) {
         format!("\"{guard}{}\"", name.replace('"', "\"\""))
