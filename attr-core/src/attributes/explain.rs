@@ -122,7 +122,7 @@ impl<K: AttributeType> Attributes<K> {
         explanation.formula = field.formula().map(|formula| FormulaResult {
             text: formula.text(),
             inputs: formula.inputs().iter().map(|&input| (input, self.get(input))).collect(),
-            result: formula.evaluate(self.current.as_ref(), base).map(narrow),
+            result: field.result_of(formula, self.current.as_ref(), base).map(narrow),
         });
         explanation.modifiers = self.contributions(field, &traces);
         explanation.layers =

@@ -109,7 +109,6 @@ impl Modifiable for &str {
 
 /// A change to one attribute's value, which lasts until it is removed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[must_use = "a modifier does nothing until it is added"]
 pub struct Modifier<K: Modifiable> {
     pub(super) attribute: K,
     pub(super) operator: Operator,
@@ -123,6 +122,7 @@ macro_rules! constructors {
     ($($(#[$doc:meta])* $name:ident => $operator:ident;)*) => {$(
         $(#[$doc])*
         #[inline]
+        #[must_use = "a modifier does nothing until it is added"]
         pub const fn $name(attribute: K, amount: K::Value) -> Self {
             Self::new(attribute, Operator::$operator, amount)
         }
@@ -132,6 +132,7 @@ macro_rules! constructors {
 impl<K: Modifiable> Modifier<K> {
     /// A modifier in layer 0, with no group and no source.
     #[inline]
+    #[must_use = "a modifier does nothing until it is added"]
     pub const fn new(attribute: K, operator: Operator, amount: K::Value) -> Self {
         Self { attribute, operator, amount, layer: 0, group: None, source: None }
     }
@@ -157,6 +158,7 @@ impl<K: Modifiable> Modifier<K> {
 
     /// Marks where it came from, for [`remove_source`](super::Attributes::remove_source) and tooltips.
     #[inline]
+    #[must_use = "a modifier does nothing until it is added"]
     pub const fn with_source(self, source: Source) -> Self {
         Self { source: Some(source), ..self }
     }
@@ -164,6 +166,7 @@ impl<K: Modifiable> Modifier<K> {
     /// Moves it to another layer. The value rule runs once for each layer, lowest first, and each
     /// layer's result is the next one's base.
     #[inline]
+    #[must_use = "a modifier does nothing until it is added"]
     pub const fn in_layer(self, layer: i8) -> Self {
         Self { layer, ..self }
     }
@@ -172,6 +175,7 @@ impl<K: Modifiable> Modifier<K> {
     /// group, only the largest bonus and the largest penalty count, or the tightest `at_least` or
     /// `at_most`. The newest `set` wins with or without a group.
     #[inline]
+    #[must_use = "a modifier does nothing until it is added"]
     pub const fn in_group(self, group: Group) -> Self {
         Self { group: Some(group), ..self }
     }

@@ -70,15 +70,10 @@ impl<K: AttributeType> Attributes<K> {
     #[inline(always)]
     pub(super) fn unsettled(schema: &'static Schema<K>, bases: Values<K>) -> Self {
         let pools = if schema.pool_count == 0 { Box::default() } else { starting_pools(schema, &bases) };
-        Self {
-            current: bases,
-            bases,
-            schema,
-            stack: Stack::default(),
-            pools,
-            next_id: 0,
-            changed: Bits::empty(),
-        }
+        // No value is ever -0, which a tooltip would print with its sign.
+        let (mut current, zero) = (bases, K::Value::default());
+        current.as_mut().iter_mut().for_each(|value| *value = if *value == zero { zero } else { *value });
+        Self { current, bases, schema, stack: Stack::default(), pools, next_id: 0, changed: Bits::empty() }
     }
 
     /// As [`unsettled`](Self::unsettled), with each field's default. A pool that has none is full.
@@ -189,7 +184,8 @@ impl<K: AttributeType> Attributes<K> {
 
     #[inline(always)]
     fn publish(&mut self, field: &FieldInfo<K>, value: f64) -> bool {
-        let value = K::Value::from_f64(value);
+        // Adding 0 turns -0 into 0.
+        let value = K::Value::from_f64(value + 0.0);
         let has_changed = core::mem::replace(&mut self.current.as_mut()[field.index()], value) != value;
         self.changed.insert_if(field.index(), has_changed);
         has_changed

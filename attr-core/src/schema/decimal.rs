@@ -5,10 +5,12 @@
 //! rounding error are snapped to it.
 
 const PLACES: f64 = 1e6;
-/// From here on an `f32` has no fraction, and an `f64` times `PLACES` is too large for `nearest`.
+/// From here on an `f64` times `PLACES` is too large for `nearest`.
 const LARGE: f64 = 1e9;
 /// 2^-48: some thirty `f64` rounding errors, and far below any difference that was meant.
 const NOISE: f64 = 1.0 / (1_u64 << 48) as f64;
+/// 2^-22: four `f32` rounding errors.
+const F32_NOISE: f64 = 1.0 / (1 << 22) as f64;
 
 /// Rounds half to even without a library call. Good below 2^51.
 #[inline]
@@ -17,16 +19,32 @@ const fn nearest(x: f64) -> f64 {
     (x + SHIFT) - SHIFT
 }
 
-/// The six-place decimal that converts back to `x`, if there is one; else `x` exactly.
+/// The short decimal that converts back to `x`, if there is one; else `x` exactly.
 #[inline]
 pub(crate) const fn widen(x: f32) -> f64 {
     let exact = x as f64;
-    // A multiple of 1/64 has six places at most, so whole numbers are spared the division.
-    if nearest(exact * 64.0) == exact * 64.0 {
+    // Whole numbers are spared the division.
+    if nearest(exact * 4.0) == exact * 4.0 {
         return exact;
     }
-    let decimal = nearest(exact * PLACES) / PLACES;
-    if decimal as f32 == x && exact.abs() < LARGE { decimal } else { exact }
+    // The most places at which no two decimals share an `f32`. With six, 16.7 would be 16.700001.
+    let places = match x.abs() {
+        ..16.0 => PLACES,
+        ..128.0 => 1e5,
+        ..1024.0 => 1e4,
+        ..16_384.0 => 1e3,
+        ..131_072.0 => 1e2,
+        _ => 1e1,
+    };
+    let decimal = nearest(exact * places) / places;
+    if decimal as f32 == x { decimal } else { exact }
+}
+
+/// The decimal of up to two places that a few steps of `f32` arithmetic missed to give `x`, if any.
+pub(crate) fn mend_f32(x: f64) -> f64 {
+    let error = (x.abs() * F32_NOISE).min(1.0 / 32.0);
+    let mut decimals = [1.0, 1e1, 1e2].into_iter().map(|places| nearest(x * places) / places);
+    decimals.find(|decimal| (x - decimal).abs() <= error).unwrap_or(x)
 }
 
 /// Moves `x` to the nearest six-place decimal if only rounding error parts them. `scale` is the

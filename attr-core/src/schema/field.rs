@@ -325,7 +325,7 @@ impl<K: AttributeType> FieldInfo<K> {
     #[inline]
     pub(crate) fn limits(&self, current: &[K::Value]) -> (f64, f64) {
         let follow = |bound: &Bound<K>| {
-            let value = bound.moving()?.evaluate(current, K::Value::default())?;
+            let value = self.result_of(bound.moving()?, current, K::Value::default())?;
             Some(value.max(self.low))
         };
         let mut low = follow(&self.declared.min).unwrap_or(self.low);
@@ -341,7 +341,26 @@ impl<K: AttributeType> FieldInfo<K> {
     /// What the value rule starts from: the formula's result if it has one, else the base.
     #[inline]
     pub(crate) fn start(&self, base: K::Value, current: &[K::Value]) -> f64 {
-        self.formula().and_then(|formula| formula.evaluate(current, base)).unwrap_or_else(|| base.to_f64())
+        self.formula()
+            .and_then(|formula| self.result_of(formula, current, base))
+            .unwrap_or_else(|| base.to_f64())
+    }
+
+    /// Evaluates this field's formula or one of its bounds. `None` stands for NaN.
+    #[inline]
+    pub(crate) fn result_of(
+        &self,
+        expression: &Expression<K>,
+        current: &[K::Value],
+        base: K::Value,
+    ) -> Option<f64> {
+        let result = expression.evaluate(current, base)?;
+        // 300 × 0.09 is 27.000002 in `f32`, and must not round up to 28.
+        Some(match (self.rounding, K::Value::KIND) {
+            (None, _) => result,
+            (Some(_), NumberKind::F32) => decimal::mend_f32(result),
+            (Some(_), _) => decimal::snap(result, result),
+        })
     }
 
     /// `scale` is the size of the largest term that went into `value`.
