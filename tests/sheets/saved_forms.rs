@@ -134,3 +134,18 @@ fn header_alone_is_an_empty_sheet_with_a_warning() {
     assert_eq!(sheet.rows(), []);
     assert_eq!(warnings(&sheet), ["units.csv: the file has no rows"]);
 }
+
+#[test]
+fn second_table_is_an_error_and_does_not_displace_the_first() {
+    let error = refuse("units.csv", "Name,MaxHP\nAda,5\n\nName,MaxHP,Armor\nBo,7,1");
+    assert_eq!(error.errors()[0].line(), Some(4));
+}
+
+#[test]
+fn commented_out_row_is_kept_with_a_warning() {
+    for name in ["# Ada", "#Ada", "//Ada"] {
+        let sheet = load::<Unit>("units.csv", format!("Name,MaxHP\n{name},5"));
+        assert_eq!(sheet.rows(), [unit(name, 5.0)]);
+        assert_eq!(sheet.warnings()[0].kind(), &Notice::LikeComment);
+    }
+}

@@ -65,3 +65,25 @@ fn template_does_not_begin_as_a_sylk_file() {
     assert_eq!(template, "\u{FEFF}ID,weight\r\n");
     assert_eq!(load::<Item>("items.csv", template + "7,2").rows()[0].id, 7);
 }
+
+#[test]
+fn template_of_a_flattened_struct_has_every_needed_column() {
+    #[derive(Deserialize)]
+    struct Look {
+        icon: String,
+        frames: u8,
+    }
+    #[derive(AttributeData, Deserialize)]
+    struct Item {
+        name: String,
+        #[serde(flatten)]
+        look: Look,
+        #[attribute]
+        weight: u8,
+    }
+    let template = sheet::template::<Item>();
+    assert_eq!(template, "name,icon,frames,weight\r\n");
+    let sheet = load::<Item>("items.csv", template + "Bow,0106,4,2");
+    let item = &sheet.rows()[0];
+    assert_eq!((&*item.name, &*item.look.icon, item.look.frames, item.weight), ("Bow", "0106", 4, 2));
+}

@@ -7,7 +7,7 @@ use super::{
     bases::{self, is_computed},
     curves::{BySlot, Curve, Curves},
     delimited::Candidate,
-    fault::{Fault, Notice},
+    fault::{Fault, Notice, excerpt},
     layout::{Layout, Slot, folded},
     number::{self, Convention, DecimalMark},
     problem::{Place, Report, Stop},
@@ -93,12 +93,13 @@ pub(super) fn read<T: AttributeData>(
     }
     let reader = Reader { table, levels, convention };
     let (mut shared, mut groups) = (BySlot::new(), BTreeMap::<String, BySlot>::new());
-    let mut named_group = None;
+    let (mut named_group, mut has_warned) = (None, false);
     for row in &table.rows {
         report.has_room()?;
         // A spreadsheet exports a merged cell in its first row only.
         let above = named_group.filter(|_| table.header_line.is_some());
-        named_group = group_column.and_then(|column| row.text(column)).or(above);
+        let own_group = group_column.and_then(|column| row.text(column));
+        named_group = own_group.or(above);
         let name = row.key.or_else(|| row.text(name_column?));
         let place = Place { row: name, ..Place::line(row.line) };
         let Some((group, slot)) = name.and_then(|name| split_name(layout, name)) else {
@@ -111,6 +112,10 @@ pub(super) fn read<T: AttributeData>(
             report.warn(place, Notice::Computed(field.attribute().name()));
         }
         let Some(curve) = reader.curve(row, name.unwrap_or_default(), field, report) else { continue };
+        if let (None, Some(above), false) = (group.or(own_group), above, has_warned) {
+            report.warn(place, Notice::GroupFromAbove(excerpt(above)));
+            has_warned = true;
+        }
         let group = group.or(named_group).or(row.table);
         let curves = group.map_or(&mut shared, |group| groups.entry(group.into()).or_default());
         if let Some(first) = curves.insert(slot, curve) {

@@ -219,6 +219,10 @@ pub enum Notice {
     SkippedLine(String),
     /// The row is named like a total or an average, and was read as any other.
     LikeSummary,
+    /// The row begins like a comment but has numbers, and was read as any other.
+    LikeComment,
+    /// The curve's group is blank, and was taken to be this one. Only the first such row is listed.
+    GroupFromAbove(String),
     /// The formula of this attribute ignores its base, so the numbers have no effect.
     Computed(&'static str),
     /// An earlier row has the same name or id, and look-up finds that one.
@@ -247,6 +251,13 @@ impl Display for Notice {
             }
             Self::SkippedLine(text) => write!(f, "skipped `{text}`, which is not a row"),
             Self::LikeSummary => f.write_str("read as a row; if it only sums up the others, delete it"),
+            Self::GroupFromAbove(group) => {
+                write!(
+                    f,
+                    "took a blank group for the one above, here `{group}`; shared rows go before all groups"
+                )
+            }
+            Self::LikeComment => f.write_str("read as a row; to leave it out, delete it"),
             Self::Computed(name) => {
                 write!(f, "{name} comes from its formula, so these numbers have no effect")
             }

@@ -57,6 +57,9 @@ pub(super) fn data_rows<'a>(
         if (is_total || STATISTICS.contains(&word.as_str())) && !rows.is_empty() {
             report.warn(Place { row: Some(label), ..Place::line(row.line) }, Notice::LikeSummary);
         }
+        if row.cells.first().and_then(|cell| cell.content.text()).is_some_and(is_commented_out) {
+            report.warn(Place { row: Some(label), ..Place::line(row.line) }, Notice::LikeComment);
+        }
         rows.push(row);
     }
     rows
@@ -116,6 +119,11 @@ impl Columns<'_> {
         }
         matches > 0 && matches * 2 >= numbers
     }
+}
+
+/// `#1` is a name or an id.
+fn is_commented_out(text: &str) -> bool {
+    text.starts_with("//") || text.strip_prefix('#').is_some_and(|rest| !rest.starts_with(char::is_numeric))
 }
 
 /// `float`, `int32` or `u8`.

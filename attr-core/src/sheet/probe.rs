@@ -143,11 +143,39 @@ impl<'de> Deserializer<'de> for Watcher<'_> {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Placeholder {
     depth: u8,
+    /// What it gives when no type is asked for, as under `flatten`.
+    guess: Guess,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Guess {
+    #[default]
+    Nothing,
+    Text,
+    Number,
+    Truth,
+    List,
 }
 
 impl Placeholder {
+    /// Another value to try, after this one was refused.
+    pub(super) fn next(self) -> Option<Self> {
+        let guess = match self.guess {
+            Guess::Nothing => Guess::Text,
+            Guess::Text => Guess::Number,
+            Guess::Number => Guess::Truth,
+            Guess::Truth => Guess::List,
+            Guess::List => return None,
+        };
+        Some(Self { guess, ..self })
+    }
+
     fn deeper(self) -> Result<Self, Error> {
-        if self.depth < DEEPEST { Ok(Self { depth: self.depth + 1 }) } else { Err(refusal()) }
+        if self.depth < DEEPEST {
+            Ok(Self { depth: self.depth + 1, guess: Guess::Nothing })
+        } else {
+            Err(refusal())
+        }
     }
 }
 
@@ -163,7 +191,13 @@ impl<'de> Deserializer<'de> for Placeholder {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_unit()
+        match self.guess {
+            Guess::Nothing => visitor.visit_unit(),
+            Guess::Text => self.deserialize_str(visitor),
+            Guess::Number => self.deserialize_f64(visitor),
+            Guess::Truth => self.deserialize_bool(visitor),
+            Guess::List => self.deserialize_seq(visitor),
+        }
     }
 
     forward!(integers to deserialize_f64);

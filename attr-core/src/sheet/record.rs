@@ -34,7 +34,7 @@ enum Source<'a> {
     Whole(f64),
     Fraction(f64),
     Cell(CellValue<'a>),
-    Placeholder,
+    Placeholder(Placeholder),
 }
 
 /// `given` has an item for each attribute, and `others` one for each other cell that has a value.
@@ -81,21 +81,28 @@ fn deserialize<T: DeserializeOwned>(
         };
         match (record.failed, error.kind) {
             // A type that refuses a made-up value is left out, which still lets the others be read.
-            (Some(index), _) if matches!(entries[index].1, Source::Placeholder) => {
+            (Some(index), _) if matches!(entries[index].1, Source::Placeholder(_)) => {
                 entries.remove(index);
             }
             (Some(index), kind) => {
                 let name = entries[index].0;
                 flaws.push(Flaw::Cell(layout.serde_slot(name)?, error.line, kind.into()));
-                entries[index].1 = Source::Placeholder;
+                entries[index].1 = Source::Placeholder(Placeholder::default());
                 replaced.push(name);
             }
             (None, ErrorKind::MissingField(name)) if !replaced.contains(&name) => {
                 flaws.push(Flaw::Missing(layout.serde_slot(name), name));
-                entries.push((name, Source::Placeholder));
+                entries.push((name, Source::Placeholder(Placeholder::default())));
                 replaced.push(name);
             }
             (None, kind) => {
+                // A flattened field is read after the last entry, so its refusal names none.
+                if let Some((_, Source::Placeholder(last))) = entries.last_mut()
+                    && let Some(next) = last.next()
+                {
+                    *last = next;
+                    continue;
+                }
                 // After another fault, this one may be about a made-up value.
                 if is_sound && flaws.is_empty() {
                     flaws.push(Flaw::Row(kind.into()));
@@ -129,7 +136,7 @@ impl<'de> MapAccess<'de> for Record<'_> {
                 Source::Whole(value) => seed.deserialize((value as u64).into_deserializer()),
                 Source::Fraction(value) => seed.deserialize(value.into_deserializer()),
                 Source::Cell(cell) => seed.deserialize(cell),
-                Source::Placeholder => seed.deserialize(Placeholder::default()),
+                Source::Placeholder(placeholder) => seed.deserialize(placeholder),
             };
         result.inspect_err(|_| self.failed = Some(index))
     }

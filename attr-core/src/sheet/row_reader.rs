@@ -23,10 +23,13 @@ use super::{
 use crate::schema::AttributeData;
 
 /// The line that names the most fields, and then has the most cells: a title or a row of captions
-/// above it has fewer.
+/// above it has fewer. The search ends at the first row, so that a second table cannot displace it.
 pub(super) fn find_header(layout: &Layout, lines: &[Vec<&str>]) -> Option<Candidate> {
     let mut best: Option<Candidate> = None;
     for (index, line) in lines.iter().enumerate() {
+        if best.is_some_and(|best| best.fit.0 > 1 && is_row_under(layout, &lines[best.index], line)) {
+            break;
+        }
         let found = line.iter().filter_map(|cell| layout.find(cell));
         let fields: HashSet<Option<Slot>> =
             found.map(|found| if let Match::Field(slot) = found { Some(slot) } else { None }).collect();
@@ -38,6 +41,12 @@ pub(super) fn find_header(layout: &Layout, lines: &[Vec<&str>]) -> Option<Candid
         }
     }
     best
+}
+
+/// Whether `line` has a number under an attribute that `header` names.
+fn is_row_under(layout: &Layout, header: &[&str], line: &[&str]) -> bool {
+    let is_number = |cell: &str| cell.parse::<f64>().is_ok();
+    header.iter().zip(line).any(|(header, cell)| is_number(cell) && layout.attribute(header).is_some())
 }
 
 pub(super) fn read<T: AttributeData + DeserializeOwned>(
