@@ -1,6 +1,6 @@
 //! Decides what each column of a table is for, and which one holds the rows' keys.
 
-use alloc::{format, string::String, vec, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 
 use serde::de::DeserializeOwned;
 
@@ -61,7 +61,7 @@ impl Binding {
                 Some(Match::Ambiguous) => report.error(place, Fault::AmbiguousColumn),
                 None if key_column == Some(index) || column.header.is_empty() && !filled[index] => {}
                 None => {
-                    report.warn(place, Notice::IgnoredColumn { suggestion: layout.suggest(column.header) })
+                    report.warn(place, Notice::IgnoredColumn { suggestion: layout.suggest(column.header) });
                 }
             }
             if let Some(field) = slot.and_then(|slot| T::FIELDS.get(slot))
@@ -142,7 +142,7 @@ pub(super) fn key_slot<'a>(
             named && (numeric || field.shape != Shape::Number)
         })
     };
-    let mut names = vec!["name", "rowname", "key", "id"];
+    let mut names = ["name", "rowname", "key", "id"];
     if numeric {
         names.reverse();
     }

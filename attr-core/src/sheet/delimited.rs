@@ -16,6 +16,9 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The header is sought in this many lines that are not blank, and this many bytes.
 const PREVIEW: (usize, usize) = (100, 1 << 20);
 
+/// A record, and the offset at which it begins.
+type Located = (usize, StringRecord);
+
 /// A line that may be the header, and how well it fits. The best wins, and then the first.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Candidate {
@@ -40,7 +43,7 @@ impl Grid {
     ) -> Result<Option<Self>, Stop> {
         // Old DOS programs end a file with Ctrl-Z.
         let text = text.trim_end_matches('\u{1A}');
-        let mut best: Option<(Candidate, u8, Vec<(usize, StringRecord)>)> = None;
+        let mut best: Option<(Candidate, u8, Vec<Located>)> = None;
         for separator in SEPARATORS {
             let preview = &text[..text.floor_char_boundary(PREVIEW.1)];
             let records: Vec<_> = records(preview, separator).take(PREVIEW.0).collect();
@@ -108,8 +111,8 @@ impl Grid {
     }
 }
 
-/// The records that are not blank, each with the offset at which it begins.
-fn records(text: &str, separator: u8) -> impl Iterator<Item = (usize, StringRecord)> {
+/// The records that are not blank.
+fn records(text: &str, separator: u8) -> impl Iterator<Item = Located> {
     let reader = ReaderBuilder::new()
         .delimiter(separator)
         .has_headers(false)

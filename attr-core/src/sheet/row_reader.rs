@@ -89,7 +89,7 @@ pub(super) fn read<T: AttributeData + DeserializeOwned>(
         if let Some(key) = key {
             match first_lines.get(key) {
                 Some(&first_line) => {
-                    reader.repeated(Place { row: Some(key), ..Place::line(row.line) }, first_line)
+                    reader.repeated(Place { row: Some(key), ..Place::line(row.line) }, first_line);
                 }
                 None => drop(first_lines.insert(key, row.line)),
             }
