@@ -10,6 +10,7 @@ mod ability;
 mod action;
 mod combat;
 mod delivery;
+mod deserialize;
 mod effect;
 mod formula;
 mod library;
@@ -23,9 +24,11 @@ mod path;
 mod problem;
 mod references;
 mod requirement;
+mod serialize;
 mod table;
 mod vocabulary;
 pub(crate) mod walk;
+pub(crate) mod written;
 
 pub use ability::{Ability, Cooldown, CooldownStart, Cost, Input, LaunchMoment, Payment};
 pub use action::{

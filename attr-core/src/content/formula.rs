@@ -2,6 +2,7 @@
 
 mod node;
 mod parse;
+mod preview;
 mod token;
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};

@@ -14,6 +14,10 @@ pub(crate) const MAX_PATH: usize = 3 * MAX_NESTING + 16;
 /// The most list items and table entries in all. It bounds the memory that a short input can claim.
 pub(crate) const MAX_ITEMS: usize = 200_000;
 
+pub(crate) fn too_deep() -> String {
+    format!("`when` is nested deeper than the limit of {MAX_NESTING}")
+}
+
 pub(crate) fn too_many_items() -> String {
     format!("the content has more than the limit of {MAX_ITEMS} list items and named entries")
 }

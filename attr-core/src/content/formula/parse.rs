@@ -8,7 +8,7 @@ use alloc::{
 };
 
 use super::{
-    HitNumber, Reads, Variable,
+    Formula, HitNumber, Reads, Variable,
     node::{Binary, Comparison, Node, Unary},
     token,
 };
@@ -22,7 +22,7 @@ const MAX_LENGTH: usize = 1024;
 /// How deeply brackets, calls, signs and `not` may nest.
 const MAX_DEPTH: usize = 32;
 
-const WORDS: [(&str, Variable<'static>); 11] = [
+pub(super) const WORDS: [(&str, Variable<'static>); 11] = [
     ("level", Variable::Level),
     ("stacks", Variable::Stacks),
     ("held", Variable::Held),
@@ -63,8 +63,16 @@ pub(in crate::content) trait Scope {
 /// A mistake in a formula.
 pub(in crate::content) struct Fault {
     /// In characters, from 1.
-    pub(in crate::content) column: usize,
-    pub(in crate::content) message: String,
+    column: usize,
+    message: String,
+}
+
+impl Fault {
+    pub(in crate::content) fn describe(&self, formula: &Formula) -> String {
+        let text = formula.text();
+        let cut = if text.chars().nth(80).is_some() { "…" } else { "" };
+        format!("in `{text:.80}{cut}`, column {}: {}", self.column, self.message)
+    }
 }
 
 /// Gives a tree only if there are no faults. A wrong name does not stop the parse.

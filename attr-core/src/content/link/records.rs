@@ -7,7 +7,7 @@ use super::{Linker, numbers::last_keys};
 use crate::content::{
     Ability, Action, Damage, Heal, LaunchMoment, Lifetime, Name, Path, Problem, ProblemKind, Segment,
     part::{Field, Part, View},
-    walk::MAX_NESTING,
+    walk::{MAX_NESTING, too_deep},
 };
 
 impl Linker<'_> {
@@ -84,11 +84,7 @@ impl Linker<'_> {
             Action::When(_)
                 if path.iter().filter(|&step| *step == Segment::Key("when")).count() == MAX_NESTING =>
             {
-                self.error(
-                    ProblemKind::Limit,
-                    path,
-                    format!("`when` is nested deeper than the limit of {MAX_NESTING}"),
-                );
+                self.error(ProblemKind::Limit, path, too_deep());
             }
             _ => {}
         }

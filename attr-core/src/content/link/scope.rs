@@ -16,10 +16,7 @@ struct Site<'a, 'v> {
 impl Linker<'_> {
     pub(super) fn formula(&mut self, path: &Path, formula: &mut Formula) {
         for fault in formula.compile(&mut Site { linker: self, path }) {
-            let text = formula.text();
-            let cut = if text.chars().nth(80).is_some() { "…" } else { "" };
-            let message = format!("in `{text:.80}{cut}`, column {}: {}", fault.column, fault.message);
-            self.error(ProblemKind::Formula, path, message);
+            self.error(ProblemKind::Formula, path, fault.describe(formula));
         }
     }
 }

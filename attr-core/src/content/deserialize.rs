@@ -1,0 +1,207 @@
+//! Reading back what `Serialize` wrote, within the limits of depth and size.
+
+use alloc::{string::String, vec, vec::Vec};
+use core::{cell::Cell, fmt};
+
+use serde::{
+    Deserialize, Deserializer,
+    de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor},
+};
+
+use super::{
+    Content, Lifetime, Magnitude, Name,
+    part::{Choice, Field, List, Part, View},
+    walk::{MAX_ITEMS, MAX_PATH, too_deep, too_many_items},
+};
+use crate::schema::UnknownName;
+
+/// Reads what `Serialize` writes, and stops at the first fault. The content is not checked.
+///
+/// It refuses a newer version, an unknown key, and content past the limits of nesting and size.
+/// Designers' files, which may use shorthand, are for `files::load`.
+impl<'de> Deserialize<'de> for Content {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut content = Self::default();
+        let root: &mut dyn Part = &mut content;
+        Fill(root, Budget { depth: 0, items: &Cell::new(0) }).deserialize(deserializer)?;
+        Ok(content)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Budget<'a> {
+    depth: usize,
+    items: &'a Cell<usize>,
+}
+
+impl Budget<'_> {
+    fn deeper(self) -> Self {
+        Self { depth: self.depth + 1, ..self }
+    }
+}
+
+/// Reads into something that is already there.
+struct Fill<'a, T>(T, Budget<'a>);
+
+impl<'de> DeserializeSeed<'de> for Fill<'_, &mut dyn Part> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+        let (Self(part, budget), is_text) = (self, from.is_human_readable());
+        if budget.depth > MAX_PATH {
+            return Err(Error::custom(too_deep()));
+        }
+        match part.view() {
+            View::Flag(flag) => *flag = bool::deserialize(from)?,
+            View::Count(count) => *count = u32::deserialize(from)?,
+            View::Layer(layer) => *layer = i8::deserialize(from)?,
+            View::Text(text) => *text = String::deserialize(from)?,
+            View::Name(_, name) => *name = Name::deserialize(from)?,
+            View::Magnitude(magnitude) if is_text => *magnitude = from.deserialize_any(Amount)?,
+            View::Magnitude(magnitude) => *magnitude = from.deserialize_str(Amount)?,
+            View::Span(span) => *span = String::deserialize(from)?.as_str().into(),
+            View::Lifetime(lifetime) => *lifetime = Lifetime::from(String::deserialize(from)?.as_str()),
+            View::Optional(optional) => Fill(optional.fill(), budget).deserialize(from)?,
+            View::List(table) if table.is_table() => from.deserialize_map(Items(table, budget))?,
+            View::List(list) => from.deserialize_seq(Items(list, budget))?,
+            View::Record(fields) => from.deserialize_map(Fill(fields, budget))?,
+            View::Choice(choice) if is_text => from.deserialize_any(Fill(choice, budget))?,
+            View::Choice(choice) => from.deserialize_map(Fill(choice, budget))?,
+        }
+        Ok(())
+    }
+}
+
+impl<'de> Visitor<'de> for Fill<'_, Vec<Field<'_>>> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a map of fields")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        let Self(mut fields, budget) = self;
+        let (mut given, mut wants_version) = (vec![false; fields.len()], budget.depth == 0);
+        while let Some(key) = map.next_key::<String>()? {
+            if key == "version" && core::mem::take(&mut wants_version) {
+                Content::version_fault(map.next_value()?)
+                    .map_or(Ok(()), |fault| Err(Error::custom(fault)))?;
+                continue;
+            }
+            let Some(place) = fields.iter().position(|field| field.name == key) else {
+                return Err(Error::custom(UnknownName::new(
+                    "key",
+                    &key,
+                    fields.iter().map(|field| field.name),
+                )));
+            };
+            if core::mem::replace(&mut given[place], true) {
+                return Err(Error::duplicate_field(fields[place].name));
+            }
+            map.next_value_seed(Fill(&mut *fields[place].part, budget.deeper()))?;
+        }
+        let missing = fields.iter().zip(given).find(|(field, given)| field.required && !given);
+        missing.map_or(Ok(()), |(field, _)| Err(Error::missing_field(field.name)))
+    }
+}
+
+impl<'de> Visitor<'de> for Fill<'_, &mut dyn Choice> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a variant's name, or a map from it to its value")
+    }
+
+    fn visit_str<E: Error>(self, name: &str) -> Result<(), E> {
+        choose(self.0, name)?.map_or(Ok(()), |_| Err(E::custom(format_args!("`{name}` needs a value"))))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        let not_one = || Error::custom("a choice is a map with exactly one key");
+        match choose(self.0, &map.next_key::<String>()?.ok_or_else(not_one)?)? {
+            Some(payload) => map.next_value_seed(Fill(payload, self.1.deeper()))?,
+            None => map.next_value()?,
+        }
+        map.next_key::<IgnoredAny>()?.map_or(Ok(()), |_| Err(not_one()))
+    }
+}
+
+/// Gives the payload of the variant that it chose.
+fn choose<'a, E: Error>(choice: &'a mut dyn Choice, name: &str) -> Result<Option<&'a mut dyn Part>, E> {
+    choice.choose(name);
+    if choice.chosen() == name {
+        return Ok(choice.payload());
+    }
+    Err(E::custom(UnknownName::new("choice", name, choice.variants().iter().map(|variant| variant.name))))
+}
+
+/// As a visitor it reads a whole list or table, and as a seed one more item of it.
+struct Items<'a>(&'a mut dyn List, Budget<'a>);
+
+impl<'de> DeserializeSeed<'de> for &mut Items<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+        self.1.items.update(|items| items + 1);
+        if self.1.items.get() > MAX_ITEMS {
+            return Err(Error::custom(too_many_items()));
+        }
+        Fill(self.0.append(), self.1.deeper()).deserialize(from)
+    }
+}
+
+impl<'de> Visitor<'de> for Items<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.0.is_table() { "a map from names to values" } else { "a list" })
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<(), A::Error> {
+        (0..self.0.count()).rev().for_each(|place| self.0.delete(place));
+        while items.next_element_seed(&mut self)?.is_some() {}
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<(), A::Error> {
+        while let Some(key) = entries.next_key()? {
+            entries.next_value_seed(&mut self)?;
+            if let Some(name) = self.0.name(self.0.count() - 1) {
+                *name = key;
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Amount;
+
+impl<'de> Visitor<'de> for Amount {
+    type Value = Magnitude;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a number, a list by level or a formula")
+    }
+
+    fn visit_f64<E: Error>(self, number: f64) -> Result<Magnitude, E> {
+        Ok(number.into())
+    }
+
+    fn visit_i64<E: Error>(self, number: i64) -> Result<Magnitude, E> {
+        self.visit_f64(number as f64)
+    }
+
+    fn visit_u64<E: Error>(self, number: u64) -> Result<Magnitude, E> {
+        self.visit_f64(number as f64)
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Magnitude, E> {
+        Ok(text.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut levels: A) -> Result<Magnitude, A::Error> {
+        core::iter::from_fn(|| levels.next_element().transpose())
+            .collect::<Result<_, _>>()
+            .map(Magnitude::ByLevel)
+    }
+}

@@ -1,0 +1,51 @@
+//! Content for any serde format. Fields and variants go by name, so adding one breaks nothing.
+
+use serde::{
+    Serialize, Serializer,
+    ser::{Error, SerializeMap},
+};
+
+use super::{Content, Magnitude, written::Written};
+
+/// Writes a map of the format's `version` and every field that is not at its default.
+///
+/// Equal content gives equal output, wherever it was loaded from. In JSON, TOML or RON the output
+/// is a content file.
+impl Serialize for Content {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let fields = Written::content(self).map_err(S::Error::custom)?;
+        let mut map = serializer.serialize_map(Some(fields.len() + 1))?;
+        map.serialize_entry("version", &Self::VERSION)?;
+        fields.iter().try_for_each(|(name, value)| map.serialize_entry(name, value))?;
+        map.end()
+    }
+}
+
+impl Serialize for Written {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        // A binary format cannot tell its reader which of several types comes next.
+        let is_text = serializer.is_human_readable();
+        match self {
+            Self::Flag(flag) => flag.serialize(serializer),
+            Self::Count(count) => count.serialize(serializer),
+            Self::Layer(layer) => layer.serialize(serializer),
+            Self::Text(text) | Self::Time(text) => text.serialize(serializer),
+            Self::Magnitude(Magnitude::Number(number)) if is_text && number.is_finite() => {
+                number.serialize(serializer)
+            }
+            Self::Magnitude(Magnitude::ByLevel(numbers))
+                if is_text && numbers.iter().all(|n| n.is_finite()) =>
+            {
+                numbers.serialize(serializer)
+            }
+            Self::Magnitude(magnitude) => serializer.collect_str(magnitude),
+            Self::List(items) => items.serialize(serializer),
+            Self::Table(entries) | Self::Record { fields: entries, .. } => {
+                serializer.collect_map(entries.iter().map(|(name, value)| (name, value)))
+            }
+            Self::Choice(name, Some(payload)) => serializer.collect_map([(name, payload)]),
+            Self::Choice(name, None) if is_text => name.serialize(serializer),
+            Self::Choice(name, None) => serializer.collect_map([(name, ())]),
+        }
+    }
+}

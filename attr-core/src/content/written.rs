@@ -1,0 +1,88 @@
+//! Content as it is stored: a tree without the fields that are at their defaults.
+
+use alloc::{
+    boxed::Box,
+    format,
+    string::{String, ToString},
+    vec::Vec,
+};
+
+use super::{
+    Content, ContentError, Lifetime, Magnitude, Name, Path, Problem, ProblemKind, Span,
+    part::{Part, View},
+    walk::{MAX_PATH, too_deep},
+};
+
+/// Parts that would read back the same are equal.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Written {
+    Flag(bool),
+    Count(u32),
+    Layer(i8),
+    Text(String),
+    Magnitude(Magnitude),
+    /// A span or a lifetime, in its notation.
+    Time(String),
+    List(Vec<Written>),
+    Table(Entries),
+    Record {
+        /// The field that a file may give alone in place of the record.
+        first: &'static str,
+        fields: Entries,
+    },
+    Choice(&'static str, Option<Box<Written>>),
+}
+
+pub(crate) type Entries = Vec<(Name, Written)>;
+
+impl Written {
+    /// The top-level keys of `content`.
+    pub(crate) fn content(content: &Content) -> Result<Entries, ContentError> {
+        match Self::of(&mut content.clone(), 0) {
+            Some(Self::Record { fields, .. }) => Ok(fields),
+            _ => Err(Problem::error(ProblemKind::Limit, &Path::default(), too_deep()).into()),
+        }
+    }
+
+    /// `None` if it is nested too deeply.
+    fn of(part: &mut dyn Part, depth: usize) -> Option<Self> {
+        if depth > MAX_PATH {
+            return None;
+        }
+        Some(match part.view() {
+            View::Flag(flag) => Self::Flag(*flag),
+            View::Count(count) => Self::Count(*count),
+            View::Layer(layer) => Self::Layer(*layer),
+            View::Text(text) => Self::Text(text.clone()),
+            View::Name(_, name) => Self::Text(name.to_string()),
+            View::Magnitude(Magnitude::Formula(formula)) => Self::Magnitude(formula.text().into()),
+            View::Magnitude(magnitude) => Self::Magnitude(magnitude.clone()),
+            View::Span(span) => Self::Time(Span::from(format!("{span}").as_str()).to_string()),
+            View::Lifetime(lifetime) => {
+                Self::Time(Lifetime::from(format!("{lifetime}").as_str()).to_string())
+            }
+            // An absent part is at its default, so its record has left it out.
+            View::Optional(optional) => Self::of(optional.fill(), depth)?,
+            View::List(table) if table.is_table() => {
+                let entries = (0..table.count()).map(|place| {
+                    Some((table.name(place)?.clone(), Self::of(table.item(place)?, depth + 1)?))
+                });
+                Self::Table(entries.collect::<Option<_>>()?)
+            }
+            View::List(list) => {
+                let items = (0..list.count()).map(|place| Self::of(list.item(place)?, depth + 1));
+                Self::List(items.collect::<Option<_>>()?)
+            }
+            View::Record(fields) => {
+                let first = fields.first()?.name;
+                let set = fields.into_iter().filter(|field| field.required || !field.is_default);
+                let fields = set.map(|field| Some((field.name.into(), Self::of(field.part, depth + 1)?)));
+                Self::Record { first, fields: fields.collect::<Option<_>>()? }
+            }
+            View::Choice(choice) => match (choice.chosen(), choice.payload()) {
+                (name, Some(payload)) => Self::Choice(name, Some(Self::of(payload, depth + 1)?.into())),
+                (name, None) => Self::Choice(name, None),
+            },
+        })
+    }
+}
