@@ -11,9 +11,18 @@
 //! # Ok::<(), attr_core::content::ContentError>(())
 //! ```
 
+mod comments;
+mod editing;
+mod emit;
+mod error;
 mod leaf;
 mod loader;
+mod patch;
+mod plan;
 mod read;
+mod replace;
 mod source;
 
+pub use editing::{ContentFiles, to_toml};
+pub use error::SaveError;
 pub use loader::{Loader, load};

@@ -16,7 +16,7 @@ use crate::{
         Content, ContentError, Path, Problem, ProblemKind, Segment, Vocabulary,
         origins::{Origin, Origins},
         part::{Choice, Field, List, Part, View},
-        walk::{MAX_ITEMS, MAX_NESTING, MAX_PATH, too_many_items},
+        walk::{MAX_ITEMS, MAX_PATH, too_deep, too_many_items},
     },
     document::{Entry, Node, Value},
     schema::{
@@ -81,7 +81,7 @@ impl Reader {
         content.origins = core::mem::take(&mut self.origins);
         let mut problems = core::mem::take(&mut self.problems);
         if !self.is_partial && (vocabulary.is_some() || !problems.is_empty()) {
-            let definitions: HashSet<_> = self.spoilt.iter().map(|path| definition(path)).collect();
+            let definitions: HashSet<_> = self.spoilt.iter().map(definition).collect();
             let follows = |problem: &Problem| {
                 let path = problem.path();
                 (1..=path.len())
@@ -117,9 +117,8 @@ impl Reader {
 
     fn within(&mut self, segment: Segment, line: u32, read: impl FnOnce(&mut Self)) {
         if self.path.len() == MAX_PATH {
-            let message = format!("`when` is nested deeper than the limit of {MAX_NESTING}");
             self.is_partial = true;
-            return self.report(ProblemKind::Limit, Some(line), message);
+            return self.report(ProblemKind::Limit, Some(line), too_deep());
         }
         let outer = self.parent;
         self.parent = Some(self.origins.note(outer, segment.clone(), (self.file.clone(), line)));
@@ -278,7 +277,7 @@ impl Reader {
         match (choice.payload(), payload) {
             (None, None) => {}
             (None, Some(_)) => {
-                self.spoil(ProblemKind::WrongType, node.line, format!("`{name}` takes no value"))
+                self.spoil(ProblemKind::WrongType, node.line, format!("`{name}` takes no value"));
             }
             (Some(part), _) => self.within(Segment::Key(name), node.line, |this| match payload {
                 Some(payload) => this.part(part, payload),

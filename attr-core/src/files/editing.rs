@@ -1,0 +1,205 @@
+//! Content files that are open for editing.
+
+use alloc::{
+    format,
+    string::{String, ToString},
+    sync::Arc,
+    vec::Vec,
+};
+use std::path::{Path, PathBuf};
+
+use hashbrown::HashMap;
+use toml_edit::{DocumentMut, Item};
+
+use super::{
+    SaveError, comments,
+    emit::Place,
+    loader::read,
+    patch,
+    plan::{Counts, Plan, Share, difference},
+    replace::{Replacement, replace},
+    source::{Search, Source},
+};
+use crate::{
+    content::{Content, ContentError, ProblemKind, Vocabulary, written::Written},
+    document::{Format, decode},
+};
+
+const BYTE_ORDER_MARK: &str = "\u{FEFF}";
+
+/// Writes content as the text of one new TOML file.
+///
+/// # Errors
+/// If it is nested past the limit, or defines a name twice, which TOML cannot say.
+pub fn to_toml(content: &Content) -> Result<String, ContentError> {
+    let (fields, mut document) = (Written::content(content)?, DocumentMut::new());
+    document.insert("version", i64::from(Content::VERSION).into());
+    patch::entries(document.as_table_mut(), &Vec::new(), &fields, Place::Top);
+    let mut problems = content.check(&Vocabulary::default());
+    problems.retain(|problem| problem.kind() == ProblemKind::Duplicate);
+    ContentError::unless_harmless(problems).map(|_| document.to_string())
+}
+
+/// A file or a folder of content, open for reloading and saving.
+///
+/// ```no_run
+/// # use attr_core::{content::{Effect, Vocabulary}, files::ContentFiles};
+/// let mut files = ContentFiles::open("assets/content")?;
+/// let mut edited = files.content().clone().effect("pause", Effect::lasting(2));
+/// files.save(&mut edited, &Vocabulary::default())?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct ContentFiles {
+    path: PathBuf,
+    content: Content,
+    /// The files that `content` was read from.
+    loaded: Vec<Source>,
+    /// The files at the last attempt to read them, which may have failed.
+    seen: Vec<Source>,
+}
+
+impl ContentFiles {
+    /// Loads a file, or a folder, which may be empty.
+    ///
+    /// # Errors
+    /// As [`Loader::load`](super::Loader::load).
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, ContentError> {
+        let (path, content) = (path.as_ref().into(), Content::default());
+        let mut files = Self { path, content, loaded: Vec::new(), seen: Vec::new() };
+        files.reload()?;
+        Ok(files)
+    }
+
+    /// The file or folder that was opened.
+    #[must_use]
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The content as it was last loaded or saved.
+    #[must_use]
+    pub fn content(&self) -> &Content {
+        &self.content
+    }
+
+    /// Whether a file was changed, added or removed since the last save or attempt to load.
+    ///
+    /// It compares bytes rather than times, so ask a few times a second, not every frame.
+    #[must_use]
+    pub fn has_changed(&self) -> bool {
+        self.on_disk() != self.seen
+    }
+
+    /// Loads the files again.
+    ///
+    /// # Errors
+    /// As [`Loader::load`](super::Loader::load). The old content is kept.
+    pub fn reload(&mut self) -> Result<&Content, ContentError> {
+        self.seen = self.on_disk();
+        self.content = read(&self.seen, None)?;
+        self.loaded.clone_from(&self.seen);
+        Ok(&self.content)
+    }
+
+    /// Saves `edited`, and replaces it with what the files then load as: the same definitions, in
+    /// the files' order and with their new lines.
+    ///
+    /// Each definition goes back to its own file, and a new one to the TOML file with the most of
+    /// its kind. Only what changed is rewritten, and every comment stays, even one on something
+    /// that was deleted. Each file is replaced in one step, after all have been written to the side.
+    ///
+    /// # Errors
+    /// If `edited` has errors, if the files on disk are not those that were loaded, if the edit
+    /// touches a JSON or RON file, or if a file cannot be written. Nothing is changed. To
+    /// overwrite what someone else saved, [`reload`](Self::reload) and save again.
+    pub fn save(&mut self, edited: &mut Content, vocabulary: &Vocabulary) -> Result<(), SaveError> {
+        ContentError::unless_harmless(edited.check(vocabulary))?;
+        let home = |key, counts: &Counts| self.home(key, counts);
+        let mut plan = Plan { loaded: &self.content, edited, home: &home, shares: HashMap::new() };
+        plan.divide(&Written::content(&self.content)?, &Written::content(edited)?);
+        let mut shares: Vec<_> = plan.shares.into_iter().filter(|(_, share)| share.is_changed()).collect();
+        shares.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+
+        let files =
+            shares.iter().map(|(name, share)| self.rewritten(name, share)).collect::<Result<Vec<_>, _>>()?;
+        let mut sources = self.loaded.clone();
+        for file in &files {
+            sources.retain(|source| source.path != file.path);
+            sources.push(Source { path: file.path.clone(), bytes: Ok(file.new.as_slice().into()) });
+        }
+        sources.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        let content = read(&sources, None)?;
+
+        replace(&files, || self.confirm_unchanged())?;
+        edited.clone_from(&content);
+        (self.content, self.seen, self.loaded) = (content, sources.clone(), sources);
+        Ok(())
+    }
+
+    fn on_disk(&self) -> Vec<Source> {
+        let mut search = Search::default();
+        search.add(&self.path);
+        search.found
+    }
+
+    fn confirm_unchanged(&self) -> Result<(), SaveError> {
+        let (now, then) = (self.on_disk(), &self.loaded);
+        if now == *then {
+            return Ok(());
+        }
+        let changed = now.iter().chain(then).find(|file| !now.contains(file) || !then.contains(file));
+        Err(SaveError::ChangedOnDisk { file: changed.map_or(&self.path, |file| &file.path).clone() })
+    }
+
+    /// The file for what is new under `key`, given how much of that kind each file has.
+    fn home(&self, key: &str, counts: &Counts) -> Arc<str> {
+        let is_toml = |source: &&Source| Format::of(&source.path) == Some(Format::Toml);
+        let names: Vec<_> = self.loaded.iter().filter(is_toml).map(Source::name).collect();
+        match names.iter().rev().max_by_key(|&name| counts.get(name)) {
+            Some(name) if names.len() == 1 || counts.contains_key(name) => name.clone(),
+            _ if self.path.is_dir() => self.path.join(format!("{key}.toml")).to_string_lossy().into(),
+            _ => self.path.to_string_lossy().into(),
+        }
+    }
+
+    fn rewritten(&self, name: &str, share: &Share) -> Result<Replacement<'_>, SaveError> {
+        let source = self.loaded.iter().find(|source| *source.name() == *name);
+        let path = source.map_or_else(|| name.into(), |source| source.path.clone());
+        if Format::of(&path) != Some(Format::Toml) {
+            let renamed = share.renames.first().map(|(table, from, _)| format!("{table}.{from}"));
+            let part = renamed.or_else(|| difference(&share.old, &share.new)).unwrap_or_default();
+            return Err(SaveError::NotToml { file: path, part });
+        }
+        let old = source.and_then(|source| source.bytes.as_deref().ok());
+        // Reading it back is what makes sure that no layout, however odd, loses an edit.
+        let reads_back = |bytes: &Vec<u8>| {
+            let content = read(&[Source { path: path.clone(), bytes: Ok(bytes.as_slice().into()) }], None);
+            let fields = content.and_then(|content| Written::content(&content));
+            fields.is_ok_and(|fields| difference(&fields, &share.new).is_none())
+        };
+        match edit(old.unwrap_or_default(), share).filter(reads_back) {
+            Some(new) => Ok(Replacement { path, old, new }),
+            None => Err(SaveError::Layout { file: path }),
+        }
+    }
+}
+
+/// The file with its share changed, in UTF-8, with the line endings and the mark that it had.
+fn edit(bytes: &[u8], share: &Share) -> Option<Vec<u8>> {
+    let original = decode(bytes).ok()?.text;
+    let old = original.replace("\r\n", "\n");
+    let mut document: DocumentMut = old.parse().ok()?;
+    for (table, from, to) in &share.renames {
+        patch::rename(document.get_mut(table).and_then(Item::as_table_like_mut)?, from, to);
+    }
+    patch::entries(document.as_table_mut(), &share.old, &share.new, Place::Top);
+    let mut new = comments::restore(&old, &document.to_string());
+    if old.len() < original.len() {
+        new = new.replace('\n', "\r\n");
+    }
+    if bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) {
+        new.insert_str(0, BYTE_ORDER_MARK);
+    }
+    Some(new.into())
+}
