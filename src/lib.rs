@@ -10,6 +10,7 @@ macro_rules! pages {
 
 pages! {
     readme "../README.md"
+    content "../docs/content.md"
     sheets "../docs/sheets.md"
     attribute_keys "../docs/attribute-keys.md"
     context "../docs/context.md"

@@ -1,0 +1,144 @@
+//! Each kind of mistake gives one message, at its line, that says what to write.
+
+use attr_core::{
+    content::ProblemKind::{self, *},
+    files::Loader,
+};
+
+use crate::problems;
+
+const PREAMBLE: &str = "tags = ['Status.Stun']\ncombat.vital = 'Health'\n[effects.burn]\n";
+
+/// `lines` begin at line 4, within the effect `burn`, and the mistake is on the last of them.
+#[track_caller]
+fn refused(lines: &str, kind: ProblemKind, message: &str) {
+    let found = problems(Loader::new().text("a.toml", &format!("{PREAMBLE}{lines}")));
+    let [problem] = &found[..] else { panic!("{found:#?}") };
+    let line = 3 + lines.lines().count() as u32;
+    assert_eq!(
+        (problem.kind(), problem.file(), problem.line()),
+        (kind, Some("a.toml"), Some(line)),
+        "{problem}"
+    );
+    assert!(problem.message().contains(message), "{problem}");
+}
+
+#[test]
+fn an_unknown_key_is_given_the_nearest_and_causes_no_other_error() {
+    refused(
+        "grants = 'Status.Stun'\nduraton = 3",
+        UnknownKey,
+        "unknown key `duraton`; did you mean `duration`?",
+    );
+    refused("onApply = { cue = 'x' }", UnknownKey, "did you mean `on_apply`?");
+    refused("on_apply = { damage = { amont = 5 } }", UnknownKey, "did you mean `amount`?");
+    refused("requires.has = 'Status'", UnknownKey, "expected one of `all`, `any`, `none`, `test`");
+    refused("[abilites.a]", UnknownKey, "did you mean `abilities`?");
+}
+
+#[test]
+fn an_unknown_variant_is_given_the_nearest() {
+    refused("on_apply = { damge = 5 }", UnknownKey, "did you mean `damage`?");
+    refused("[abilities.a]\ninput = 'click'", UnknownKey, "expected one of `press`, `repeat`");
+}
+
+#[test]
+fn an_unknown_tag_effect_or_ability_is_given_the_nearest() {
+    refused("tags = 'Status.Stunn'", UnknownName, "unknown tag `Status.Stunn`; did you mean `Status.Stun`?");
+    refused("tags = 'Stun'", UnknownName, "did you mean `Status.Stun`?");
+    refused("tags = 'Frozen'", UnknownName, "declare it in the top-level `tags`");
+    refused(
+        "[abilities.a]\non_hit.apply = 'brun'",
+        UnknownName,
+        "unknown effect `brun`; did you mean `burn`?",
+    );
+    refused("[abilities.dash]\n[ability_sets]\nrogue = 'dahs'", UnknownName, "did you mean `dash`?");
+}
+
+#[test]
+fn a_value_of_the_wrong_type_causes_no_other_error() {
+    refused("grants = 'Status.Stun'\nduration = true", WrongType, "a time such as 1.5");
+    refused("affects_dead = 'yes'", WrongType, "expected `true` or `false`, found the text \"yes\"");
+    refused("duration = 1\nticks = 2.5", WrongType, "a whole number from 0 to 4294967295, found `2.5`");
+    refused("duration = [1, '2 turns']", WrongType, "mixes seconds and turns");
+    refused("chance = [0.1, 'level']", WrongType, "a number for level 2");
+    refused("chance = true", WrongType, "found `true`");
+    refused("tags = [5]", WrongType, "a name in quotes");
+    refused("duration = 1\nmodifiers = 'Speed'", WrongType, "a map with `attribute` and `amount`");
+    refused("on_apply = { damage = 5, tags = 'Status' }", WrongType, "`tags` goes inside `damage`");
+    refused("on_apply = { damage = 5, cue = 'x' }", WrongType, "cannot share one map");
+    refused("[abilities.a]\ninput = { toggle = 1 }", WrongType, "`toggle` takes no value");
+}
+
+#[test]
+fn a_ron_name_around_a_number_is_not_taken_for_a_table_by_level() {
+    let found = problems(Loader::new().text("a.ron", r#"(effects: { "a": (duration: Turns(3)) })"#));
+    assert!(found[0].message().ends_with("\"3 turns\", found `Turns(…)`"), "{}", found[0]);
+}
+
+#[test]
+fn what_is_needed_cannot_be_left_out() {
+    refused("duration = 1\nmodifiers = { attribute = 'Speed' }", Missing, "`amount` is missing");
+    refused("on_apply = 'apply'", Missing, "`effect` is missing");
+    refused("[abilities.a]\ninput = 'charge'", Missing, "`charge` needs a value");
+}
+
+#[test]
+fn a_repeated_name_or_key_is_refused_where_the_format_allows_it() {
+    let text = "{ \"effects\": {\n\"a\": { \"chance\": 1,\n\"chance\": 0 },\n\"a\": {} } }";
+    assert_eq!(
+        Loader::new().text("a.json", text).load().unwrap_err().to_string(),
+        "a.json:3: effects.a: `chance` is given twice\n\
+         a.json:4: effects.a: `a` is defined twice; the first is at a.json:2"
+    );
+}
+
+#[test]
+fn a_bad_formula_is_quoted_with_its_column() {
+    refused("on_apply.damage = '2 * (level'", Formula, "in `2 * (level`, column 11: expected");
+    refused("duration = '3 rounds'", Formula, "in `3 rounds`, column 3");
+    refused(
+        "[abilities.a]\nstats.power = 1\non_hit.damage = 'ability.powr'",
+        Formula,
+        "did you mean `power`?",
+    );
+}
+
+#[test]
+fn a_zero_period_and_other_senseless_numbers_are_refused() {
+    refused("duration = 3\nperiod = 0", OutOfRange, "`period` must be more than 0, but is 0");
+    refused("duration = 3\nperiod = [1, '0ms']", OutOfRange, "at level 2");
+    refused("duration = '1.5 turns'", OutOfRange, "a whole number of turns");
+    refused("chance = 30", OutOfRange, "from 0 to 1, such as 0.3 or \"30%\"");
+    refused("on_apply.damage = nan", OutOfRange, "a finite number");
+}
+
+#[test]
+fn a_key_that_can_never_matter_is_refused() {
+    refused("grants = 'Status.Stun'", Unused, "give the effect a `duration`");
+    refused("duration = 3\non_tick.damage = 1", Unused, "without a `period` or `ticks`");
+}
+
+#[test]
+fn effects_that_apply_each_other_without_end_are_refused() {
+    refused(
+        "on_apply.apply = 'smoke'\n[effects.smoke]\non_apply.apply = 'burn'",
+        Cycle,
+        "burn -> smoke -> burn",
+    );
+}
+
+#[test]
+fn every_mistake_of_every_file_is_reported_at_once() {
+    let loader = Loader::new()
+        .text("b.toml", "[effects.a]\nduraton = 3\nperiod = 0\ngrants = 'Stunn'\npersists = 1")
+        .text("a.ron", "(tags: \"Stun\",\nabilities: { \"b\": (cooldown: \"1 +\") })");
+    assert_eq!(
+        loader.load().unwrap_err().to_string(),
+        "a.ron:2: abilities.b.cooldown.duration: in `1 +`, column 4: expected a number, a name or `(`, but the formula ends\n\
+         b.toml:2: effects.a: unknown key `duraton`; did you mean `duration`?\n\
+         b.toml:3: effects.a.period: `period` must be more than 0, but is 0\n\
+         b.toml:4: effects.a.grants[0]: unknown tag `Stunn`; did you mean `Stun`?\n\
+         b.toml:5: effects.a.persists: expected `true` or `false`, found `1`"
+    );
+}
