@@ -137,7 +137,7 @@ impl<K: AttributeType> Attributes<K> {
 
     fn contributions(&self, field: &FieldInfo<K>, traces: &[LayerTrace]) -> Vec<Contribution<K>> {
         let entries = || self.stack.run(field.index()).iter();
-        let last_set = entries().filter(|entry| entry.term().operator == Operator::Set).last();
+        let last_set = entries().rfind(|entry| entry.term().operator == Operator::Set);
         let standing = |entry: &Entry| {
             let term = entry.term();
             let order = |entry: &Entry| (entry.term().layer, entry.term().operator, entry.id());
