@@ -13,5 +13,6 @@ pages! {
     content "../docs/content.md"
     sheets "../docs/sheets.md"
     attribute_keys "../docs/attribute-keys.md"
+    modifiers "../docs/modifiers.md"
     context "../docs/context.md"
 }
