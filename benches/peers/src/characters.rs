@@ -22,7 +22,9 @@ const CHARACTERS: usize = 10_000;
 /// Every library has these two operators, and gives exact results for these amounts.
 const WORN: [Bonus; 4] = [Bonus::Flat(20.0), Bonus::Flat(12.0), Bonus::Share(0.25), Bonus::Flat(8.0)];
 
-fn crowds() -> Vec<(&'static str, Box<dyn Crowd>)> {
+type Entrant = (&'static str, Box<dyn Crowd>);
+
+fn crowds() -> Vec<Entrant> {
     vec![
         (REFERENCE, Box::new(reference::Characters::default())),
         (ATTR, Box::new(attr::Characters::default())),
@@ -33,6 +35,15 @@ fn crowds() -> Vec<(&'static str, Box<dyn Crowd>)> {
     ]
 }
 
+/// Times `work` on each crowd.
+fn row<'a>(title: &'a str, crowds: &'a mut [Entrant], work: &'a dyn Fn(&mut dyn Crowd) -> u64) -> Row<'a> {
+    let mut row = Row::new(title, CHARACTERS);
+    for (name, crowd) in crowds {
+        row.enter(name, || work(crowd.as_mut()));
+    }
+    row
+}
+
 pub fn run(report: &mut Report) {
     let roster: Vec<Bases> = (0..CHARACTERS).map(work::bases).collect();
     let mut crowds = crowds();
@@ -40,26 +51,29 @@ pub fn run(report: &mut Report) {
         crowd.create(&roster);
         crowd.equip(&WORN.map(|bonus| (HEALTH, bonus)));
     }
-
-    let mut time = |title, without: &[&str], goals: &[Goal], work: &dyn Fn(&mut dyn Crowd) -> u64| {
-        let mut row = Row::new(title, CHARACTERS);
-        for (name, crowd) in crowds.iter_mut().filter(|(name, _)| !without.contains(name)) {
-            row.enter(name, || work(crowd.as_mut()));
-        }
-        row.run(goals, report);
-    };
-    time("Read a value", &[], &[Goal::Within(1.3, REFERENCE)], &|crowd| crowd.read());
+    row("Read a value", &mut crowds, &|crowd| crowd.read()).run(&[Goal::Within(1.3, REFERENCE)], report);
 
     let goals = [Goal::Within(2.0, REFERENCE), Goal::NoAllocation];
     let toggle = |amount| move |crowd: &mut dyn Crowd| crowd.add_and_remove(black_box(Bonus::Flat(amount)));
-    time("Add, read, remove, read", &[], &goals, &toggle(4.0));
+    row("Add, read, remove, read", &mut crowds, &toggle(4.0)).run(&goals, report);
     // A decimal fraction costs attr a division, and immediate_stats cannot hold one.
-    time("Add 0.1, read, remove, read", &["immediate_stats"], &goals, &toggle(0.1));
+    row("Add 0.1, read, remove, read", &mut crowds, &toggle(0.1))
+        .without("immediate_stats")
+        .run(&goals, report);
 
-    time("Create a character", &[], &[Goal::Within(3.0, REFERENCE), Goal::NoAllocation], &|crowd| {
+    // attr keeps modifiers sorted by attribute, so it now has to insert and remove in the middle.
+    for (_, crowd) in &mut crowds {
+        crowd.equip(&[1, 2, 3, 4].map(|step| (HEALTH + step, Bonus::Flat(1.0))));
+    }
+    row("Add, read, remove, read, with four more modifiers on other attributes", &mut crowds, &toggle(4.0))
+        .run(&[Goal::NoAllocation], report);
+
+    let create = |crowd: &mut dyn Crowd| {
         crowd.create(&roster);
         crowd.read()
-    });
+    };
+    row("Create a character", &mut crowds, &create)
+        .run(&[Goal::Within(3.0, REFERENCE), Goal::NoAllocation], report);
     drop(crowds);
     sizes(&roster, report);
 }

@@ -96,6 +96,12 @@ impl<'a> Row<'a> {
         self.entrants.push(Entrant { name, pass: Box::new(pass), samples, spent, allocations: 0, passes: 0 });
     }
 
+    /// Leaves out an entrant that cannot do the work.
+    pub fn without(mut self, name: &str) -> Self {
+        self.entrants.retain(|entrant| entrant.name != name);
+        self
+    }
+
     /// Takes turns among the entrants, and prints each one's median time.
     pub fn run(mut self, goals: &[Goal], report: &mut Report) {
         let mut agreed = None;
