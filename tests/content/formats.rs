@@ -68,6 +68,7 @@ fn shorthand_means_what_the_long_form_does() {
         ("on_hit = { damage = 5 }", "on_hit = [{ damage = { amount = 5 } }]"),
         ("on_hit = 'revive'", "on_hit = [{ revive = { share = 1 } }]"),
         ("on_hit = { cooldown = 'start' }", "on_hit = [{ cooldown = { change = 'start' } }]"),
+        ("on_hit.dispel.count = '2'", "on_hit = [{ dispel = { count = 2 } }]"),
         ("requires = 'A'", "requires = { all = ['A'] }"),
         ("requires = ['A', 'B']", "requires = { all = ['A', 'B'] }"),
         ("notifies = 0.5", "notifies = ['500ms']"),

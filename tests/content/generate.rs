@@ -75,7 +75,7 @@ impl Generator {
             }
             View::Optional(optional) => self.fill(optional.fill(), one_in, depth),
             View::List(list) if depth < 9 => {
-                (0..=self.below(2)).for_each(|_| self.append(list, one_in, depth))
+                (0..=self.below(2)).for_each(|_| self.append(list, one_in, depth));
             }
             View::List(_) => {}
             View::Record(fields) => {

@@ -71,7 +71,7 @@ fn a_newer_version_is_refused_without_complaints_about_its_keys() {
         Loader::new().text("a.toml", "novelty = 1\nversion = 2").load().unwrap_err().to_string(),
         "a.toml:2: this content is in format version 2, and this program reads up to version 1"
     );
-    assert!(problems(Loader::new().text("a.toml", "version = '1.0'"))[0].message().contains("whole number"));
+    assert!(problems(Loader::new().text("a.toml", "version = '1.2'"))[0].message().contains("whole number"));
 }
 
 #[test]

@@ -96,12 +96,19 @@ fn a_repeated_name_or_key_is_refused_where_the_format_allows_it() {
 #[test]
 fn a_bad_formula_is_quoted_with_its_column() {
     refused("on_apply.damage = '2 * (level'", Formula, "in `2 * (level`, column 11: expected");
-    refused("duration = '3 rounds'", Formula, "in `3 rounds`, column 3");
     refused(
         "[abilities.a]\nstats.power = 1\non_hit.damage = 'ability.powr'",
         Formula,
         "did you mean `power`?",
     );
+}
+
+#[test]
+fn a_misspelt_time_is_not_blamed_on_formulas() {
+    refused("duration = '3 truns'", Formula, "unknown unit `truns`; did you mean `turns`?");
+    refused("duration = '3 rounds'", Formula, "expected `s`, `ms`, `min`, `h` or `turns`");
+    refused("duration = 'permanent'", Formula, "may be \"instant\" or \"forever\"");
+    refused("duration = '2 * levl'", Formula, "did you mean `level`?");
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Magnitudes and lengths of time as people write them. What is displayed reads back the same.
 
-use alloc::{format, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 use core::fmt;
 
 use super::{Clock, Lifetime, Magnitude, Span};
-use crate::schema::decimal::snap;
+use crate::schema::{decimal::snap, names::nearest};
 
 /// A unit's spellings, its clock, and its size as a fraction.
 const UNITS: [(&[&str], Clock, f64, f64); 5] = [
@@ -60,6 +60,22 @@ fn with_unit(text: &str) -> Option<Span> {
         formula => format!("({formula}) / {over}").as_str().into(),
     };
     Some(Span { amount, clock })
+}
+
+/// What is wrong with a time that was taken for a formula, if it is plainly not meant as one.
+pub(super) fn time_fault(text: &str) -> Option<String> {
+    let text = text.trim();
+    let (amount, word) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
+    if amount.is_empty() {
+        return nearest(word, ["instant", "forever", "infinite", "permanent"]).map(|_| {
+            format!("`{word}` is not a time here; an effect's or ability's `duration` may be \"instant\" or \"forever\"")
+        });
+    }
+    number(amount).filter(|_| !word.is_empty())?;
+    Some(match nearest(word, UNITS.iter().flat_map(|(spellings, ..)| spellings.iter().copied())) {
+        Some(near) => format!("unknown unit `{word:.40}`; did you mean `{near}`?"),
+        None => format!("unknown unit `{word:.40}`; expected `s`, `ms`, `min`, `h` or `turns`"),
+    })
 }
 
 /// Reads a number, a percentage such as `30%`, a table such as `[1, 2, 3]`, or else a formula.

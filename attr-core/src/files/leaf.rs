@@ -33,7 +33,8 @@ pub(super) fn whole<T: TryFrom<i128> + Display + PartialOrd>(
     node: &Node,
     range: RangeInclusive<T>,
 ) -> Result<T, String> {
-    let number = node.as_number().and_then(Numeral::to_i128).and_then(|number| T::try_from(number).ok());
+    let numeral = node.as_number().cloned().or_else(|| Numeral::new(node.as_text()?.trim()));
+    let number = numeral.as_ref().and_then(Numeral::to_i128).and_then(|number| T::try_from(number).ok());
     number.filter(|number| range.contains(number)).ok_or_else(|| {
         expected(format_args!("a whole number from {} to {}", range.start(), range.end()), node)
     })

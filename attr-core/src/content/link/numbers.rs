@@ -3,7 +3,7 @@
 use alloc::{format, string::String};
 
 use super::Linker;
-use crate::content::{Clock, Magnitude, Path, ProblemKind, Segment, Span};
+use crate::content::{Clock, Magnitude, Path, ProblemKind, Segment, Span, notation::time_fault};
 
 /// The most ability slots.
 const MAX_SLOTS: u32 = 256;
@@ -86,7 +86,15 @@ impl Linker<'_> {
             }
             _ => Range::Positive,
         };
+        let reported = self.problems.len();
         self.compile(path, &mut span.amount);
+        if let Magnitude::Formula(formula) = &span.amount
+            && self.problems.len() > reported
+            && let Some(fault) = time_fault(formula.text())
+        {
+            self.problems.truncate(reported);
+            self.error(ProblemKind::Formula, path, fault);
+        }
         self.within(path, &span.amount, |number| {
             let is_split = span.clock == Clock::Turns && libm::floor(number) != number;
             range.fault(number).or(is_split.then_some("a whole number of turns"))
