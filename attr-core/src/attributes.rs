@@ -32,4 +32,7 @@ pub use set::AttributeSet;
 pub use state::Attributes;
 
 #[cfg(feature = "world")]
-pub(crate) use {for_world::value_of, rule::Term};
+pub(crate) use {
+    for_world::{PoolMark, value_of},
+    rule::Term,
+};

@@ -30,7 +30,7 @@ mod vocabulary;
 pub(crate) mod walk;
 pub(crate) mod written;
 
-pub use ability::{Ability, Cooldown, CooldownStart, Cost, Input, LaunchMoment, Payment};
+pub use ability::{Ability, Cooldown, CooldownStart, Cost, Input, LaunchOn, Payment};
 pub use action::{
     Action, Apply, Change, CooldownAction, CooldownChange, Cue, Damage, Dispel, Heal, Operation, Revive,
     Share, When, Who,

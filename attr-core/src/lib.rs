@@ -19,6 +19,8 @@ pub mod math;
 pub mod schema;
 #[cfg(feature = "files")]
 pub mod sheet;
+#[cfg(feature = "world")]
+pub mod world;
 
 pub use attributes::Attributes;
 #[cfg(feature = "world")]
@@ -31,6 +33,14 @@ pub mod prelude {
     #[cfg(feature = "world")]
     pub use crate::context::EffectContext;
     pub use crate::schema::{AttributeData, AttributeError, AttributeType, FieldInfo, Validated};
+    #[cfg(feature = "world")]
+    pub use crate::{
+        content::Content,
+        world::{
+            AbilityId, AbilityMoment, ActorId, Behaviour, Cause, EffectId, EffectMoment, Event, EventKind,
+            Hit, LaunchId, LaunchMoment, Refusal, Rules, Team, Wait, World, WorldError,
+        },
+    };
 }
 
 /// What generated code calls. It is no part of the API.

@@ -4,9 +4,9 @@
 use core::iter;
 
 use super::{
-    pool,
-    pool_state::Level,
+    pool_state::{Level, PoolState},
     rule::{self, Term},
+    settle::Stale,
     state::Attributes,
 };
 use crate::schema::{AttributeType, Number, Schema, Values};
@@ -29,7 +29,40 @@ pub(crate) fn value_of(base: f64, terms: &[Term]) -> f64 {
     rule::evaluate(base, ordered, |_| {}).snapped::<f64>()
 }
 
+/// Where one pool stood.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PoolMark(PoolState);
+
 impl<K: AttributeType> Attributes<K> {
+    #[inline]
+    pub(crate) fn pool_marks(&self) -> impl Iterator<Item = PoolMark> {
+        self.pools.iter().copied().map(PoolMark)
+    }
+
+    /// Moves the pools to their present limits from where they stood at `marks`, as if the limits
+    /// had gone there in one step.
+    pub(crate) fn settle_pools_from(&mut self, marks: &[PoolMark]) {
+        self.pools.iter_mut().zip(marks).for_each(|(pool, mark)| *pool = mark.0);
+        let mut stale = Stale::none();
+        self.schema
+            .fields()
+            .iter()
+            .filter(|field| field.pool().is_some())
+            .for_each(|field| stale.mark(field));
+        self.settle(&mut stale);
+    }
+
+    /// Removes every modifier that a world's effect holds.
+    pub(crate) fn remove_effect_modifiers(&mut self) {
+        let held = self
+            .modifiers()
+            .filter(|(_, modifier)| modifier.source().is_some_and(|source| source.id().is_none()));
+        let held: alloc::vec::Vec<_> = held.map(|(id, _)| id).collect();
+        if !held.is_empty() {
+            self.batch(|batch| held.into_iter().for_each(|id| _ = batch.remove_modifier(id)));
+        }
+    }
+
     /// A character with each field's default. A pool that has none is full.
     pub(crate) fn from_schema(schema: &'static Schema<K>) -> Self {
         let mut attributes = Self::defaults(schema);
@@ -53,12 +86,6 @@ impl<K: AttributeType> Attributes<K> {
     pub(crate) fn pool_limits(&self, pool: K) -> (f64, f64) {
         let level = self.level(pool);
         (level.min, level.max)
-    }
-
-    /// Whether the pool holds `cost` above its minimum, in the runtime's precision.
-    #[inline]
-    pub(crate) fn can_afford(&self, pool: K, cost: f64) -> bool {
-        pool::covers::<K>(self.level(pool), cost)
     }
 
     /// Sets a pool's unrounded amount, clamped, and returns it. Reaching the maximum this way is

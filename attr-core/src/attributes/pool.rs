@@ -134,6 +134,6 @@ fn available(level: Level) -> f64 {
 }
 
 /// Compares in the runtime's precision, so that a pool can always pay what it is seen to hold.
-pub(super) fn covers<K: AttributeType>(level: Level, cost: f64) -> bool {
+fn covers<K: AttributeType>(level: Level, cost: f64) -> bool {
     K::Value::from_f64(cost) <= K::Value::from_f64(available(level))
 }

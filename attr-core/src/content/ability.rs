@@ -48,7 +48,7 @@ record! {
         /// Whether it can hit the dead.
         affects_dead: one<bool>; if Self::reaches_others,
         /// When the delivery is fired.
-        launches: one<LaunchMoment>; if Self::is_cast,
+        launches: one<LaunchOn>; if Self::is_cast,
         /// What happens to whoever it hits.
         on_hit: list<Action>,
         /// What happens to the caster on activation.
@@ -109,7 +109,7 @@ choice! {
 
     /// When an ability fires its delivery.
     #[derive(Copy, Eq)]
-    pub enum LaunchMoment {
+    pub enum LaunchOn {
         /// As it is activated.
         Activation = "activation",
         /// At each notify.

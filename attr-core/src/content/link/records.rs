@@ -5,7 +5,7 @@ use core::any::Any;
 
 use super::{Linker, numbers::last_keys};
 use crate::content::{
-    Ability, Action, Damage, Heal, LaunchMoment, Lifetime, Name, Path, Problem, ProblemKind, Segment,
+    Ability, Action, Damage, Heal, LaunchOn, Lifetime, Name, Path, Problem, ProblemKind, Segment,
     part::{Field, Part, View},
     walk::{MAX_NESTING, too_deep},
 };
@@ -97,8 +97,8 @@ impl Linker<'_> {
         let ticks = ability.period.is_some() || ability.behaviour.is_some();
         let ends_at_once = ability.duration == Lifetime::Instant && !ability.follows_key();
         match ability.launches {
-            LaunchMoment::Tick if !ticks => warn("launches", "it never launches, because it has no `period`"),
-            LaunchMoment::Notify if ability.notifies.is_empty() && ends_at_once => {
+            LaunchOn::Tick if !ticks => warn("launches", "it never launches, because it has no `period`"),
+            LaunchOn::Notify if ability.notifies.is_empty() && ends_at_once => {
                 warn("launches", "it ends before any notify; give it `notifies` or a `duration`");
             }
             _ => {}

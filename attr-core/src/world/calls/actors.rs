@@ -1,0 +1,218 @@
+//! Actors, their teams, their attributes and their tags.
+
+use core::{
+    fmt,
+    ops::{Deref, DerefMut},
+};
+
+use crate::{
+    AttributeData, AttributeType, Attributes, EffectContext,
+    world::{
+        ActorId, ActorRef, EffectEnd, EventKind, Team, World, WorldError,
+        ids::TagIndex,
+        profile::Traits,
+        state::{Actor, Keeper},
+    },
+};
+
+impl<K: AttributeType, C: EffectContext> World<K, C> {
+    /// Adds an actor with the struct's bases.
+    ///
+    /// # Errors
+    /// If the rules do not know the struct.
+    pub fn spawn<T: AttributeData<Attribute = K>>(
+        &mut self,
+        data: &T,
+        team: Team,
+    ) -> Result<ActorId, WorldError> {
+        self.spawn_from(Attributes::new(data), team)
+    }
+
+    /// Adds an actor that has modifiers already, such as one's equipment.
+    ///
+    /// # Errors
+    /// If the rules do not know the struct that `attributes` was made from.
+    pub fn spawn_from(&mut self, mut attributes: Attributes<K>, team: Team) -> Result<ActorId, WorldError> {
+        if !self.rules.0.code.knows(attributes.schema()) {
+            return Err(WorldError::Unregistered(attributes.schema().name()));
+        }
+        // A copy of another actor's attributes comes without that actor's effects.
+        attributes.remove_effect_modifiers();
+        let id = self.state.actors.reserve().ok_or(WorldError::Full)?;
+        self.state.actors.put(id, Actor::new(attributes, team));
+        self.operate(|engine| {
+            engine.announce(id, None, EventKind::Spawned);
+            engine.plant_regeneration(id)
+        });
+        Ok(id)
+    }
+
+    /// Removes an actor, with its effects and casts. The effects and launches that it made go on
+    /// with its last values.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn despawn(&mut self, actor: ActorId) -> Result<(), WorldError> {
+        self.operate(|engine| engine.despawn(actor)).ok_or(WorldError::StaleActor(actor))
+    }
+
+    /// Whether the actor has not been despawned.
+    #[inline]
+    #[must_use]
+    pub fn contains(&self, actor: ActorId) -> bool {
+        self.state.actors.published(actor).is_some()
+    }
+
+    /// An actor's current value: the fastest way to read one.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    #[inline]
+    pub fn get(&self, actor: ActorId, attribute: K) -> Result<K::Value, WorldError> {
+        match self.state.actors.published(actor) {
+            Some(values) => Ok(values.as_ref()[attribute.index()]),
+            None => Err(WorldError::StaleActor(actor)),
+        }
+    }
+
+    /// Everything about an actor, to read.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    #[inline]
+    pub fn actor(&self, actor: ActorId) -> Result<ActorRef<'_, K, C>, WorldError> {
+        Ok(ActorRef::new(self.view(), actor, self.view().actor(actor)?))
+    }
+
+    /// Every actor, in an order that depends only on the calls made so far.
+    pub fn actors(&self) -> impl Iterator<Item = ActorRef<'_, K, C>> {
+        self.state.actors.iter().map(|(id, actor)| ActorRef::new(self.view(), id, actor))
+    }
+
+    /// An actor's attributes, to write: bases, modifiers and pools. Events, conditions and death
+    /// follow when the guard is dropped.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn attributes_mut(&mut self, actor: ActorId) -> Result<AttributesMut<'_, K, C>, WorldError> {
+        self.engine().touch(actor).ok_or(WorldError::StaleActor(actor))?;
+        Ok(AttributesMut { world: self, actor })
+    }
+
+    /// Gives an actor the name that explanations and logs call it by.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn set_name(&mut self, actor: ActorId, name: &str) -> Result<(), WorldError> {
+        self.operate(|engine| engine.touch(actor).map(|actor| actor.name = Some(name.into())))
+            .ok_or(WorldError::StaleActor(actor))
+    }
+
+    /// Moves an actor to another team.
+    ///
+    /// # Errors
+    /// If the id is stale.
+    pub fn set_team(&mut self, actor: ActorId, team: Team) -> Result<(), WorldError> {
+        if self.view().actor(actor)?.team != team {
+            self.operate(|engine| {
+                engine.touch(actor)?.team = team;
+                engine.announce(actor, None, EventKind::TeamChanged(team));
+                Some(())
+            });
+        }
+        Ok(())
+    }
+
+    /// Makes two teams enemies or friends. A team that is hostile to itself is a free-for-all.
+    pub fn set_hostile(&mut self, a: Team, b: Team, is_hostile: bool) {
+        let pair = (a.min(b), a.max(b));
+        match (self.state.stances.binary_search(&pair), is_hostile != (a != b)) {
+            (Err(place), true) => self.state.stances.insert(place, pair),
+            (Ok(place), false) => _ = self.state.stances.remove(place),
+            _ => {}
+        }
+    }
+
+    /// Whether two teams are enemies.
+    #[must_use]
+    pub fn is_hostile(&self, a: Team, b: Team) -> bool {
+        self.state.is_hostile(a, b)
+    }
+
+    /// Gives an actor a tag. Tags are counted: one that is added twice must be removed twice.
+    ///
+    /// # Errors
+    /// If the id is stale, or the content does not declare the tag.
+    pub fn add_tag(&mut self, actor: ActorId, tag: &str) -> Result<(), WorldError> {
+        self.view().actor(actor)?;
+        self.operate(|engine| {
+            let tag = engine.book.tag_named(tag)?;
+            engine.raise_tags(actor, [tag]);
+            if let Some(count) = engine.touch(actor).and_then(|actor| actor.tags.get_mut(TagIndex::of(tag))) {
+                count.by_game = count.by_game.saturating_add(1);
+            }
+            Ok(())
+        })
+    }
+
+    /// Undoes one [`add_tag`](Self::add_tag), and returns whether there was one to undo. It cannot
+    /// take a tag that an effect or a cast holds.
+    ///
+    /// # Errors
+    /// If the id is stale, or the content does not declare the tag.
+    pub fn remove_tag(&mut self, actor: ActorId, tag: &str) -> Result<bool, WorldError> {
+        self.view().actor(actor)?;
+        self.operate(|engine| {
+            let tag = engine.book.tag_named(tag)?;
+            let count = engine.touch(actor).and_then(|actor| actor.tags.get_mut(TagIndex::of(tag)));
+            let Some(count) = count.filter(|count| count.by_game > 0) else { return Ok(false) };
+            count.by_game -= 1;
+            engine.lower_tags(actor, [tag]);
+            Ok(true)
+        })
+    }
+}
+
+/// An actor's [`Attributes`], lent by [`World::attributes_mut`].
+pub struct AttributesMut<'a, K: AttributeType, C: EffectContext = ()> {
+    world: &'a mut World<K, C>,
+    actor: ActorId,
+}
+
+const BORROWED: &str = "an actor cannot be despawned while its attributes are borrowed";
+
+impl<K: AttributeType, C: EffectContext> Deref for AttributesMut<'_, K, C> {
+    type Target = Attributes<K>;
+
+    fn deref(&self) -> &Attributes<K> {
+        &self.world.state.actors.get(self.actor).expect(BORROWED).attributes
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> DerefMut for AttributesMut<'_, K, C> {
+    fn deref_mut(&mut self) -> &mut Attributes<K> {
+        &mut self.world.state.actors.get_mut(self.actor).expect(BORROWED).attributes
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> Drop for AttributesMut<'_, K, C> {
+    fn drop(&mut self) {
+        let id = self.actor;
+        self.world.operate(|engine| {
+            // A timed modifier that the game removed is over.
+            let actor = engine.state.actors.get(id)?;
+            let gone = actor.effects_that(Traits::TIMED_MODIFIER).filter(|live| {
+                matches!(live.keeper, Some(Keeper::Modifier(handle)) if actor.attributes.modifier(handle).is_none())
+            });
+            let gone: alloc::vec::Vec<_> = gone.map(|live| live.serial).collect();
+            gone.first()?;
+            engine.end_effects(id, EffectEnd::Removed, None, |live| gone.binary_search(&live.serial).is_ok())
+        });
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> fmt::Debug for AttributesMut<'_, K, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (**self).fmt(f)
+    }
+}

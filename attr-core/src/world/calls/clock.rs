@@ -1,0 +1,88 @@
+//! The two clocks.
+
+use core::time::Duration;
+
+use crate::{
+    AttributeType, EffectContext,
+    content::Clock,
+    world::{ActorId, EventKind, World, WorldError, time::END_OF_TIME},
+};
+
+/// The deadlines that one step may meet, besides [`BUDGET_PER_ACTOR`] for each actor.
+const BUDGET: usize = 1_000_000;
+const BUDGET_PER_ACTOR: usize = 16;
+
+impl<K: AttributeType, C: EffectContext> World<K, C> {
+    /// How far the clock has been advanced.
+    #[must_use]
+    pub fn time(&self) -> Duration {
+        Duration::from_nanos(self.state.time)
+    }
+
+    /// Moves the clock on, meeting each deadline at its own instant. Two steps give the same state
+    /// and events as one of their sum.
+    ///
+    /// It returns the time that is left over, which is 0 unless the step was absurd: it stops
+    /// between two instants once it has met 1,000,000 deadlines and 16 more for each actor. A
+    /// behaviour cannot move the clock, and gets all of `step` back.
+    pub fn advance(&mut self, step: Duration) -> Duration {
+        if self.work.is_running_jobs {
+            return step;
+        }
+        self.settle();
+        let start = self.state.time;
+        let end =
+            start.saturating_add(step.as_nanos().try_into().unwrap_or(u64::MAX)).min(END_OF_TIME).max(start);
+        let mut budget = BUDGET.saturating_add(BUDGET_PER_ACTOR.saturating_mul(self.state.actors.len()));
+        while let Some(timer) = self.work.queue.pop_by(if budget > 0 { end } else { self.state.time }) {
+            self.state.time = self.state.time.max(timer.at);
+            let was_live = self.operate(|engine| engine.fire(timer, Clock::Seconds)).is_some();
+            budget = budget.saturating_sub(was_live.into());
+        }
+        if budget > 0 {
+            self.state.time = end;
+        }
+        step - Duration::from_nanos(self.state.time - start)
+    }
+
+    /// Begins an actor's turn. What it receives from now on counts only its later turns.
+    ///
+    /// # Errors
+    /// If the id is stale, or the actor's last turn has not ended.
+    pub fn begin_turn(&mut self, actor: ActorId) -> Result<(), WorldError> {
+        if self.view().actor(actor)?.is_in_turn {
+            return Err(WorldError::TurnUnderWay);
+        }
+        self.operate(|engine| {
+            let state = engine.touch(actor)?;
+            (state.turn, state.is_in_turn) = (state.turn.saturating_add(1), true);
+            engine.announce(actor, None, EventKind::TurnBegan);
+            Some(())
+        });
+        Ok(())
+    }
+
+    /// Ends an actor's turn, and meets the deadlines that count its turns: ticks, then expiries,
+    /// then ability timers.
+    ///
+    /// # Errors
+    /// If the id is stale, the turn has not begun, or a behaviour calls this.
+    pub fn end_turn(&mut self, actor: ActorId) -> Result<(), WorldError> {
+        self.outside_behaviours()?;
+        let state = self.view().actor(actor)?;
+        let turn = Some(state.turn).filter(|_| state.is_in_turn).ok_or(WorldError::NoTurn)?;
+        let mut due = core::mem::take(&mut self.work.turn_timers);
+        self.state.turn_timers(actor, &mut |timer| due.extend((timer.at <= turn).then_some(timer)));
+        due.sort_unstable();
+        for timer in due.drain(..) {
+            self.operate(|engine| engine.fire(timer, Clock::Turns));
+        }
+        self.work.turn_timers = due;
+        self.operate(|engine| {
+            engine.touch(actor)?.is_in_turn = false;
+            engine.announce(actor, None, EventKind::TurnEnded);
+            Some(())
+        });
+        Ok(())
+    }
+}

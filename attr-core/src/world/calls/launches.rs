@@ -1,0 +1,73 @@
+//! What the game reports of the things that it moves.
+
+use alloc::sync::Arc;
+
+use crate::{
+    AttributeType, EffectContext,
+    world::{ActorId, Contact, Impact, LaunchId, LaunchMoment, LaunchRef, Point, World, WorldError},
+};
+
+impl<K: AttributeType, C: EffectContext> World<K, C> {
+    /// A launch in progress, to read.
+    ///
+    /// # Errors
+    /// If it has ended.
+    pub fn launch(&self, launch: LaunchId) -> Result<LaunchRef<'_, K, C>, WorldError> {
+        let started = self.state.launch(launch).filter(|launch| launch.starts.is_none());
+        started.map(|launch| LaunchRef::new(self.view(), launch)).ok_or(WorldError::StaleLaunch(launch))
+    }
+
+    /// Every launch in progress, oldest first.
+    pub fn launches(&self) -> impl Iterator<Item = LaunchRef<'_, K, C>> {
+        let started = self.state.launches.iter().filter(|launch| launch.starts.is_none());
+        started.map(|launch| LaunchRef::new(self.view(), launch))
+    }
+
+    /// Reports where a launch is, for its behaviour to hear. Nothing else needs steps.
+    ///
+    /// # Errors
+    /// If it has ended, or the point is not finite.
+    pub fn report_step(&mut self, launch: LaunchId, point: impl Into<Point>) -> Result<(), WorldError> {
+        let point =
+            Some(point.into()).filter(|point| point.is_finite()).ok_or(WorldError::NotFinite("point"))?;
+        self.launch(launch)?;
+        self.operate(|engine| {
+            let live = engine.state.launch(launch)?;
+            let (def, caster, cause) = (live.def, live.caster, Arc::clone(&live.cause));
+            engine.emit_launch(launch, def, caster, &cause, LaunchMoment::Stepped(point));
+            Some(())
+        });
+        Ok(())
+    }
+
+    /// Reports that a launch touches an actor. The world decides whether that is a hit, so the game
+    /// may report every overlap on every frame.
+    ///
+    /// # Errors
+    /// If the launch has ended, the target is stale, or the point is not finite.
+    pub fn report_hit(
+        &mut self,
+        launch: LaunchId,
+        target: ActorId,
+        impact: impl Into<Impact<C>>,
+    ) -> Result<Contact, WorldError> {
+        let impact = impact.into();
+        self.launch(launch)?;
+        self.view().actor(target)?;
+        if impact.point.is_some_and(|point| !point.is_finite()) {
+            return Err(WorldError::NotFinite("point"));
+        }
+        self.operate(|engine| engine.report_hit(launch, target, impact))
+            .ok_or(WorldError::StaleLaunch(launch))
+    }
+
+    /// Ends a launch, at its range or at a wall. The world ends a projectile, ray or brief area
+    /// that the game forgets, one second late.
+    ///
+    /// # Errors
+    /// If it has already ended.
+    pub fn end_launch(&mut self, launch: LaunchId) -> Result<(), WorldError> {
+        self.launch(launch)?;
+        self.operate(|engine| engine.end_launch(launch)).ok_or(WorldError::StaleLaunch(launch))
+    }
+}

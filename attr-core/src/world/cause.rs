@@ -1,0 +1,283 @@
+//! Who and what is behind an effect, a hit or a cast.
+
+use alloc::{sync::Arc, vec::Vec};
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::ids::{AbilityId, ActorId, LaunchId, StatIndex, Team};
+use crate::{
+    AttributeType, EffectContext,
+    attributes::Source,
+    content::Name,
+    schema::{Schema, Values},
+};
+
+/// A place in the game's space. A flat game leaves `z` at 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "coordinates")]
+pub struct Point {
+    pub x: f32,
+    pub y: f32,
+    pub z: f32,
+}
+
+impl Point {
+    pub(crate) fn is_finite(self) -> bool {
+        <[f32; 3]>::from(self).iter().all(|coordinate| coordinate.is_finite())
+    }
+
+    pub(crate) fn distance(self, other: Self) -> f64 {
+        let square = |a: f32, b: f32| (f64::from(a) - f64::from(b)) * (f64::from(a) - f64::from(b));
+        libm::sqrt(square(self.x, other.x) + square(self.y, other.y) + square(self.z, other.z))
+    }
+}
+
+impl From<[f32; 2]> for Point {
+    fn from([x, y]: [f32; 2]) -> Self {
+        Self { x, y, z: 0.0 }
+    }
+}
+
+impl From<[f32; 3]> for Point {
+    fn from([x, y, z]: [f32; 3]) -> Self {
+        Self { x, y, z }
+    }
+}
+
+impl From<Point> for [f32; 3] {
+    fn from(point: Point) -> Self {
+        [point.x, point.y, point.z]
+    }
+}
+
+/// Who and what is behind an effect, a hit or a cast. It travels with all that follows from them.
+///
+/// Calls take `impl Into<Cause>`: pass `()` for nobody, an [`ActorId`] for an instigator, or build
+/// one with the setters. A clone of an event's cause keeps what that captured, so it is good even
+/// if its instigator has been despawned.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cause<K: AttributeType, C = ()> {
+    /// The actor that is credited, and that formulas read as `source`. A cast sets it.
+    pub instigator: Option<ActorId>,
+    /// The actor that did it for the instigator, such as a turret.
+    pub causer: Option<ActorId>,
+    /// The item that it came from.
+    pub item: Option<Source>,
+    /// The ability that it came from. A cast sets it.
+    pub ability: Option<AbilityId>,
+    /// The launch that it came from.
+    pub launch: Option<LaunchId>,
+    /// What formulas read as `level`; 1 by default. A cast sets it.
+    pub level: u32,
+    /// Where it started.
+    pub origin: Option<Point>,
+    /// Where it was aimed, or where it hit.
+    pub point: Option<Point>,
+    /// The game's own data.
+    pub context: C,
+    pub(crate) targets: SmallVec<[ActorId; 2]>,
+    pub(crate) given: Vec<(Name, f64)>,
+    pub(crate) boosting: Option<AbilityId>,
+    pub(crate) captured: Captured<K>,
+}
+
+/// A cause as live state holds it.
+pub(crate) type Shared<K, C> = Arc<Cause<K, C>>;
+pub(crate) type Stats = SmallVec<[(StatIndex, f64); 6]>;
+
+/// What formulas read, as it stood when it was taken. On a client, a hidden number is NaN.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Captured<K: AttributeType> {
+    pub source: Option<Likeness<K>>,
+    /// An effect's holder before it had the effect, if the effect's held amounts read it.
+    pub target: Option<Values<K>>,
+    pub stats: Stats,
+    /// By `HitNumber`.
+    pub hit: [f64; 6],
+    pub held: f64,
+    pub combo: u32,
+    pub chain: u32,
+    /// It comes of a reaction, so its hits set off no more.
+    pub is_reaction: bool,
+}
+
+/// What outlives an actor.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Likeness<K: AttributeType> {
+    pub actor: ActorId,
+    pub team: Team,
+    pub schema: &'static Schema<K>,
+    pub values: Values<K>,
+}
+
+impl<K: AttributeType> PartialEq for Likeness<K> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.actor, self.team, self.schema.name()) == (other.actor, other.team, other.schema.name())
+            && self.values == other.values
+    }
+}
+
+impl<K: AttributeType> Default for Captured<K> {
+    #[inline]
+    fn default() -> Self {
+        Self {
+            source: None,
+            target: None,
+            stats: Stats::new(),
+            hit: [0.0; 6],
+            held: 0.0,
+            combo: 0,
+            chain: 0,
+            is_reaction: false,
+        }
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> Default for Cause<K, C> {
+    #[inline]
+    fn default() -> Self {
+        Self {
+            instigator: None,
+            causer: None,
+            item: None,
+            ability: None,
+            launch: None,
+            level: 1,
+            origin: None,
+            point: None,
+            context: C::default(),
+            targets: SmallVec::new(),
+            given: Vec::new(),
+            boosting: None,
+            captured: Captured::default(),
+        }
+    }
+}
+
+macro_rules! setters {
+    ($($(#[$doc:meta])* $name:ident($type:ty);)*) => {$(
+        $(#[$doc])*
+        #[inline]
+        #[must_use]
+        pub fn $name(mut self, $name: $type) -> Self {
+            self.$name = Some($name.into());
+            self
+        }
+    )*};
+}
+
+impl<K: AttributeType, C: EffectContext> Cause<K, C> {
+    /// Nobody, at level 1.
+    #[inline]
+    #[must_use]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// An actor, at level 1.
+    #[inline]
+    #[must_use]
+    pub fn by(instigator: ActorId) -> Self {
+        Self { instigator: Some(instigator), ..Self::default() }
+    }
+
+    /// A cast at one target.
+    #[inline]
+    #[must_use]
+    pub fn at(target: ActorId) -> Self {
+        Self::default().target(target)
+    }
+
+    setters! {
+        /// Names the actor that did it for the instigator.
+        causer(ActorId);
+        /// Names the item that it came from.
+        item(Source);
+        /// Says where it started.
+        origin(impl Into<Point>);
+        /// Says where it is aimed.
+        point(impl Into<Point>);
+        /// Confines an effect's boosts to one ability.
+        boosting(AbilityId);
+    }
+
+    /// Sets the level.
+    #[inline]
+    #[must_use]
+    pub fn level(self, level: u32) -> Self {
+        Self { level, ..self }
+    }
+
+    /// Sets the game's own data.
+    #[inline]
+    #[must_use]
+    pub fn context(self, context: C) -> Self {
+        Self { context, ..self }
+    }
+
+    /// Adds a target. One that is already there is not added again.
+    #[inline]
+    #[must_use]
+    pub fn target(mut self, target: ActorId) -> Self {
+        if !self.targets.contains(&target) {
+            self.targets.push(target);
+        }
+        self
+    }
+
+    /// Supplies the number that formulas read as `given.name`.
+    #[must_use]
+    pub fn given(mut self, name: &str, number: f64) -> Self {
+        self.give(name.into(), number);
+        self
+    }
+
+    /// The chosen targets.
+    #[must_use]
+    pub fn targets(&self) -> &[ActorId] {
+        &self.targets
+    }
+
+    /// The number that was [`given`](Self::given) as `name`.
+    #[must_use]
+    pub fn given_value(&self, name: &str) -> Option<f64> {
+        self.given.iter().find(|(known, _)| known == name).map(|&(_, number)| number)
+    }
+
+    /// The instigator's value, as it was captured.
+    #[must_use]
+    pub fn source_value(&self, attribute: K) -> Option<K::Value> {
+        let value = self.captured.source.as_ref()?.values.as_ref()[attribute.index()];
+        crate::schema::Float::is_finite(value).then_some(value)
+    }
+
+    pub(crate) fn give(&mut self, name: Name, number: f64) {
+        self.given.retain(|(known, _)| *known != name);
+        self.given.push((name, number));
+    }
+
+    pub(crate) fn stat(&self, stat: StatIndex) -> Option<f64> {
+        self.captured.stats.iter().find(|(known, _)| *known == stat).map(|&(_, value)| value)
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> From<()> for Cause<K, C> {
+    #[inline]
+    fn from((): ()) -> Self {
+        Self::default()
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> From<ActorId> for Cause<K, C> {
+    #[inline]
+    fn from(instigator: ActorId) -> Self {
+        Self::by(instigator)
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> From<&Self> for Cause<K, C> {
+    fn from(cause: &Self) -> Self {
+        cause.clone()
+    }
+}

@@ -1,0 +1,259 @@
+//! Binding live state to other content, after a reload or a load.
+
+mod rename;
+
+use alloc::{boxed::Box, vec::Vec};
+use core::fmt;
+
+pub(crate) use rename::OldNames;
+use rename::Renaming;
+
+use super::{Engine, launch::dash_tags};
+use crate::{
+    AttributeType, EffectContext,
+    content::{Lifetime, Name, TagName},
+    world::{
+        event::{CastEnd, EffectEnd, EventKind},
+        ids::{AbilityId, AbilityIndex, ActorId, EffectId, EffectIndex, LaunchId, TagIndex},
+        state::{Keeper, Role, Stage, TagCounts},
+    },
+};
+
+/// Live state that the content has no place for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Loss {
+    /// An effect that is no longer defined as a lasting one has ended.
+    Effect(ActorId, Name),
+    /// An ability that is no longer defined has been revoked.
+    Ability(ActorId, Name),
+    /// A launch of an ability that is no longer defined has ended.
+    Launch(ActorId, Name),
+    /// A tag that the game added is no longer declared.
+    Tag(ActorId, Name),
+    /// The base or modifiers that the game gave a stat which its ability no longer declares.
+    Stat(ActorId, Name),
+    /// A running cooldown of a group or an ability that is no longer defined.
+    Cooldown(ActorId, Name),
+    /// The slot with this number, which was filled or bound, is past the last one.
+    Slot(ActorId, u32),
+    /// A live effect or cast now reads `given.*` with this name, and was given none. It reads 0.
+    Given(ActorId, Box<str>),
+}
+
+impl fmt::Display for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Effect(actor, name) => {
+                write!(f, "{actor} lost the effect `{name}`, which no longer lasts or exists")
+            }
+            Self::Ability(actor, name) => {
+                write!(f, "{actor} lost the ability `{name}`, which no longer exists")
+            }
+            Self::Launch(actor, name) => {
+                write!(f, "{actor} lost a launch of `{name}`, which no longer exists")
+            }
+            Self::Tag(actor, name) => write!(f, "{actor} lost the tag `{name}`, which is no longer declared"),
+            Self::Stat(actor, name) => {
+                write!(f, "{actor} lost changes to `{name}`, a stat that its ability no longer has")
+            }
+            Self::Cooldown(actor, name) => {
+                write!(f, "{actor} lost the cooldown of `{name}`, which no longer exists")
+            }
+            Self::Slot(actor, slot) => write!(f, "{actor} lost slot {slot}, as there are now fewer"),
+            Self::Given(actor, name) => {
+                write!(f, "{actor} was never given `given.{name}`, which now reads 0")
+            }
+        }
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
+    /// Takes `actors` and `launches`, whose indices stand for `old` names, into the present rules.
+    /// The rest of the state must be in them already. It rebuilds all that is derived: tag counts,
+    /// traits, held modifiers, notes and timers. What already agrees with the rules keeps its bits.
+    ///
+    /// Tags that are gained or lost are announced only for an actor whose counts were complete,
+    /// which `had_tags` says. Else it need only hold those that the game added.
+    pub(crate) fn relink(
+        &mut self,
+        old: &OldNames,
+        actors: &[ActorId],
+        launches: &[LaunchId],
+        had_tags: bool,
+    ) -> Vec<Loss> {
+        let mut renaming = Renaming::new(self.book, old);
+        for &id in launches {
+            self.rename_launch(id, &mut renaming);
+        }
+        let before: Vec<Vec<Name>> =
+            actors.iter().map(|&id| self.rename_actor(id, &mut renaming).unwrap_or_default()).collect();
+        for launch in self.state.launches.iter().filter(|launch| launch.is_dash()) {
+            if let Some(caster) = self.state.actors.get_mut(launch.caster)
+                && !caster.notes.dashes.contains(&LaunchId(launch.serial))
+            {
+                caster.notes.dashes.push(LaunchId(launch.serial));
+            }
+        }
+        for (&id, before) in actors.iter().zip(&before) {
+            self.recount_tags(id, had_tags.then_some(before));
+        }
+        let mut losses = renaming.losses;
+        for &id in actors {
+            self.work.steps = 0;
+            self.reconcile(id, &mut losses);
+        }
+        self.rebuild_queue();
+        losses
+    }
+
+    pub(crate) fn rebuild_queue(&mut self) {
+        self.work.queue.rebuild(|show| self.state.timers(show));
+    }
+
+    /// Counts the actor's tags from what holds them, and announces how they differ from `before`.
+    fn recount_tags(&mut self, id: ActorId, before: Option<&Vec<Name>>) -> Option<()> {
+        let (book, actor) = (self.book, self.state.actors.get(id)?);
+        let effects = actor
+            .effects
+            .iter()
+            .filter(|live| live.is_active)
+            .flat_map(|live| &book.effect(live.def).1.grants);
+        let in_use = actor.abilities.iter().filter(|granted| granted.cast.is_some());
+        let casts = in_use.flat_map(|granted| &book.ability(granted.def).1.grants);
+        let dashes = actor.notes.dashes.iter().filter_map(|&dash| self.state.launch(dash));
+        let dashes = dashes.flat_map(|dash| dash_tags(&book.ability(dash.def).1));
+        let dead = book.combat().dead.iter().filter(|_| actor.is_dead());
+        let held = effects.chain(casts).chain(dashes).chain(dead).map(|tag| (TagIndex::of(tag), 1));
+        let added =
+            || actor.tags.0.iter().filter(|count| count.by_game > 0).map(|count| (count.tag, count.by_game));
+        let mut tags = TagCounts::default();
+        for (tag, count) in held.chain(added()) {
+            book.lineage(tag).for_each(|tag| _ = tags.raise(tag, count));
+        }
+        for (tag, count) in added() {
+            let by_game = &mut tags.get_mut(tag)?.by_game;
+            *by_game = by_game.saturating_add(count);
+        }
+        let after: Vec<&TagName> = tags.0.iter().map(|count| book.tag(count.tag)).collect();
+        self.touch(id)?.tags = tags;
+        let before = before?;
+        for lost in before.iter().filter(|&name| after.iter().all(|tag| tag.0 != *name)) {
+            self.announce(id, None, EventKind::TagLost(TagName(lost.clone())));
+        }
+        for &gained in after.iter().filter(|tag| !before.contains(&tag.0)) {
+            self.announce(id, None, EventKind::TagGained(gained.clone()));
+        }
+        Some(())
+    }
+
+    /// Brings what the actor's effects and abilities hold into line with their definitions.
+    fn reconcile(&mut self, id: ActorId, losses: &mut Vec<Loss>) -> Option<()> {
+        self.plant_regeneration(id);
+        let actor = self.state.actors.get(id).filter(|actor| actor.role == Role::Authority)?;
+        let effects: Vec<_> =
+            actor.effects.iter().map(|live| EffectId { actor: id, serial: live.serial }).collect();
+        let abilities: Vec<_> =
+            actor.abilities.iter().map(|granted| AbilityId { actor: id, serial: granted.serial }).collect();
+
+        let linked = &self.book.linked;
+        let of_effects = actor
+            .effects
+            .iter()
+            .filter_map(|live| Some((linked.effect_needs.get(live.def.get())?, &live.cause)));
+        let of_casts = actor.abilities.iter().filter_map(|granted| {
+            Some((&linked.ability_needs[granted.def.get()], &granted.cast.as_ref()?.cause))
+        });
+        for (needs, cause) in of_effects.chain(of_casts) {
+            let missing = needs.iter().filter(|name| cause.given_value(name).is_none());
+            losses.extend(missing.map(|name| Loss::Given(id, name.clone())));
+        }
+
+        abilities.iter().for_each(|&ability| _ = self.reconcile_ability(ability));
+        effects.iter().for_each(|&effect| _ = self.reconcile_effect(effect));
+        Some(())
+    }
+
+    fn reconcile_ability(&mut self, id: AbilityId) -> Option<()> {
+        let (book, actor) = (self.book, self.state.actors.get(id.actor)?);
+        let granted = actor.ability(id.serial)?;
+        let (def, ability) = (granted.def, &book.ability(granted.def).1);
+        let gives = |giver| {
+            actor.effect(giver).is_some_and(|live| {
+                live.is_active
+                    && book.effect(live.def).1.abilities.iter().any(|name| AbilityIndex::of(name) == def)
+            })
+        };
+        if !granted.giver.is_none_or(gives) {
+            return self.revoke(id);
+        }
+        let keeper = Some(Keeper::Passive(id.serial));
+        let had: Vec<EffectIndex> =
+            actor.effects.iter().filter(|live| live.keeper == keeper).map(|live| live.def).collect();
+        if granted.cast.as_ref().is_some_and(|cast| cast.stage == Stage::Ending) {
+            self.end_cast(id, CastEnd::Finished);
+        } else if !ability.is_cast() {
+            self.end_cast(id, CastEnd::Cancelled);
+        }
+        if ability.input != crate::content::Input::Repeat {
+            self.touch_ability(id)?.held = None;
+        }
+        let keeps = |def: EffectIndex| {
+            !ability.is_cast() && ability.effects.iter().any(|name| EffectIndex::of(name) == def)
+        };
+        if !had.iter().all(|&def| keeps(def)) {
+            self.end_effects(id.actor, EffectEnd::Removed, None, |live| {
+                live.keeper == keeper && !keeps(live.def)
+            });
+        }
+        self.apply_passives(id)
+    }
+
+    fn reconcile_effect(&mut self, id: EffectId) -> Option<()> {
+        let actor = self.state.actors.get(id.actor)?;
+        let live = actor.effect(id.serial)?;
+        let (effect, profile) = (&self.book.effect(live.def).1, self.book.profile(live.def));
+        let is_kept = match live.keeper {
+            Some(Keeper::Passive(serial)) => actor.ability(serial).is_some(),
+            Some(Keeper::Cast(serial)) => actor
+                .abilities
+                .iter()
+                .any(|granted| granted.cast.as_ref().is_some_and(|cast| cast.serial == serial)),
+            Some(Keeper::Modifier(handle)) => actor.attributes.modifier(handle).is_some(),
+            None => true,
+        };
+        if !is_kept {
+            return self.end_effect(id, EffectEnd::Removed);
+        }
+        let (mut cause, stacks) = (alloc::sync::Arc::clone(&live.cause), live.stacks);
+        let (needs_seed, needs_timer) = (profile.is_random && live.seed.0.is_none(), live.expires.is_none());
+        if profile.reads_target && cause.captured.target.is_none() {
+            let values = *actor.attributes.values();
+            cause = self.derive(&cause, |_, cause| cause.captured.target = Some(values));
+            self.touch_effect(id)?.cause = cause.clone();
+        }
+        if needs_seed {
+            self.touch_effect(id)?.seed = self.dice.spawn();
+        }
+        if needs_timer && matches!(effect.duration, Lifetime::For(_)) {
+            let duration = self.duration(effect, &Self::effect_scope(effect, id.actor, &cause, stacks))??;
+            self.set_time_left(id, duration);
+        }
+        self.watch_source(id, effect, &cause);
+        self.retime(id, false);
+        self.resize_shield(id);
+        self.hold_again(id);
+        if effect.active_while.is_none() {
+            self.enforce(id);
+        }
+        for def in effect.abilities.iter().map(|name| AbilityIndex::of(name)) {
+            let actor = self.state.actors.get(id.actor)?;
+            let has =
+                actor.abilities.iter().any(|granted| (granted.giver, granted.def) == (Some(id.serial), def));
+            if !has && actor.effect(id.serial)?.is_active {
+                self.grant(id.actor, def, cause.level, Some(id.serial));
+            }
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,203 @@
+//! Turning the indices of one content into those of another, by name.
+
+use alloc::{sync::Arc, vec::Vec};
+
+use super::Loss;
+use crate::{
+    AttributeType, EffectContext,
+    attributes::Source,
+    content::{AbilityName, EffectName, Name},
+    world::{
+        book::{Book, Index},
+        cause::Shared,
+        engine::Engine,
+        event::{AbilityMoment, CastEnd, EffectEnd, EffectMoment, EventKind, LaunchMoment},
+        ids::{
+            AbilityId, AbilityIndex, ActorId, EffectId, EffectIndex, GroupIndex, LaunchId, StatIndex,
+            TagIndex,
+        },
+        state::{Actor, Granted, RechargeKey, Slot},
+    },
+};
+
+/// What each index in some live state stands for.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct OldNames {
+    pub effects: Vec<Name>,
+    pub abilities: Vec<Name>,
+    pub tags: Vec<Name>,
+    pub stats: Vec<Name>,
+    pub groups: Vec<Name>,
+}
+
+impl OldNames {
+    pub(crate) fn of<K: AttributeType, C: EffectContext>(book: &Book<K, C>) -> Self {
+        let [effects, abilities, tags, stats, groups] =
+            [&book.effects, &book.abilities, &book.tags, &book.stats, &book.groups]
+                .map(|index| index.names.clone());
+        Self { effects, abilities, tags, stats, groups }
+    }
+}
+
+/// For each old index: the new one, or else the name that is gone.
+struct Mapping<'o>(Vec<Result<u32, &'o Name>>);
+
+impl<'o> Mapping<'o> {
+    fn new(old: &'o [Name], new: &Index) -> Self {
+        Self(old.iter().map(|name| new.find(name).ok_or(name)).collect())
+    }
+
+    fn get(&self, old: u32) -> Result<u32, Name> {
+        self.0.get(old as usize).map_or_else(|| Err(Name::default()), |new| new.map_err(Name::clone))
+    }
+}
+
+pub(super) struct Renaming<'o, K: AttributeType, C: EffectContext> {
+    book: &'o Book<K, C>,
+    old: &'o OldNames,
+    effects: Mapping<'o>,
+    abilities: Mapping<'o>,
+    tags: Mapping<'o>,
+    stats: Mapping<'o>,
+    groups: Mapping<'o>,
+    pub losses: Vec<Loss>,
+}
+
+impl<'o, K: AttributeType, C: EffectContext> Renaming<'o, K, C> {
+    pub(super) fn new(book: &'o Book<K, C>, old: &'o OldNames) -> Self {
+        Self {
+            effects: Mapping::new(&old.effects, &book.effects),
+            abilities: Mapping::new(&old.abilities, &book.abilities),
+            tags: Mapping::new(&old.tags, &book.tags),
+            stats: Mapping::new(&old.stats, &book.stats),
+            groups: Mapping::new(&old.groups, &book.groups),
+            losses: Vec::new(),
+            book,
+            old,
+        }
+    }
+
+    fn lasting_effect(&self, old: EffectIndex) -> Result<EffectIndex, Name> {
+        let new =
+            if old == EffectIndex::TIMED_MODIFIER { old } else { EffectIndex(self.effects.get(old.0)?) };
+        let (name, effect) = self.book.effect(new);
+        if effect.lasts() { Ok(new) } else { Err(name.clone()) }
+    }
+
+    fn cause(&self, cause: &mut Shared<K, C>) {
+        if cause.captured.stats.iter().any(|(stat, _)| self.stats.get(stat.0) != Ok(stat.0)) {
+            let stats = &mut Arc::make_mut(cause).captured.stats;
+            stats.retain(|(stat, _)| self.stats.get(stat.0).map(|new| *stat = StatIndex(new)).is_ok());
+        }
+    }
+
+    /// Renames a stat that `ability` still declares, and reports any other.
+    fn keeps_stat(&mut self, actor: ActorId, ability: AbilityIndex, stat: &mut StatIndex) -> bool {
+        let name = self.old.stats.get(stat.get()).cloned().unwrap_or_default();
+        let new = self.book.stat_named(ability, &name).map(|new| *stat = new);
+        let loss = Loss::Stat(actor, name);
+        if new.is_err() && !self.losses.contains(&loss) {
+            self.losses.push(loss);
+        }
+        new.is_ok()
+    }
+
+    fn granted(&mut self, actor: ActorId, granted: &mut Granted<K, C>) -> Result<(), Name> {
+        let def = AbilityIndex(self.abilities.get(granted.def.0)?);
+        granted.def = def;
+        granted.bases.retain_mut(|(stat, _)| self.keeps_stat(actor, def, stat));
+        granted.modifiers.retain_mut(|modifier| self.keeps_stat(actor, def, &mut modifier.stat));
+        granted.passives.retain_mut(|def| self.effects.get(def.0).map(|new| *def = EffectIndex(new)).is_ok());
+        let causes = granted.held.iter_mut().chain(granted.cast.as_mut().map(|cast| &mut cast.cause));
+        causes.for_each(|cause| self.cause(cause));
+        Ok(())
+    }
+
+    /// Renames the actor's cooldowns, slots and the tags that the game added.
+    fn belongings(&mut self, id: ActorId, actor: &mut Actor<K, C>) {
+        let mut lose = |outcome: Result<(), Name>, loss: fn(ActorId, Name) -> Loss| {
+            outcome.map_err(|name| self.losses.push(loss(id, name))).is_ok()
+        };
+        actor.recharges.retain_mut(|recharge| {
+            let outcome = match &mut recharge.key {
+                RechargeKey::Ability(_) => Ok(()),
+                RechargeKey::Group(group) => self.groups.get(group.0).map(|new| *group = GroupIndex(new)),
+                RechargeKey::Orphan(def) => self.abilities.get(def.0).map(|new| *def = AbilityIndex(new)),
+            };
+            lose(outcome, Loss::Cooldown)
+        });
+        actor.tags.0.retain_mut(|count| {
+            count.by_game > 0
+                && lose(self.tags.get(count.tag.0).map(|new| count.tag = TagIndex(new)), Loss::Tag)
+        });
+        let slots = self.book.content().slots;
+        let beyond = actor.slots.split_off(actor.slots.len().min(slots as usize));
+        let used = (slots..).zip(beyond).filter(|(_, slot)| slot != Slot::EMPTY);
+        self.losses.extend(used.map(|(slot, _)| Loss::Slot(id, slot)));
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
+    pub(super) fn rename_launch(&mut self, id: LaunchId, renaming: &mut Renaming<'_, K, C>) -> Option<()> {
+        let (book, launch) = (self.book, self.state.launch_mut(id)?);
+        renaming.cause(&mut launch.cause);
+        launch.boosts.retain(|boost| {
+            let renamed = renaming.lasting_effect(boost.effect).map(|new| boost.effect = new);
+            renamed.is_ok() && (boost.place as usize) < book.effect(boost.effect).1.boosts.len()
+        });
+        let name = renaming.abilities.get(launch.def.0).map(|new| launch.def = AbilityIndex(new)).err()?;
+        let launch = self.state.launches.remove(self.state.launch_place(id)?)?;
+        renaming.losses.push(Loss::Launch(launch.caster, name.clone()));
+        let kind = EventKind::Launch { id, name: AbilityName(name), moment: LaunchMoment::Ended };
+        launch.starts.is_none().then(|| self.announce(launch.caster, Some(&launch.cause), kind))
+    }
+
+    /// Returns the names of the tags that the actor had.
+    pub(super) fn rename_actor(
+        &mut self,
+        id: ActorId,
+        renaming: &mut Renaming<'_, K, C>,
+    ) -> Option<Vec<Name>> {
+        let book = self.book;
+        let actor = self.touch(id)?;
+        let tags =
+            actor.tags.0.iter().filter_map(|count| renaming.old.tags.get(count.tag.get()).cloned()).collect();
+        renaming.belongings(id, actor);
+        actor.notes.dashes.clear();
+
+        let (mut effects, mut abilities) = (Vec::new(), Vec::new());
+        actor.effects.retain_mut(|live| {
+            renaming.cause(&mut live.cause);
+            let renamed = renaming
+                .lasting_effect(live.def)
+                .map(|def| (live.def, live.traits) = (def, book.profile(def).traits));
+            renamed.map_err(|name| effects.push((live.serial, name, Arc::clone(&live.cause)))).is_ok()
+        });
+        actor.gather_traits();
+        for granted in &mut actor.abilities {
+            abilities.extend(renaming.granted(id, granted).err().map(|name| (granted.serial, name)));
+        }
+
+        for (serial, name, cause) in effects {
+            renaming.losses.push(Loss::Effect(id, name.clone()));
+            self.reshape(id, |attributes| attributes.remove_source(Source::effect(serial.0)));
+            let moment = EffectMoment::Ended(EffectEnd::Undefined);
+            self.announce(
+                id,
+                Some(&cause),
+                EventKind::Effect { id: EffectId { actor: id, serial }, name: EffectName(name), moment },
+            );
+        }
+        for (serial, name) in abilities {
+            let ability = AbilityId { actor: id, serial };
+            renaming.losses.push(Loss::Ability(id, name.clone()));
+            self.touch(id)?.recharges.retain(|recharge| recharge.key != RechargeKey::Ability(serial));
+            let kind = |moment| EventKind::Ability { id: ability, name: AbilityName(name.clone()), moment };
+            if let Some(cast) = self.unlist_ability(ability)?.cast {
+                self.announce(id, Some(&cast.cause), kind(AbilityMoment::Ended(CastEnd::Revoked)));
+            }
+            self.announce(id, None, kind(AbilityMoment::Revoked));
+        }
+        Some(tags)
+    }
+}

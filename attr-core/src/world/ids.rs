@@ -1,0 +1,111 @@
+//! The handles that a game holds, and the indices that stand for names inside a world.
+
+use core::{fmt, num::NonZeroU32};
+
+use serde::{Deserialize, Serialize};
+
+use crate::content::Name;
+
+/// An actor of a world. Once it is despawned the id is stale, and never reaches another actor.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "u64", try_from = "u64")]
+pub struct ActorId {
+    pub(crate) index: u32,
+    pub(crate) generation: NonZeroU32,
+}
+
+impl From<ActorId> for u64 {
+    fn from(id: ActorId) -> Self {
+        Self::from(id.generation.get()) << 32 | Self::from(id.index)
+    }
+}
+
+impl TryFrom<u64> for ActorId {
+    type Error = core::num::TryFromIntError;
+
+    fn try_from(bits: u64) -> Result<Self, Self::Error> {
+        Ok(Self { index: bits as u32, generation: ((bits >> 32) as u32).try_into()? })
+    }
+}
+
+impl fmt::Display for ActorId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "actor {}", self.index)?;
+        if self.generation.get() > 1 { write!(f, "v{}", self.generation) } else { Ok(()) }
+    }
+}
+
+impl fmt::Debug for ActorId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "ActorId({}v{})", self.index, self.generation)
+    }
+}
+
+/// Numbers everything that a world starts, in the order in which it was started.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Serial(pub u64);
+
+macro_rules! held_by_an_actor {
+    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+        pub struct $name {
+            pub(crate) actor: ActorId,
+            pub(crate) serial: Serial,
+        }
+
+        impl $name {
+            /// The actor that holds it.
+            #[must_use]
+            pub const fn actor(self) -> ActorId {
+                self.actor
+            }
+        }
+    )*};
+}
+
+held_by_an_actor! {
+    /// One live effect. It is never reused.
+    EffectId;
+    /// One granted ability. It is never reused.
+    AbilityId;
+}
+
+/// One projectile, ray, area or dash. It is never reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct LaunchId(pub(crate) Serial);
+
+/// A side. Different teams are hostile, unless [`World::set_hostile`](super::World::set_hostile)
+/// says otherwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Team(pub u32);
+
+macro_rules! indices {
+    ($($name:ident)*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub(crate) struct $name(pub u32);
+
+        impl $name {
+            /// `name` must be linked.
+            #[inline]
+            pub(crate) fn of(name: &Name) -> Self {
+                Self(name.index() as u32)
+            }
+
+            #[inline]
+            pub(crate) const fn get(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+indices!(EffectIndex AbilityIndex TagIndex StatIndex GroupIndex);
+
+impl EffectIndex {
+    /// Stands for the blank definition that timed modifiers share.
+    pub(crate) const TIMED_MODIFIER: Self = Self(u32::MAX);
+}

@@ -1,0 +1,26 @@
+//! Read-only views of actors, effects, abilities and launches.
+
+/// Views are copied freely, whatever their type parameters.
+macro_rules! copyable {
+    ($name:ident) => {
+        impl<K: AttributeType, C: EffectContext> Clone for $name<'_, K, C> {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<K: AttributeType, C: EffectContext> Copy for $name<'_, K, C> {}
+    };
+}
+
+mod ability;
+mod actor;
+mod effect;
+mod explanation;
+mod launch;
+
+pub use ability::{AbilityRef, CastStage, Charges};
+pub use actor::ActorRef;
+pub use effect::EffectRef;
+pub use explanation::ActorExplanation;
+pub use launch::LaunchRef;

@@ -1,0 +1,108 @@
+//! One live effect, to read.
+
+use core::fmt;
+
+use super::ActorRef;
+use crate::{
+    AttributeType, EffectContext,
+    content::Effect,
+    schema::Number,
+    world::{ActorId, Cause, EffectId, Wait, WorldError, state::LiveEffect, time::Length, view::View},
+};
+
+/// One live effect, to read. `Display` writes its name, its stacks and who applied it.
+pub struct EffectRef<'a, K: AttributeType, C: EffectContext = ()> {
+    view: View<'a, K, C>,
+    holder: ActorId,
+    live: &'a LiveEffect<K, C>,
+}
+
+copyable!(EffectRef);
+
+impl<'a, K: AttributeType, C: EffectContext> EffectRef<'a, K, C> {
+    pub(super) fn new(view: View<'a, K, C>, holder: ActorId, live: &'a LiveEffect<K, C>) -> Self {
+        Self { view, holder, live }
+    }
+
+    pub(crate) fn find(view: View<'a, K, C>, id: EffectId) -> Result<Self, WorldError> {
+        view.state.effect(id).map(|live| Self::new(view, id.actor, live)).ok_or(WorldError::StaleEffect(id))
+    }
+
+    /// Its id.
+    #[must_use]
+    pub fn id(self) -> EffectId {
+        EffectId { actor: self.holder, serial: self.live.serial }
+    }
+
+    /// Its definition's name.
+    #[must_use]
+    pub fn name(self) -> &'a str {
+        &self.view.book.effect(self.live.def).0
+    }
+
+    /// Its definition.
+    #[must_use]
+    pub fn definition(self) -> &'a Effect {
+        &self.view.book.effect(self.live.def).1
+    }
+
+    /// Who and what was behind its latest application.
+    #[must_use]
+    pub fn cause(self) -> &'a Cause<K, C> {
+        &self.live.cause
+    }
+
+    /// How many stacks it has.
+    #[must_use]
+    pub fn stacks(self) -> u32 {
+        self.live.stacks
+    }
+
+    /// Whether its `active_while` does not hold.
+    #[must_use]
+    pub fn is_suspended(self) -> bool {
+        !self.live.is_active
+    }
+
+    /// The wait until its last timer runs out, unless it lasts until it is removed. An effect that
+    /// loses one stack at a time starts again then.
+    #[must_use]
+    pub fn time_left(self) -> Option<Wait> {
+        self.live.ends().map(|ends| self.view.state.now(self.holder).until(ends).into())
+    }
+
+    /// The duration of its latest application, for drawing a bar.
+    #[must_use]
+    pub fn duration(self) -> Option<Wait> {
+        self.live.expires.map(|expires| Length::new(self.live.duration, expires.clock).into())
+    }
+
+    /// What its shield can still absorb, if it has one.
+    #[must_use]
+    pub fn shield(self) -> Option<K::Value> {
+        let left = self.definition().shield.as_ref().map(|_| self.live.shield.left);
+        left.filter(|left| !left.is_nan()).map(Number::from_f64)
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> fmt::Display for EffectRef<'_, K, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())?;
+        if self.stacks() > 1 {
+            write!(f, " ×{}", self.stacks())?;
+        }
+        let Some(id) = self.cause().instigator else { return Ok(()) };
+        match self.view.state.actors.get(id) {
+            Some(actor) => write!(f, " by {}", ActorRef::new(self.view, id, actor)),
+            None => write!(f, " by {id}"),
+        }
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> fmt::Debug for EffectRef<'_, K, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut effect = f.debug_struct("Effect");
+        effect.field("name", &self.name()).field("stacks", &self.stacks());
+        effect.field("time_left", &self.time_left()).finish_non_exhaustive()
+    }
+}

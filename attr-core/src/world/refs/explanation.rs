@@ -1,0 +1,52 @@
+//! A value's breakdown, with the effects behind its modifiers.
+
+use core::{fmt, ops::Deref};
+
+use super::{ActorRef, EffectRef};
+use crate::{
+    AttributeType, EffectContext,
+    attributes::{Explanation, Source},
+    world::{EffectId, ids::Serial},
+};
+
+/// An [`Explanation`], to which it derefs, whose `Display` names the effect and the actor behind
+/// each modifier.
+#[derive(Clone, Debug)]
+pub struct ActorExplanation<'a, K: AttributeType, C: EffectContext = ()> {
+    pub(super) actor: ActorRef<'a, K, C>,
+    pub(super) steps: Explanation<K>,
+}
+
+impl<'a, K: AttributeType, C: EffectContext> ActorExplanation<'a, K, C> {
+    /// The effect that a modifier's source stands for, unless it is one of the game's.
+    #[must_use]
+    pub fn effect(&self, source: Source) -> Option<EffectRef<'a, K, C>> {
+        let id = EffectId { actor: self.actor.id(), serial: Serial(source.as_effect()?) };
+        EffectRef::find(self.actor.view, id).ok()
+    }
+
+    /// As `Display`, with the game's own names for its sources.
+    pub fn display_with<N: fmt::Display>(&self, name: impl Fn(Source) -> Option<N>) -> impl fmt::Display {
+        self.steps.display_with(move |source| {
+            let (effect, own) = (self.effect(source), source.id().and_then(|_| name(source)));
+            (effect.is_some() || own.is_some()).then_some(fmt::from_fn(move |f| {
+                effect.iter().try_for_each(|effect| write!(f, "{effect}"))?;
+                own.iter().try_for_each(|own| write!(f, "{own}"))
+            }))
+        })
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> Deref for ActorExplanation<'_, K, C> {
+    type Target = Explanation<K>;
+
+    fn deref(&self) -> &Explanation<K> {
+        &self.steps
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> fmt::Display for ActorExplanation<'_, K, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.display_with(|_| None::<&str>).fmt(f)
+    }
+}

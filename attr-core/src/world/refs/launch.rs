@@ -1,0 +1,88 @@
+//! One launch in progress, to read.
+
+use core::fmt;
+
+use crate::{
+    AttributeType, EffectContext,
+    content::Ability,
+    world::{ActorId, Cause, LaunchId, Shape, Wait, state::Launch, view::View},
+};
+
+/// One projectile, ray, area or dash, to read.
+pub struct LaunchRef<'a, K: AttributeType, C: EffectContext = ()> {
+    view: View<'a, K, C>,
+    launch: &'a Launch<K, C>,
+}
+
+copyable!(LaunchRef);
+
+impl<'a, K: AttributeType, C: EffectContext> LaunchRef<'a, K, C> {
+    pub(crate) fn new(view: View<'a, K, C>, launch: &'a Launch<K, C>) -> Self {
+        Self { view, launch }
+    }
+
+    /// Its id.
+    #[must_use]
+    pub fn id(self) -> LaunchId {
+        LaunchId(self.launch.serial)
+    }
+
+    /// The name of the ability whose delivery it is.
+    #[must_use]
+    pub fn name(self) -> &'a str {
+        &self.view.book.ability(self.launch.def).0
+    }
+
+    /// That ability's definition.
+    #[must_use]
+    pub fn definition(self) -> &'a Ability {
+        &self.view.book.ability(self.launch.def).1
+    }
+
+    /// Who launched it. That actor may have been despawned since.
+    #[must_use]
+    pub fn caster(self) -> ActorId {
+        self.launch.caster
+    }
+
+    /// Its origin, aim and context.
+    #[must_use]
+    pub fn cause(self) -> &'a Cause<K, C> {
+        &self.launch.cause
+    }
+
+    /// What the game must trace or move.
+    #[must_use]
+    pub fn shape(self) -> Shape {
+        self.launch.shape
+    }
+
+    /// The wait until the world ends it.
+    #[must_use]
+    pub fn time_left(self) -> Wait {
+        self.view.state.now(self.launch.caster).until(self.launch.ends).into()
+    }
+
+    /// One of the ability's stats, as it was at the launch.
+    #[must_use]
+    pub fn stat(self, name: &str) -> Option<f64> {
+        self.launch.cause.stat(self.view.book.stat_named(self.launch.def, name).ok()?)
+    }
+
+    /// Whether reporting a hit on `target` now would count. Use it to pick the next target of a chain.
+    #[must_use]
+    pub fn can_hit(self, target: ActorId) -> bool {
+        self.view.can_hit(self.launch, target)
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> fmt::Debug for LaunchRef<'_, K, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut launch = f.debug_struct("Launch");
+        launch
+            .field("id", &self.id())
+            .field("name", &self.name())
+            .field("shape", &self.shape())
+            .finish_non_exhaustive()
+    }
+}

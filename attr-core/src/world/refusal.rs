@@ -1,0 +1,85 @@
+//! Why an ability cannot be cast.
+
+use alloc::boxed::Box;
+use core::{error::Error, fmt};
+
+use super::{error::missing_value, ids::ActorId, time::Wait};
+use crate::{AttributeType, content::TagName, schema::Brief};
+
+/// Why an ability cannot be cast.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Refusal<K> {
+    /// The ability has been revoked, or its actor despawned.
+    NotGranted,
+    /// The ability is never cast.
+    Passive,
+    /// The caster is dead.
+    Dead,
+    /// It has no charge. The next is back after this wait.
+    OnCooldown(Wait),
+    /// It is being cast already.
+    InUse,
+    /// The caster lacks this tag, which it requires.
+    MissingTag(TagName),
+    /// The caster has this tag, which forbids it.
+    BlockedBy(TagName),
+    /// The comparison that it requires is false.
+    Requirement,
+    /// A pool holds too little, or has too little room.
+    #[non_exhaustive]
+    CannotAfford {
+        /// The pool.
+        pool: K,
+        /// What was asked for.
+        cost: f64,
+        /// What the pool has to give.
+        available: f64,
+    },
+    /// It needs a target, and was given none.
+    NoTarget,
+    /// It takes no more than this many targets.
+    TooManyTargets(u32),
+    /// This target is gone, dead or on the wrong side.
+    BadTarget(ActorId),
+    /// The point is farther from the origin than this.
+    OutOfRange(f64),
+    /// A formula reads `given.*` with this name, and the cause does not supply it.
+    MissingValue(Box<str>),
+    /// The cause holds NaN or an infinity.
+    NotFinite,
+    /// The game's code forbade it.
+    Vetoed,
+    /// It depends on something that only the server knows.
+    Undecided,
+}
+
+impl<K: AttributeType> fmt::Display for Refusal<K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotGranted => f.write_str("the ability is not granted"),
+            Self::Passive => f.write_str("the ability is passive"),
+            Self::Dead => f.write_str("the caster is dead"),
+            Self::OnCooldown(left) => write!(f, "ready in {left}"),
+            Self::InUse => f.write_str("already in use"),
+            Self::MissingTag(tag) => write!(f, "needs {tag}"),
+            Self::BlockedBy(tag) => write!(f, "blocked by {tag}"),
+            Self::Requirement => f.write_str("its requirement is not met"),
+            Self::CannotAfford { pool, cost, available } => {
+                let shown = |number: f64| Brief(libm::floor(number * 100.0 + 1e-6) / 100.0);
+                write!(f, "needs {} {}, but has {}", shown(*cost), pool.name(), shown(*available))
+            }
+            Self::NoTarget => f.write_str("needs a target"),
+            Self::TooManyTargets(1) => f.write_str("takes one target"),
+            Self::TooManyTargets(limit) => write!(f, "takes at most {limit} targets"),
+            Self::BadTarget(actor) => write!(f, "{actor} cannot be its target"),
+            Self::OutOfRange(range) => write!(f, "out of its range of {}", Brief(*range)),
+            Self::MissingValue(name) => missing_value(f, name),
+            Self::NotFinite => f.write_str("its cause holds NaN or an infinity"),
+            Self::Vetoed => f.write_str("the game forbids it"),
+            Self::Undecided => f.write_str("only the server can tell"),
+        }
+    }
+}
+
+impl<K: AttributeType> Error for Refusal<K> {}

@@ -1,0 +1,5 @@
+//! Actors, effects, hits and abilities, through the public API.
+
+mod harness;
+
+mod effects;
