@@ -80,7 +80,7 @@ interrupts = "Status.Stun"
 /// `toml` with the common tags, and with the common rules of combat unless it has its own.
 pub fn content(toml: &str) -> Content {
     let combat = if toml.contains("[combat]") { "" } else { COMBAT };
-    Loader::new().text("common.toml", format!("{TAGS}{combat}")).text("test.toml", toml).load().unwrap()
+    Loader::new().text("common.toml", &format!("{TAGS}{combat}")).text("test.toml", toml).load().unwrap()
 }
 
 pub fn game<C: EffectContext>() -> attr_core::world::RulesBuilder<Stat, C> {
