@@ -1,12 +1,12 @@
 //! Reading, modifying and creating characters of 17 `f32` attributes, and their size.
 
-mod attr;
+pub mod attr;
 #[cfg(feature = "gauge")]
 mod bevy_gauge;
-mod game_stat;
-mod immediate_stats;
-mod reference;
-mod work;
+pub mod game_stat;
+pub mod immediate_stats;
+pub mod reference;
+pub mod work;
 
 use std::hint::black_box;
 

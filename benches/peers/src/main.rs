@@ -6,9 +6,12 @@
 mod allocator;
 mod chain;
 mod characters;
+mod combat;
+mod frame;
 #[cfg(feature = "gauge")]
 mod gauge;
 mod harness;
+mod scale;
 
 use std::{env, process::ExitCode};
 
@@ -17,7 +20,13 @@ use harness::Report;
 /// A name for the command line, and the rows that it runs.
 type Group = (&'static str, fn(&mut Report));
 
-const GROUPS: &[Group] = &[("characters", characters::run), ("chain", chain::run)];
+const GROUPS: &[Group] = &[
+    ("characters", characters::run),
+    ("chain", chain::run),
+    ("frame", frame::run),
+    ("combat", combat::run),
+    ("scale", scale::run),
+];
 
 fn main() -> ExitCode {
     let wanted: Vec<String> = env::args().skip(1).collect();

@@ -8,12 +8,12 @@ use crate::harness::{checksum, rough_checksum};
 macro_rules! hero {
     ($($field:ident)*) => {
         #[derive(AttributeData)]
-        struct Hero {
+        pub struct Hero {
             $(#[attribute(min = 0, max = 99_999)] $field: f32,)*
         }
 
         impl Hero {
-            fn new(&[$($field),*]: &Bases) -> Self {
+            pub fn new(&[$($field),*]: &Bases) -> Self {
                 Self { $($field),* }
             }
         }

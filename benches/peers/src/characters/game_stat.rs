@@ -5,7 +5,7 @@ use game_stat::prelude::{Stat, StatModifier};
 use super::work::{ATTRIBUTES, Bases, Bonus, Crowd, HEALTH};
 use crate::harness::{checksum, rough_checksum};
 
-fn modifier(bonus: Bonus) -> StatModifier {
+pub fn modifier(bonus: Bonus) -> StatModifier {
     match bonus {
         Bonus::Flat(amount) => StatModifier::Flat(amount),
         Bonus::Share(amount) => StatModifier::PercentAdd(amount),

@@ -6,7 +6,7 @@ use immediate_stats::{Modifier, Stat, StatContainer};
 use super::work::{ATTRIBUTES, Bases, Bonus, Crowd, HEALTH};
 use crate::harness::{checksum, rough_checksum};
 
-fn modifier(bonus: Bonus) -> Modifier {
+pub fn modifier(bonus: Bonus) -> Modifier {
     match bonus {
         Bonus::Flat(amount) => Modifier::from_bonus(amount as i32),
         Bonus::Share(amount) => Modifier::from_multiplier(1.0 + amount),

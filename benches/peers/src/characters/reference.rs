@@ -6,7 +6,7 @@ use crate::harness::{checksum, rough_checksum};
 const RANGES: [(f32, f32); ATTRIBUTES] = [(0.0, 99_999.0); ATTRIBUTES];
 
 #[derive(Clone, Copy)]
-enum Operator {
+pub enum Operator {
     Add,
     Multi,
     FinalMulti,
@@ -20,20 +20,20 @@ struct Modifier {
     amount: f32,
 }
 
-struct Character {
+pub struct Character {
     bases: Bases,
-    current: Bases,
+    pub current: Bases,
     modifiers: Vec<Modifier>,
     next_id: u32,
 }
 
 impl Character {
-    fn new(bases: &Bases) -> Self {
+    pub fn new(bases: &Bases) -> Self {
         let bases = std::array::from_fn(|index| bases[index].clamp(RANGES[index].0, RANGES[index].1));
         Self { bases, current: bases, modifiers: Vec::new(), next_id: 0 }
     }
 
-    fn add(&mut self, attribute: usize, operator: Operator, amount: f32) -> u32 {
+    pub fn add(&mut self, attribute: usize, operator: Operator, amount: f32) -> u32 {
         let id = self.next_id;
         self.next_id += 1;
         self.modifiers.push(Modifier { id, attribute: attribute as u8, operator, amount });
@@ -41,7 +41,7 @@ impl Character {
         id
     }
 
-    fn remove(&mut self, id: u32) {
+    pub fn remove(&mut self, id: u32) {
         if let Some(index) = self.modifiers.iter().position(|modifier| modifier.id == id) {
             let attribute = self.modifiers.remove(index).attribute;
             self.recompute(attribute.into());
@@ -64,7 +64,7 @@ impl Character {
     }
 }
 
-fn term(bonus: Bonus) -> (Operator, f32) {
+pub fn term(bonus: Bonus) -> (Operator, f32) {
     // The work uses two of the operators. The compiler must not be able to drop the other two.
     let operators = [Operator::Add, Operator::Multi, Operator::FinalMulti, Operator::FinalAdd];
     match (bonus, std::hint::black_box(operators)) {

@@ -1,0 +1,35 @@
+//! One frame of a crowd with timed buffs, and the cost of idle actors.
+
+pub mod attr;
+#[cfg(feature = "gauge")]
+mod bevy_gauge;
+mod peers;
+mod work;
+
+use std::{hint::black_box, time::Duration};
+
+use attr::Caster;
+
+use crate::harness::{ATTR, Goal, REFERENCE, Report, Row};
+
+const ACTORS: usize = 100_000;
+
+pub fn run(report: &mut Report) {
+    let mut row = Row::new("A frame of 100,000 actors, in which 3,000 buffs expire and are applied again", 1);
+    row.enter(REFERENCE, peers::reference(ACTORS));
+    row.enter(ATTR, attr::frames(ACTORS, Caster::Nobody));
+    row.enter("attr, casters", attr::frames(ACTORS, Caster::Holder));
+    row.enter("game_stat", peers::game_stat(ACTORS));
+    row.enter("immediate_stats", peers::immediate_stats(ACTORS));
+    #[cfg(feature = "gauge")]
+    row.enter("bevy_gauge", bevy_gauge::frames(ACTORS));
+    let beat = ["game_stat", "immediate_stats", "bevy_gauge"].map(|peer| Goal::Faster(1.0, peer));
+    row.run(&[&[Goal::Within(2.5, REFERENCE), Goal::NoAllocation], &beat[..]].concat(), report);
+
+    let mut row = Row::new("Advance a million idle actors", 1);
+    for (name, actors) in [("ten actors", 10), (ATTR, 1_000_000)] {
+        let mut world = attr::idle(actors);
+        row.enter(name, move || world.advance(black_box(Duration::from_millis(16))).as_secs());
+    }
+    row.run(&[Goal::Within(1.2, "ten actors"), Goal::NoAllocation], report);
+}
