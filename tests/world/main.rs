@@ -1,5 +1,6 @@
 //! Actors, effects, hits and abilities, through the public API.
 
 mod harness;
+mod random_fight;
 
 mod effects;
