@@ -121,6 +121,12 @@ fn a_zero_period_and_other_senseless_numbers_are_refused() {
 }
 
 #[test]
+fn a_charge_is_a_time_above_zero() {
+    refused("[abilities.a]\ninput.charge = '2 turns'", OutOfRange, "`charge` cannot count turns");
+    refused("[abilities.a]\ninput.charge = '0ms'", OutOfRange, "`charge` must be more than 0");
+}
+
+#[test]
 fn a_key_that_can_never_matter_is_refused() {
     refused("grants = 'Status.Stun'", Unused, "give the effect a `duration`");
     refused("duration = 3\non_tick.damage = 1", Unused, "without a `period` or `ticks`");

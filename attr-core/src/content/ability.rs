@@ -97,8 +97,8 @@ choice! {
         Press = "press",
         /// It is cast again whenever it can be, while the key is down.
         Repeat = "repeat",
-        /// A release casts it. Formulas read the seconds that it was down, up to this, as `held`.
-        Charge(Magnitude) = "charge",
+        /// A release casts it. Formulas read the seconds that it was down, up to this time, as `held`.
+        Charge(Span) = "charge",
         /// A press casts it, and the next ends it.
         Toggle = "toggle",
         /// A press casts it, and the release ends it.

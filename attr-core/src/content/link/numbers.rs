@@ -70,7 +70,7 @@ impl Linker<'_> {
         let range = match last_keys(path) {
             (_, "chance" | "through_shields" | "share") => Range::Share,
             (_, "charges" | "count") => Range::FromOne,
-            (_, "speed" | "range" | "charge") => Range::Positive,
+            (_, "speed" | "range") => Range::Positive,
             (_, "radius" | "pierce" | "line" | "cone" | "carry_over")
             | ("damage" | "heal" | "shield" | "costs", "amount") => Range::NotNegative,
             _ => Range::Any,
@@ -94,6 +94,11 @@ impl Linker<'_> {
         {
             self.problems.truncate(reported);
             self.error(ProblemKind::Formula, path, fault);
+        }
+        if span.clock == Clock::Turns && last_keys(path).1 == "charge" {
+            let message =
+                "a key is held for a time, so `charge` cannot count turns; write one such as \"1.5s\"";
+            return self.error(ProblemKind::OutOfRange, path, message);
         }
         self.within(path, &span.amount, |number| {
             let is_split = span.clock == Clock::Turns && libm::floor(number) != number;

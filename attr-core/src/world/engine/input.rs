@@ -102,13 +102,13 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 let mut cause = (*cast.cause).clone();
                 let most = if let Input::Charge(most) = input {
                     self.read(&super::Scope::new(&Arc::clone(&cast.cause), Some(id.actor)), |at, dice| {
-                        at.number(most, dice)
+                        at.length(most, dice)
                     })
                 } else {
                     None
                 };
-                cause.captured.held =
-                    (self.state.time.saturating_sub(since) as f64 / 1e9).min(most.unwrap_or(f64::MAX));
+                let held = self.state.time.saturating_sub(since);
+                cause.captured.held = most.map_or(held, |most| held.min(most.amount)) as f64 / 1e9;
                 let checked = self.view().sign_and_check(id, &mut cause, Checks::Commit);
                 let bill = checked.inspect_err(|refusal| {
                     self.end_cast(id, CastEnd::Failed(refusal.clone()));
