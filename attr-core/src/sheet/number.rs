@@ -13,7 +13,7 @@ const CURRENCIES: [char; 4] = ['$', '€', '£', '¥'];
 const LONGEST: usize = 400;
 
 /// What separates a number's whole part from its fraction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum DecimalMark {
     /// `1,200.5`
     Point,

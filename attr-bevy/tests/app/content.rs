@@ -1,0 +1,160 @@
+use std::{collections::VecDeque, time::Duration};
+
+use attr_bevy::{ContentFailure, ContentFile, prelude::*};
+use attr_core::world::Loss;
+use bevy_app::prelude::*;
+use bevy_asset::{AssetServer, Assets};
+use bevy_ecs::{prelude::*, system::RunSystemOnce};
+
+use crate::{
+    disk::{Disk, wait},
+    game::{Hero, Stat::*},
+    harness::*,
+};
+
+const TAGS: (&str, &str) = ("tags.json", r#"{ "tags": ["Fast"] }"#);
+
+fn haste(bonus: &str) -> String {
+    format!(
+        "[effects.haste]\nduration = 'forever'\ngrants = 'Fast'\nmodifiers = {{ attribute = 'Speed', amount = {bonus} }}"
+    )
+}
+
+#[derive(Resource, Default)]
+struct Reports(VecDeque<ContentMessage>);
+
+fn game(files: &[(&str, &str)], paths: &[&'static str]) -> (App, Disk) {
+    let (mut app, disk) = Disk::app(files);
+    app.init_resource::<Reports>().add_systems(
+        Update,
+        |mut messages: MessageReader<ContentMessage>, mut reports: ResMut<Reports>| {
+            reports.0.extend(messages.read().cloned());
+        },
+    );
+    let rules = Rules::new::<Hero>(Content::default()).unwrap();
+    (app_from(app, AttrPlugin::new(rules).content(paths.iter().copied())), disk)
+}
+
+fn report(app: &mut App) -> Result<Vec<Loss>, ContentFailure> {
+    match wait(app, |app| app.world_mut().resource_mut::<Reports>().0.pop_front()) {
+        ContentMessage::Loaded { losses, .. } => Ok(losses),
+        ContentMessage::Failed(failure) => Err(failure),
+        other => panic!("{other:?}"),
+    }
+}
+
+fn is_loaded(app: &mut App) -> bool {
+    app.world_mut().run_system_once(content_is_loaded).unwrap()
+}
+
+/// A hero whose haste comes from two files that need each other.
+fn hasted() -> (App, Disk, ActorId) {
+    let (mut app, disk) = game(&[("haste.toml", &haste("5")), TAGS], &["haste.toml", TAGS.0]);
+    let (_, hero) = app.hero();
+    assert_eq!(report(&mut app).unwrap(), []);
+    app.sim().apply(hero, "haste", ()).unwrap();
+    assert_eq!(app.sim().get(hero, Speed), Ok(15.0));
+    (app, disk, hero)
+}
+
+#[test]
+fn files_are_joined_and_reported_once() {
+    let (mut app, ..) = hasted();
+    app.frames(5, STEP);
+    assert!(is_loaded(&mut app) && app.world().resource::<Reports>().0.is_empty());
+}
+
+#[test]
+fn an_edit_reaches_live_effects() {
+    let (mut app, disk, hero) = hasted();
+    disk.write("haste.toml", &haste("8"));
+    assert_eq!(report(&mut app).unwrap(), []);
+    assert_eq!(app.sim().get(hero, Speed), Ok(18.0));
+}
+
+#[test]
+fn a_bad_edit_keeps_the_old_content_and_says_why() {
+    let (mut app, disk, hero) = hasted();
+    disk.write("haste.toml", &haste("8").replace("Speed", "Sped"));
+    let why = report(&mut app).unwrap_err().to_string();
+    assert!(why.starts_with("haste.toml:4: ") && why.contains("did you mean `Speed`?"), "{why}");
+    app.frames(5, STEP);
+    assert_eq!(app.sim().get(hero, Speed), Ok(15.0));
+    assert!(is_loaded(&mut app) && app.world().resource::<Reports>().0.is_empty());
+    assert_eq!(app.world().resource::<ContentAssets>().failure().unwrap().to_string(), why);
+
+    disk.write("haste.toml", &haste("8"));
+    report(&mut app).unwrap();
+    assert_eq!(app.sim().get(hero, Speed), Ok(18.0));
+    assert!(app.world().resource::<ContentAssets>().failure().is_none());
+}
+
+#[test]
+fn an_edit_that_breaks_another_file_is_refused_until_that_follows() {
+    let (mut app, disk, hero) = hasted();
+    disk.write(TAGS.0, &TAGS.1.replace("Fast", "Quick"));
+    assert!(report(&mut app).unwrap_err().to_string().starts_with("haste.toml:3: "));
+    disk.write("haste.toml", &haste("5").replace("Fast", "Quick"));
+    report(&mut app).unwrap();
+    assert_eq!(app.sim().actor(hero).unwrap().has_tag("Quick"), Ok(true));
+}
+
+#[test]
+fn deleting_a_definition_reports_the_loss_and_sends_its_events() {
+    let (mut app, disk, hero) = hasted();
+    disk.write("haste.toml", "");
+    assert_eq!(report(&mut app).unwrap(), [Loss::Effect(hero, "haste".into())]);
+    let slowed = EventKind::AttributeChanged { attribute: Speed, from: 15.0, to: 10.0 };
+    assert!(app.heard().iter().any(|message| message.kind == slowed));
+}
+
+#[test]
+fn a_missing_file_is_named_and_loads_when_it_appears() {
+    let (mut app, disk) = game(&[TAGS], &[TAGS.0, "haste.toml"]);
+    let failure = report(&mut app).unwrap_err();
+    assert!(matches!(failure, ContentFailure::Unreadable(_)) && failure.to_string().contains("haste.toml"));
+    assert!(!is_loaded(&mut app) && app.sim().rules().content().tags.is_empty());
+
+    disk.write("haste.toml", &haste("5"));
+    report(&mut app).unwrap();
+    assert!(is_loaded(&mut app));
+}
+
+#[test]
+fn files_can_join_and_leave_the_list() {
+    let (mut app, _disk) = game(&[TAGS], &[]);
+    assert!(is_loaded(&mut app));
+    let tags = app.world().resource::<AssetServer>().load(TAGS.0);
+    let built =
+        app.world_mut().resource_mut::<Assets<ContentFile>>().add(ContentFile::new("mod.toml", haste("5")));
+    app.world_mut().resource_mut::<ContentAssets>().files = vec![tags.clone(), tags, built];
+    assert!(!is_loaded(&mut app));
+    report(&mut app).unwrap();
+    assert_eq!(app.sim().rules().content().effects.len(), 1);
+
+    app.world_mut().resource_mut::<ContentAssets>().files.pop();
+    report(&mut app).unwrap();
+    assert_eq!(app.sim().rules().content().effects.len(), 0);
+}
+
+#[test]
+fn an_actor_spawned_before_the_content_arrives_regenerates() {
+    let (mut app, _disk) =
+        game(&[("a.toml", "regeneration = { pool = 'Health', rate = 'Speed' }")], &["a.toml"]);
+    let (_, hero) = app.hero();
+    app.sim().attributes_mut(hero).unwrap().set_pool(Health, 50.0).unwrap();
+    report(&mut app).unwrap();
+    app.frames(24, Duration::from_millis(250));
+    assert_eq!(app.sim().get(hero, Health), Ok(100.0));
+}
+
+#[test]
+fn content_in_code_needs_no_asset_plugin() {
+    assert!(is_loaded(&mut app()));
+}
+
+#[test]
+#[should_panic = "add `AssetPlugin` before `AttrPlugin`"]
+fn files_without_the_asset_plugin_are_refused() {
+    App::new().add_plugins(AttrPlugin::new(rules()).content(["game.toml"]));
+}
