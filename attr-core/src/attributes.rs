@@ -19,6 +19,7 @@ mod set;
 mod settle;
 mod stack;
 mod state;
+mod wide;
 
 pub use batch::Batch;
 pub use explain::{Clamp, Contribution, Explanation, FormulaResult, Standing};
@@ -33,6 +34,7 @@ pub use state::Attributes;
 
 #[cfg(feature = "world")]
 pub(crate) use {
-    for_world::{PoolMark, value_of},
+    for_world::{PoolMark, fill_in, value_of},
     rule::Term,
+    wide::Wide,
 };

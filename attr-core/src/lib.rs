@@ -16,6 +16,8 @@ mod document;
 #[cfg(all(feature = "files", feature = "world"))]
 pub mod files;
 pub mod math;
+#[cfg(feature = "world")]
+pub mod save;
 pub mod schema;
 #[cfg(feature = "files")]
 pub mod sheet;

@@ -6,7 +6,7 @@ use core::iter;
 use super::{
     pool_state::{Level, PoolState},
     rule::{self, Term},
-    settle::Stale,
+    settle::{Stale, default_base},
     state::Attributes,
 };
 use crate::schema::{AttributeType, Number, Schema, Values};
@@ -32,6 +32,24 @@ pub(crate) fn value_of(base: f64, terms: &[Term]) -> f64 {
 /// Where one pool stood.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PoolMark(PoolState);
+
+impl PoolMark {
+    /// `None` if the pool was yet to start.
+    pub(crate) fn amount(&self) -> Option<f64> {
+        self.0.pending.is_none().then_some(self.0.level.amount)
+    }
+}
+
+/// Gives each field that is not known, by attribute index, the value that its default would have
+/// beside the others.
+pub(crate) fn fill_in<K: AttributeType>(schema: &Schema<K>, values: &mut Values<K>, is_known: &[bool]) {
+    let fields = (0..schema.fields().len()).map(|rank| schema.by_rank(rank));
+    for field in fields.filter(|field| !is_known[field.index()]) {
+        let start = field.start(Number::from_f64(default_base(field)), values.as_ref());
+        let (low, high) = field.limits(values.as_ref());
+        values.as_mut()[field.index()] = Number::from_f64(field.round(start, start).clamp(low, high));
+    }
+}
 
 impl<K: AttributeType> Attributes<K> {
     #[inline]

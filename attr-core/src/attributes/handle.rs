@@ -26,8 +26,8 @@ pub struct Source(pub(super) SourceSpace);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum SourceSpace {
-    Game(u64),
-    Effect(u64),
+    Game(#[serde(with = "super::wide")] u64),
+    Effect(#[serde(with = "super::wide")] u64),
 }
 
 impl Source {

@@ -160,14 +160,15 @@ impl<K: AttributeType> Attributes<K> {
     pub fn restore<T: AttributeData<Attribute = K>>(
         saved: impl Borrow<SavedAttributes>,
     ) -> Result<(Self, RestoreReport), RestoreError> {
-        Self::restore_as(T::SCHEMA, saved)
+        Self::restore_showing(T::SCHEMA, saved.borrow(), |_| {})
     }
 
-    pub(crate) fn restore_as(
+    /// `show` sees the character before its pools follow their limits, and any value is worked out.
+    pub(crate) fn restore_showing(
         schema: &'static Schema<K>,
-        saved: impl Borrow<SavedAttributes>,
+        saved: &SavedAttributes,
+        show: impl FnOnce(&Self),
     ) -> Result<(Self, RestoreReport), RestoreError> {
-        let saved = saved.borrow();
         check(schema, saved)?;
         let mut notes = Vec::new();
         let matches = match_fields(schema, saved, &mut notes);
@@ -186,6 +187,7 @@ impl<K: AttributeType> Attributes<K> {
         }
         attributes.stack = Stack::from_entries(entries);
         attributes.next_id = saved.next_id;
+        show(&attributes);
         attributes.settle_all();
 
         for (field, saved) in pairs() {

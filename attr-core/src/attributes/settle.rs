@@ -80,9 +80,7 @@ impl<K: AttributeType> Attributes<K> {
     pub(super) fn defaults(schema: &'static Schema<K>) -> Self {
         let mut bases = Values::<K>::zeroed();
         for field in schema.fields() {
-            let is_full = field.pool().is_some() && field.default().is_none();
-            let base = if is_full { field.range().1 } else { field.fallback() };
-            bases.as_mut()[field.index()] = Number::from_f64(base);
+            bases.as_mut()[field.index()] = Number::from_f64(default_base(field));
         }
         Self::unsettled(schema, bases)
     }
@@ -190,6 +188,11 @@ impl<K: AttributeType> Attributes<K> {
         self.changed.insert_if(field.index(), has_changed);
         has_changed
     }
+}
+
+/// A pool that has no default is full.
+pub(super) fn default_base<K: AttributeType>(field: &FieldInfo<K>) -> f64 {
+    if field.pool().is_some() && field.default().is_none() { field.range().1 } else { field.fallback() }
 }
 
 fn starting_pools<K: AttributeType>(schema: &Schema<K>, bases: &Values<K>) -> Box<[PoolState]> {

@@ -4,6 +4,7 @@ use alloc::{boxed::Box, format, sync::Arc, vec::Vec};
 use core::{iter, ptr};
 
 use hashbrown::HashMap;
+use once_cell::race::OnceBox;
 
 use super::{
     behaviour::Behaviour,
@@ -106,6 +107,8 @@ pub(crate) struct Book<K: AttributeType, C: EffectContext> {
     pub vital: Option<K>,
     /// Nobody and nothing.
     pub blank: Shared<K, C>,
+    /// Of the content, once a save has asked for it.
+    pub digest: OnceBox<Option<u64>>,
     profiles: Vec<Profile>,
     parents: Vec<Option<TagIndex>>,
     timed_modifier: (Name, Effect),
@@ -132,6 +135,7 @@ impl<K: AttributeType, C: EffectContext> Book<K, C> {
             cues: Index::new("cue", linked.cues.iter().map(|cue| &cue.0)),
             vital: content.combat.vital.as_ref().map(attribute),
             blank: Shared::default(),
+            digest: OnceBox::new(),
             profiles: content.effects.iter().map(|(_, effect)| Profile::of(effect)).collect(),
             parents: linked.tags.iter().map(parent).collect(),
             timed_modifier: ("timed modifier".into(), Effect::forever()),

@@ -61,6 +61,13 @@ macro_rules! held_by_an_actor {
             pub const fn actor(self) -> ActorId {
                 self.actor
             }
+
+            /// Its id once [`World::restore_actor`](super::World::restore_actor) has brought its
+            /// holder back as `actor`.
+            #[must_use]
+            pub const fn on(self, actor: ActorId) -> Self {
+                Self { actor, ..self }
+            }
         }
     )*};
 }

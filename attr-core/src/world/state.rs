@@ -18,7 +18,7 @@ pub(crate) use actor::{Actor, Life, Regrowth, Role};
 pub(crate) use actors::Actors;
 pub(crate) use effect::{Keeper, LiveEffect, ShieldState};
 pub(crate) use launch::{Launch, LaunchBoost};
-pub(crate) use tags::TagCounts;
+pub(crate) use tags::{TagCount, TagCounts};
 
 use super::{
     ids::{AbilityId, ActorId, EffectId, LaunchId, Serial, Team},
@@ -126,6 +126,16 @@ impl<K: AttributeType, C> State<K, C> {
             actor.deadlines(&mut on_clock(Clock::Seconds, id, show));
         }
         for launch in &self.launches {
+            launch.deadlines(&mut on_clock(Clock::Seconds, launch.caster, show));
+        }
+    }
+
+    /// Shows the deadlines on the world's clock of some actors and launches.
+    pub(crate) fn timers_of(&self, actors: &[ActorId], launches: &[LaunchId], show: &mut dyn FnMut(Timer)) {
+        for (id, actor) in actors.iter().filter_map(|&id| Some((id, self.actors.get(id)?))) {
+            actor.deadlines(&mut on_clock(Clock::Seconds, id, show));
+        }
+        for launch in launches.iter().filter_map(|&id| self.launch(id)) {
             launch.deadlines(&mut on_clock(Clock::Seconds, launch.caster, show));
         }
     }

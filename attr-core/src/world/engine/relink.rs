@@ -29,6 +29,8 @@ pub enum Loss {
     Ability(ActorId, Name),
     /// A launch of an ability that is no longer defined has ended.
     Launch(ActorId, Name),
+    /// A launch has lost the boost of an effect that no longer has it.
+    Boost(ActorId, Name),
     /// A tag that the game added is no longer declared.
     Tag(ActorId, Name),
     /// The base or modifiers that the game gave a stat which its ability no longer declares.
@@ -52,6 +54,9 @@ impl fmt::Display for Loss {
             }
             Self::Launch(actor, name) => {
                 write!(f, "{actor} lost a launch of `{name}`, which no longer exists")
+            }
+            Self::Boost(actor, name) => {
+                write!(f, "a launch of {actor} lost a boost from `{name}`, which no longer gives it")
             }
             Self::Tag(actor, name) => write!(f, "{actor} lost the tag `{name}`, which is no longer declared"),
             Self::Stat(actor, name) => {
@@ -82,6 +87,20 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         launches: &[LaunchId],
         had_tags: bool,
     ) -> Vec<Loss> {
+        let mut losses = self.rebind(old, actors, launches, had_tags);
+        actors.iter().for_each(|&id| _ = self.reconcile(id, &mut losses));
+        self.rebuild_queue();
+        losses
+    }
+
+    /// The first step of [`relink`](Self::relink): indices, traits and tag counts.
+    pub(crate) fn rebind(
+        &mut self,
+        old: &OldNames,
+        actors: &[ActorId],
+        launches: &[LaunchId],
+        had_tags: bool,
+    ) -> Vec<Loss> {
         let mut renaming = Renaming::new(self.book, old);
         for &id in launches {
             self.rename_launch(id, &mut renaming);
@@ -98,13 +117,28 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         for (&id, before) in actors.iter().zip(&before) {
             self.recount_tags(id, had_tags.then_some(before));
         }
-        let mut losses = renaming.losses;
+        renaming.losses
+    }
+
+    /// Takes the place of reconciling and reviewing, for actors that came to rest under these very
+    /// rules.
+    pub(crate) fn resume(&mut self, actors: &[ActorId]) {
+        let book = self.book;
         for &id in actors {
-            self.work.steps = 0;
-            self.reconcile(id, &mut losses);
+            self.plant_regeneration(id);
+            let effects = self.state.actors.get(id).into_iter().flat_map(|actor| &actor.effects);
+            let effects: Vec<_> = effects.map(|live| (live.serial, live.def, live.cause.clone())).collect();
+            for (serial, def, cause) in effects {
+                self.watch_source(EffectId { actor: id, serial }, &book.effect(def).1, &cause);
+            }
+            self.state.actors.get_mut(id).into_iter().for_each(|actor| actor.notes.is_touched = false);
         }
-        self.rebuild_queue();
-        losses
+        self.work.touched.retain(|&id| self.state.actors.get(id).is_some_and(|actor| actor.notes.is_touched));
+    }
+
+    /// Sets the timers of state that is new to this world.
+    pub(crate) fn schedule_all(&mut self, actors: &[ActorId], launches: &[LaunchId]) {
+        self.state.timers_of(actors, launches, &mut |timer| self.work.queue.push(timer));
     }
 
     pub(crate) fn rebuild_queue(&mut self) {
@@ -148,7 +182,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     }
 
     /// Brings what the actor's effects and abilities hold into line with their definitions.
-    fn reconcile(&mut self, id: ActorId, losses: &mut Vec<Loss>) -> Option<()> {
+    pub(crate) fn reconcile(&mut self, id: ActorId, losses: &mut Vec<Loss>) -> Option<()> {
+        self.work.steps = 0;
         self.plant_regeneration(id);
         let actor = self.state.actors.get(id).filter(|actor| actor.role == Role::Authority)?;
         let effects: Vec<_> =

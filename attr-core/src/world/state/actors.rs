@@ -80,10 +80,15 @@ impl<K: AttributeType, C> Actors<K, C> {
         })
     }
 
+    /// What [`reserve`](Self::reserve) would give.
+    pub(crate) fn next_id(&self) -> Option<ActorId> {
+        let fresh = u32::try_from(self.places.len()).ok();
+        self.free.last().copied().or(fresh.map(|index| ActorId { index, generation: NonZeroU32::MIN }))
+    }
+
     /// The id for the next actor to be [`put`](Self::put) under.
     pub(crate) fn reserve(&mut self) -> Option<ActorId> {
-        let fresh = u32::try_from(self.places.len()).ok();
-        self.free.pop().or(fresh.map(|index| ActorId { index, generation: NonZeroU32::MIN }))
+        self.next_id().inspect(|_| _ = self.free.pop())
     }
 
     /// Makes vacant places until there are `places`.

@@ -142,8 +142,12 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let (book, launch) = (self.book, self.state.launch_mut(id)?);
         renaming.cause(&mut launch.cause);
         launch.boosts.retain(|boost| {
-            let renamed = renaming.lasting_effect(boost.effect).map(|new| boost.effect = new);
-            renamed.is_ok() && (boost.place as usize) < book.effect(boost.effect).1.boosts.len()
+            let renamed = renaming.lasting_effect(boost.effect).and_then(|new| {
+                let (name, effect) = book.effect(new);
+                boost.effect = new;
+                effect.boosts.get(boost.place as usize).ok_or_else(|| name.clone())
+            });
+            renamed.map_err(|name| renaming.losses.push(Loss::Boost(launch.caster, name))).is_ok()
         });
         let name = renaming.abilities.get(launch.def.0).map(|new| launch.def = AbilityIndex(new)).err()?;
         let launch = self.state.launches.remove(self.state.launch_place(id)?)?;

@@ -1,0 +1,21 @@
+//! Saving a world or one actor, and bringing it back after the game has changed.
+//!
+//! [`World::save`] and [`World::save_actor`] give plain data for any serde format.
+//! [`World::restore`] and [`World::restore_actor`] bring it back, each with a [`LoadReport`].
+
+mod arrival;
+mod calls;
+mod digest;
+mod envelope;
+mod error;
+mod format;
+mod read;
+mod report;
+mod write;
+
+#[cfg(doc)]
+use crate::world::World;
+
+pub use envelope::{SavedActor, SavedWorld};
+pub use error::LoadError;
+pub use report::{LoadNote, LoadReport};

@@ -1,0 +1,106 @@
+//! Binding state that has been read to the present rules, and setting it going.
+
+use alloc::vec::Vec;
+
+use super::{LoadNote, LoadReport, read::ReadActor};
+use crate::{
+    AttributeType, EffectContext,
+    attributes::RestoreNote,
+    schema::Number,
+    world::{
+        AbilityId, ActorId, EffectId, LaunchId, World,
+        engine::{Engine, OldNames},
+    },
+};
+
+/// State that is in a world, with indices that are still the save's own.
+pub(super) struct Arrival {
+    pub old: OldNames,
+    pub notes: Vec<LoadNote>,
+    pub actors: Vec<ReadActor>,
+    pub launches: Vec<LaunchId>,
+    /// The fingerprint is what it was.
+    pub is_unchanged: bool,
+}
+
+impl<K: AttributeType, C: EffectContext> World<K, C> {
+    pub(super) fn take_in(&mut self, arrival: Arrival) -> LoadReport {
+        let Arrival { old, mut notes, mut actors, launches, is_unchanged } = arrival;
+        let ids: Vec<ActorId> = actors.iter().map(|actor| actor.id).collect();
+        let is_unchanged = is_unchanged && actors.iter().all(|actor| actor.notes.is_empty());
+        let mut engine = self.engine();
+        if !is_unchanged {
+            actors.iter().for_each(|actor| _ = engine.hold_pools(actor));
+        }
+        let mut losses = engine.rebind(&old, &ids, &launches, false);
+        let mut at_stake = Vec::new();
+        if is_unchanged {
+            // Working things out again would undo what the game did by hand, such as revoking an
+            // ability that an effect gave.
+            engine.resume(&ids);
+        } else {
+            ids.iter().for_each(|&id| _ = engine.list_holdings(id, &mut at_stake));
+            ids.iter().for_each(|&id| _ = engine.reconcile(id, &mut losses));
+            actors.iter_mut().for_each(|actor| _ = engine.note_pools(actor));
+        }
+        engine.schedule_all(&ids, &launches);
+        self.settle();
+
+        for ReadActor { id, notes: own, .. } in actors {
+            notes.extend(own.into_iter().map(|note| LoadNote::Attribute(id, note)));
+        }
+        notes.extend(losses.into_iter().map(LoadNote::Lost));
+        notes.extend(at_stake.into_iter().filter(|note| match *note {
+            LoadNote::EffectEnded(id, _) => self.state.effect(id).is_none(),
+            LoadNote::AbilityRevoked(id, _) => self.state.ability(id).is_none(),
+            LoadNote::CastEnded(id, _) => {
+                self.state.ability(id).is_some_and(|granted| granted.cast.is_none())
+            }
+            _ => false,
+        }));
+        LoadReport(notes)
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
+    /// Makes pools move once, from where they were saved, though the struct and the content may
+    /// each move their limits.
+    fn hold_pools(&mut self, actor: &ReadActor) -> Option<()> {
+        let start = self.work.pool_marks.len() as u32;
+        self.touch(actor.id)?.notes.pool_marks = (!actor.pools.is_empty()).then_some(start);
+        self.work.pool_marks.extend(&actor.pools);
+        Some(())
+    }
+
+    /// Brings the notes on pools up to date with where they have ended up.
+    fn note_pools(&self, actor: &mut ReadActor) -> Option<()> {
+        let attributes = &self.state.actors.get(actor.id)?.attributes;
+        let pools = attributes.schema().fields().iter().filter(|field| field.pool().is_some());
+        for (pool, mark) in pools.map(|field| field.attribute()).zip(&actor.pools) {
+            let Some(saved) = mark.amount() else { continue };
+            actor.notes.retain(
+                |note| !matches!(*note, RestoreNote::Adjusted { attribute, .. } if attribute == pool.name()),
+            );
+            if K::Value::from_f64(saved) != attributes.base(pool) {
+                let restored = attributes.base(pool).to_f64();
+                actor.notes.push(RestoreNote::Adjusted { attribute: pool.name(), saved, restored });
+            }
+        }
+        Some(())
+    }
+
+    /// Adds the note that each of the actor's effects, abilities and casts would get if it ended.
+    fn list_holdings(&self, actor: ActorId, notes: &mut Vec<LoadNote>) -> Option<()> {
+        let holder = self.state.actors.get(actor)?;
+        for live in &holder.effects {
+            let name = self.book.effect(live.def).0.clone();
+            notes.push(LoadNote::EffectEnded(EffectId { actor, serial: live.serial }, name));
+        }
+        for granted in &holder.abilities {
+            let (id, name) = (AbilityId { actor, serial: granted.serial }, &self.book.ability(granted.def).0);
+            notes.push(LoadNote::AbilityRevoked(id, name.clone()));
+            notes.extend(granted.cast.as_ref().map(|_| LoadNote::CastEnded(id, name.clone())));
+        }
+        Some(())
+    }
+}

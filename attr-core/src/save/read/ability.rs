@@ -1,0 +1,86 @@
+//! Abilities, their casts and their cooldowns.
+
+use super::{Checked, Reader, all, ensure, finite, span};
+use crate::{
+    AttributeType, EffectContext,
+    attributes::{ModifierId, Term, Wide},
+    save::{LoadNote, format as saved},
+    world::{
+        AbilityId, ActorId,
+        ids::{AbilityIndex, EffectIndex, GroupIndex, StatIndex},
+        state::{Active, Cast, Granted, Recharge, RechargeKey, Stage, StatTerm},
+    },
+};
+
+impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
+    pub(super) fn ability(&mut self, actor: ActorId, saved: &saved::Ability) -> Checked<Granted<K, C>> {
+        let id = AbilityId { actor, serial: self.serial(saved.serial)? };
+        let handles = saved.modifiers.iter().map(|modifier| modifier.id);
+        ensure(
+            handles.chain([ModifierId::new(saved.next_modifier)]).is_sorted_by(|a, b| a < b),
+            "has modifiers whose handles are out of order, or were never issued",
+        )?;
+        Ok(Granted {
+            serial: id.serial,
+            def: AbilityIndex(self.abilities.index(&saved.name)),
+            level: saved.level,
+            giver: saved.giver.map(|giver| self.serial(giver)).transpose()?,
+            bases: all(&saved.bases, |(name, base)| Ok((StatIndex(self.stats.index(name)), finite(*base)?)))?,
+            modifiers: all(&saved.modifiers, |modifier| self.stat_term(modifier))?,
+            next_modifier: saved.next_modifier,
+            passives: saved.passives.iter().map(|name| EffectIndex(self.effects.index(name))).collect(),
+            held: saved.held.map(|place| self.cause(place)).transpose()?,
+            rests_until: self.any_deadline(saved.rests_until)?,
+            cast: saved.cast.as_ref().map(|cast| self.cast(id, cast)).transpose()?,
+        })
+    }
+
+    fn stat_term(&mut self, saved: &saved::StatModifier) -> Checked<StatTerm> {
+        let saved::StatModifier { id, ref stat, operator, amount, layer, group, source } = *saved;
+        let term = Term { operator, amount: finite(amount)?, layer, group };
+        Ok(StatTerm { id, stat: StatIndex(self.stats.index(stat)), term, source })
+    }
+
+    fn since(&self, Wide(since): Wide) -> Checked<u64> {
+        ensure(since <= self.time, "has a cast that began in the future").map(|()| self.shifted(since))
+    }
+
+    fn cast(&mut self, id: AbilityId, saved: &saved::Cast) -> Checked<Cast<K, C>> {
+        let stage = match saved.stage {
+            saved::Stage::Charging { since: then } => {
+                let since = self.since(then)?;
+                if self.shifted(self.time) - since < self.time - then.0 {
+                    self.notes.push(LoadNote::ChargeCut(id));
+                }
+                Stage::Charging(since)
+            }
+            saved::Stage::Casting { since, commits } => {
+                Stage::Casting { since: self.since(since)?, commits: self.deadline(commits)? }
+            }
+            saved::Stage::Active { ref notifies, ticker, ends, duration } => Stage::Active(Active {
+                notifies: all(notifies, |&notify| self.deadline(notify))?,
+                ticker: self.ticker(ticker, 1)?,
+                ends: self.any_deadline(ends)?,
+                duration: span(duration)?,
+            }),
+            saved::Stage::Ending => Stage::Ending,
+        };
+        Ok(Cast { serial: self.serial(saved.serial)?, cause: self.cause(saved.cause)?, stage })
+    }
+
+    pub(super) fn cooldown(&mut self, saved: &saved::Cooldown) -> Checked<Recharge> {
+        ensure(saved.spent > 0, "has no charge to give back")?;
+        let key = match &saved.of {
+            saved::CooldownOf::Ability(serial) => RechargeKey::Ability(self.serial(*serial)?),
+            saved::CooldownOf::Group(name) => RechargeKey::Group(GroupIndex(self.groups.index(name))),
+            saved::CooldownOf::Revoked(name) => RechargeKey::Orphan(AbilityIndex(self.abilities.index(name))),
+        };
+        Ok(Recharge {
+            key,
+            serial: self.serial(saved.serial)?,
+            spent: saved.spent,
+            next: self.deadline(saved.next)?,
+            duration: span(saved.duration)?,
+        })
+    }
+}

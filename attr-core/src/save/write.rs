@@ -1,0 +1,355 @@
+//! From live state to the saved form.
+
+use alloc::{string::String, sync::Arc, vec::Vec};
+
+use hashbrown::HashMap;
+
+use super::format::{self as saved, CausePlace, Who};
+use crate::{
+    AttributeType, EffectContext,
+    attributes::{Term, Wide},
+    content::{Anchor, Clock, Name},
+    context::SavedContext,
+    schema::{Number, Schema, Values},
+    world::{
+        AbilityId, ActorId, Cause, Point, Shape,
+        book::Book,
+        cause::Shared,
+        ids::{AbilityIndex, EffectIndex, StatIndex},
+        state::{
+            Actor, Cast, Granted, Keeper, Launch, LiveEffect, Recharge, RechargeKey, Regrowth, Stage,
+            StatTerm,
+        },
+        time::{Length, Moment, Ticker},
+    },
+};
+
+pub(super) struct Writer<'a, K: AttributeType, C: EffectContext> {
+    book: &'a Book<K, C>,
+    places: HashMap<*const Cause<K, C>, CausePlace>,
+    /// Those that have been met, each once.
+    pub causes: Vec<saved::Cause>,
+}
+
+pub(super) fn who(id: ActorId) -> Who {
+    (id.index, id.generation)
+}
+
+fn text(name: &Name) -> String {
+    name.as_str().into()
+}
+
+fn moment(Moment { at, clock }: Moment) -> saved::Moment {
+    match clock {
+        Clock::Seconds => saved::Moment::Nanosecond(Wide(at)),
+        Clock::Turns => saved::Moment::Turn(Wide(at)),
+    }
+}
+
+fn length(Length { amount, clock }: Length) -> saved::Length {
+    match clock {
+        Clock::Seconds => saved::Length::Nanoseconds(Wide(amount)),
+        Clock::Turns => saved::Length::Turns(Wide(amount)),
+    }
+}
+
+fn ticker(Ticker { next, span, parts, part }: Ticker) -> saved::Ticker {
+    saved::Ticker { next: moment(next), span: Wide(span), parts, part }
+}
+
+fn shape(shape: Shape) -> saved::Shape {
+    match shape {
+        Shape::Ray { range, radius } => saved::Shape::Ray { range: range.to_f64(), radius: radius.to_f64() },
+        Shape::Projectile { index, angle, speed, range, radius } => {
+            let [angle, speed, range, radius] = [angle, speed, range, radius].map(f32::to_f64);
+            saved::Shape::Projectile { index, angle, speed, range, radius }
+        }
+        Shape::Area { radius, at, lasts } => {
+            saved::Shape::Area { radius: radius.to_f64(), on_caster: at == Anchor::Caster, lasts }
+        }
+        Shape::Dash { speed, radius } => {
+            saved::Shape::Dash { speed: speed.to_f64(), radius: radius.to_f64() }
+        }
+    }
+}
+
+/// Zeros are written too, so that a load can tell them from attributes that have been added.
+fn captured<K: AttributeType>(schema: &Schema<K>, values: &Values<K>) -> saved::Captured {
+    let all = K::ALL.iter().zip(values.as_ref()).map(|(&attribute, value)| (attribute, value.to_f64()));
+    let held = all.filter(|&(attribute, value)| value != 0.0 || schema.field(attribute).is_some());
+    saved::Captured {
+        holder: schema.name().into(),
+        values: held.map(|(attribute, value)| (attribute.name().into(), value)).collect(),
+    }
+}
+
+fn regeneration<K: AttributeType>(regrowth: &Regrowth<K>) -> saved::Regeneration {
+    let Regrowth { rule: _, pool, rate, serial, next, period, paused_until } = *regrowth;
+    saved::Regeneration {
+        serial: Wide(serial.0),
+        pool: pool.name().into(),
+        rate: rate.name().into(),
+        next: next.map(moment),
+        period: Wide(period),
+        paused_until: paused_until.map(moment),
+    }
+}
+
+// Live state is taken apart field by field, so that one which is added cannot be forgotten.
+impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
+    pub(super) fn new(book: &'a Book<K, C>) -> Self {
+        Self { book, places: HashMap::new(), causes: Vec::new() }
+    }
+
+    fn effect_name(&self, def: EffectIndex) -> String {
+        text(&self.book.effect(def).0)
+    }
+
+    pub(super) fn ability_name(&self, def: AbilityIndex) -> String {
+        text(&self.book.ability(def).0)
+    }
+
+    fn stat_name(&self, stat: StatIndex) -> String {
+        text(&self.book.stats.names[stat.get()])
+    }
+
+    fn stats(&self, stats: &[(StatIndex, f64)]) -> Vec<(String, f64)> {
+        // The game may bring a cause that it kept from before a reload.
+        let name = |stat: StatIndex| self.book.stats.names.get(stat.get()).map(text);
+        stats.iter().filter_map(|&(stat, number)| Some((name(stat)?, number))).collect()
+    }
+
+    /// `holder` is the struct of the actor that has it.
+    fn cause(&mut self, shared: &Shared<K, C>, holder: Option<&Schema<K>>) -> CausePlace {
+        let next = self.causes.len() as CausePlace;
+        let place = *self.places.entry(Arc::as_ptr(shared)).or_insert(next);
+        if place == next {
+            self.causes.push(self.new_cause(shared, holder));
+        }
+        place
+    }
+
+    fn new_cause(&self, cause: &Cause<K, C>, holder: Option<&Schema<K>>) -> saved::Cause {
+        let Cause {
+            instigator,
+            causer,
+            item,
+            ability,
+            launch,
+            level,
+            origin,
+            point,
+            ref context,
+            ref targets,
+            ref given,
+            boosting,
+            captured:
+                crate::world::cause::Captured { source, target, ref stats, hit, held, combo, chain, is_reaction },
+        } = *cause;
+        let granted = |id: AbilityId| (who(id.actor), Wide(id.serial.0));
+        let place = |point: Point| <[f32; 3]>::from(point).map(f32::to_f64);
+        saved::Cause {
+            instigator: instigator.map(who),
+            causer: causer.map(who),
+            ability: ability.map(granted),
+            launch: launch.map(|launch| Wide(launch.0.0)),
+            origin: origin.map(place),
+            point: point.map(place),
+            targets: targets.iter().copied().map(who).collect(),
+            given: given.iter().map(|(name, number)| (text(name), *number)).collect(),
+            boosting: boosting.map(granted),
+            stats: self.stats(stats),
+            reaction: is_reaction,
+            context: SavedContext::of(context),
+            source: source.map(|source| saved::CapturedSource {
+                actor: who(source.actor),
+                team: source.team.0,
+                captured: captured(source.schema, &source.values),
+            }),
+            target: holder.zip(target).map(|(holder, values)| captured(holder, &values)),
+            item,
+            level,
+            hit,
+            held,
+            combo,
+            chain,
+        }
+    }
+
+    pub(super) fn actor(&mut self, id: ActorId, actor: &Actor<K, C>) -> saved::Actor {
+        let Actor {
+            attributes,
+            team,
+            name,
+            role: _,
+            life: _,
+            turn,
+            is_in_turn,
+            tags,
+            effects,
+            abilities,
+            recharges,
+            slots,
+            regrowths,
+            notes: _,
+        } = actor;
+        let added = tags.0.iter().filter(|count| count.by_game > 0);
+        let slots = slots.iter().map(|slot| saved::Slot {
+            ability: slot.ability.map(|id| Wide(id.serial.0)),
+            key: slot.key.as_deref().map(Into::into),
+            button: slot.button.as_deref().map(Into::into),
+        });
+        saved::Actor {
+            id: who(id),
+            name: name.as_deref().map(Into::into),
+            team: team.0,
+            dead: actor.is_dead(),
+            turn: Wide(*turn),
+            in_turn: *is_in_turn,
+            tags: added.map(|count| (text(self.book.tag(count.tag)), count.by_game)).collect(),
+            attributes: attributes.save(),
+            effects: effects.iter().map(|live| self.effect(live, attributes.schema())).collect(),
+            abilities: abilities.iter().map(|granted| self.ability(granted, attributes.schema())).collect(),
+            cooldowns: recharges.iter().map(|recharge| self.cooldown(recharge)).collect(),
+            slots: slots.collect(),
+            regeneration: regrowths.iter().map(regeneration).collect(),
+        }
+    }
+
+    fn effect(&mut self, live: &LiveEffect<K, C>, holder: &Schema<K>) -> saved::Effect {
+        let LiveEffect {
+            serial,
+            def,
+            stacks,
+            traits: _,
+            is_active,
+            ref cause,
+            expires,
+            duration,
+            ref later,
+            keeper,
+            ticker: period,
+            ref interval,
+            shield,
+            seed,
+        } = *live;
+        saved::Effect {
+            serial: Wide(serial.0),
+            name: (def != EffectIndex::TIMED_MODIFIER).then(|| self.effect_name(def)),
+            stacks,
+            active: is_active,
+            cause: self.cause(cause, Some(holder)),
+            expires: expires.map(moment),
+            duration: Wide(duration),
+            later: later.iter().copied().map(Wide).collect(),
+            keeper: keeper.map(|keeper| match keeper {
+                Keeper::Passive(serial) => saved::Keeper::Passive(Wide(serial.0)),
+                Keeper::Cast(serial) => saved::Keeper::Cast(Wide(serial.0)),
+                Keeper::Modifier(handle) => saved::Keeper::Modifier(handle),
+            }),
+            ticker: period.map(ticker),
+            interval: interval.as_deref().copied().map(ticker),
+            shield_left: shield.left,
+            shield_full: shield.full,
+            seed: seed.0.map(Wide),
+        }
+    }
+
+    fn ability(&mut self, granted: &Granted<K, C>, holder: &Schema<K>) -> saved::Ability {
+        let Granted {
+            serial,
+            def,
+            level,
+            giver,
+            bases,
+            modifiers,
+            next_modifier,
+            passives,
+            held,
+            rests_until,
+            cast,
+        } = granted;
+        let modifiers = modifiers.iter().map(|&StatTerm { id, stat, term, source }| {
+            let Term { operator, amount, layer, group } = term;
+            saved::StatModifier { id, stat: self.stat_name(stat), operator, amount, layer, group, source }
+        });
+        saved::Ability {
+            serial: Wide(serial.0),
+            name: self.ability_name(*def),
+            level: *level,
+            giver: giver.map(|giver| Wide(giver.0)),
+            bases: self.stats(bases),
+            modifiers: modifiers.collect(),
+            next_modifier: *next_modifier,
+            passives: passives.iter().map(|&def| self.effect_name(def)).collect(),
+            held: held.as_ref().map(|held| self.cause(held, Some(holder))),
+            rests_until: rests_until.map(moment),
+            cast: cast.as_ref().map(|cast| self.cast(cast, holder)),
+        }
+    }
+
+    fn cast(&mut self, Cast { serial, cause, stage }: &Cast<K, C>, holder: &Schema<K>) -> saved::Cast {
+        let stage = match *stage {
+            Stage::Charging(since) => saved::Stage::Charging { since: Wide(since) },
+            Stage::Casting { since, commits } => {
+                saved::Stage::Casting { since: Wide(since), commits: moment(commits) }
+            }
+            Stage::Active(crate::world::state::Active { ref notifies, ticker: period, ends, duration }) => {
+                saved::Stage::Active {
+                    notifies: notifies.iter().copied().map(moment).collect(),
+                    ticker: period.map(ticker),
+                    ends: ends.map(moment),
+                    duration: Wide(duration),
+                }
+            }
+            Stage::Ending => saved::Stage::Ending,
+        };
+        saved::Cast { serial: Wide(serial.0), cause: self.cause(cause, Some(holder)), stage }
+    }
+
+    fn cooldown(&self, &Recharge { key, serial, spent, next, duration }: &Recharge) -> saved::Cooldown {
+        let of = match key {
+            RechargeKey::Ability(serial) => saved::CooldownOf::Ability(Wide(serial.0)),
+            RechargeKey::Group(group) => saved::CooldownOf::Group(text(&self.book.groups.names[group.get()])),
+            RechargeKey::Orphan(def) => saved::CooldownOf::Revoked(self.ability_name(def)),
+        };
+        saved::Cooldown { serial: Wide(serial.0), of, spent, next: moment(next), duration: Wide(duration) }
+    }
+
+    pub(super) fn launch(&mut self, launch: &Launch<K, C>) -> saved::Launch {
+        let Launch {
+            serial,
+            def,
+            caster,
+            cause,
+            shape: form,
+            starts,
+            ends,
+            hits_left,
+            rehit,
+            struck,
+            boosts,
+        } = launch;
+        let struck = struck
+            .iter()
+            .map(|&(actor, again)| saved::Struck { actor: who(actor), again: again.map(moment) });
+        let boosts = boosts.iter().map(|boost| saved::Boost {
+            effect: self.effect_name(boost.effect),
+            place: boost.place,
+            stacks: boost.stacks,
+        });
+        saved::Launch {
+            serial: Wide(serial.0),
+            ability: self.ability_name(*def),
+            caster: who(*caster),
+            shape: shape(*form),
+            starts: starts.map(moment),
+            ends: moment(*ends),
+            hits_left: *hits_left,
+            rehit: rehit.map(length),
+            struck: struck.collect(),
+            boosts: boosts.collect(),
+            cause: self.cause(cause, None),
+        }
+    }
+}
