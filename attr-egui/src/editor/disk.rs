@@ -1,0 +1,118 @@
+//! Saving, and following the files.
+
+use std::{
+    fmt,
+    time::{Duration, Instant},
+};
+
+use attr_core::{
+    content::ContentError,
+    files::{ContentFiles, SaveError},
+};
+
+use super::{
+    Editor,
+    entry::Entry,
+    history::Change,
+    merge::{Versions, merge},
+};
+
+/// How often the files are read.
+pub(super) const WATCH_PERIOD: Duration = Duration::from_millis(250);
+
+#[derive(Debug)]
+pub(super) struct Disk {
+    pub files: ContentFiles,
+    /// Why the files as they are now do not load.
+    pub fault: Option<ContentError>,
+    /// What changed both here and there, and waits for the user's choice.
+    pub clashes: Vec<Entry>,
+    checked: Instant,
+}
+
+impl Disk {
+    pub(super) fn new(files: ContentFiles) -> Self {
+        Self { files, fault: None, clashes: Vec::new(), checked: Instant::now() }
+    }
+}
+
+/// Why [`Editor::save`] left every file as it was.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum SaveFailure {
+    /// The editor was not opened on files.
+    NoFiles,
+    /// The definition with this name changed both in the editor and on disk, and the user has not
+    /// yet chosen between them.
+    Clash(String),
+    /// The content has errors, or the files cannot take it.
+    Refused(SaveError),
+}
+
+impl fmt::Display for SaveFailure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoFiles => f.write_str("this content was not opened from files"),
+            Self::Clash(name) => write!(f, "`{name}` changed on disk too; choose which to keep"),
+            Self::Refused(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for SaveFailure {}
+
+impl Editor {
+    /// Whether the content differs from its files. Ask before the game quits.
+    #[must_use]
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.is_unsaved
+    }
+
+    /// Takes in what changed on disk, and then saves as [`ContentFiles::save`] does: atomically, and
+    /// keeping comments.
+    ///
+    /// # Errors
+    /// If there are no files, the content has errors, a clash is unsettled, or the files cannot be
+    /// written. No file is changed.
+    pub fn save(&mut self) -> Result<(), SaveFailure> {
+        self.check_files();
+        let disk = self.disk.as_mut().ok_or(SaveFailure::NoFiles)?;
+        if let Some(clash) = disk.clashes.first() {
+            return Err(SaveFailure::Clash(clash.to_string()));
+        }
+        disk.files.save(&mut self.content, &self.vocabulary).map_err(SaveFailure::Refused)?;
+        self.history.end_gesture();
+        self.refresh();
+        Ok(())
+    }
+
+    /// Takes in what changed on disk, now. [`sync`](Self::sync), [`poll`](Self::poll) and the toolbar
+    /// do this four times a second.
+    ///
+    /// Unsaved edits are kept. A definition that changed in both places stays as it is in the
+    /// editor, and the toolbar asks which to keep.
+    pub fn check_files(&mut self) {
+        let Some(disk) = &mut self.disk else { return };
+        disk.checked = Instant::now();
+        if !disk.files.has_changed() {
+            return;
+        }
+        let base = disk.files.content().clone();
+        disk.fault = disk.files.reload().err();
+        let versions = Versions { base: &base, mine: &self.content, theirs: disk.files.content() };
+        let merged = merge(&versions, &mut disk.clashes);
+        if merged == self.content {
+            // Only the line numbers are new.
+            self.content = merged;
+            self.refresh();
+        } else {
+            self.commit(merged, Change::new("the change on disk"));
+        }
+    }
+
+    pub(super) fn watch_files(&mut self) {
+        if self.disk.as_ref().is_some_and(|disk| disk.checked.elapsed() >= WATCH_PERIOD) {
+            self.check_files();
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Magnitudes and lengths of time, typed as files write them.
+
+use attr_core::content::{Clock, Lifetime, Magnitude, NameKind, Segment, Span};
+use egui::{CursorIcon, Label, ScrollArea, Sense, TextEdit, TextStyle, Ui};
+
+use super::Form;
+use crate::words::{Described, trimmed};
+
+const NOTATION: &str = "A number, 30%, a number for each level such as [10, 15, 25], or a formula such as \
+    20 + 0.5 * source.Attack. A time may end in s, ms, min or turns.";
+
+/// The variables of formulas that need no name of the game's.
+const WORDS: [&str; 8] =
+    ["level", "stacks", "held", "combo", "chain", "hit.amount", "hit.dealt", "random(0.9, 1.1)"];
+
+impl Form<'_> {
+    pub(super) fn magnitude(&mut self, ui: &mut Ui, magnitude: &mut Magnitude) {
+        let is_share = self.is_share || self.key() == "carry_over";
+        let written = |number: &f64| format!("{}%", trimmed(number * 100.0, 10));
+        let text = match &*magnitude {
+            Magnitude::Number(number) if is_share => written(number),
+            Magnitude::ByLevel(numbers) if is_share => {
+                format!("[{}]", numbers.iter().map(written).collect::<Vec<_>>().join(", "))
+            }
+            other => other.to_string(),
+        };
+        if let Some(typed) = self.notation(ui, text) {
+            *magnitude = typed.as_str().into();
+        }
+        self.scrubber(ui, magnitude, if is_share { 0.01 } else { self.fine_step() });
+        self.forms(ui, magnitude, None);
+    }
+
+    pub(super) fn span(&mut self, ui: &mut Ui, span: &mut Span) {
+        if let Some(typed) = self.notation(ui, span.to_string()) {
+            *span = typed.as_str().into();
+        }
+        self.scrubber(ui, &mut span.amount, if span.clock == Clock::Turns { 1.0 } else { 0.05 });
+        self.forms(ui, &mut span.amount, Some(&mut span.clock));
+    }
+
+    pub(super) fn lifetime(&mut self, ui: &mut Ui, lifetime: &mut Lifetime) {
+        let options = [
+            ("instant", "It happens and is over."),
+            ("timed", "It ends by itself."),
+            ("forever", "It lasts until something ends it."),
+        ];
+        let chosen = match lifetime {
+            Lifetime::Instant => "instant",
+            Lifetime::Forever => "forever",
+            _ => "timed",
+        };
+        match self.drop_down(ui, chosen, &options) {
+            Some("timed") => *lifetime = 3.into(),
+            Some(word) => *lifetime = word.into(),
+            None => {}
+        }
+        if let Lifetime::For(span) = lifetime {
+            // The span has no path of its own, and needs another name than the drop-down's.
+            self.within(Segment::Key("time"), |form| form.span(ui, span));
+        }
+    }
+
+    fn fine_step(&self) -> f64 {
+        if matches!(self.key(), "count" | "charges" | "pierce" | "cone") { 1.0 } else { 0.1 }
+    }
+
+    /// A text field that keeps what is typed while it has the focus, and gives it as it changes.
+    fn notation(&mut self, ui: &mut Ui, written: String) -> Option<String> {
+        let id = ui.id().with(("notation", &self.path));
+        let had_focus = ui.memory(|memory| memory.has_focus(id));
+        let typed = self.state.typed.take_if(|(owner, _)| *owner == id).filter(|_| had_focus);
+        let mut text = typed.map_or(written, |(_, text)| text);
+        let font = TextStyle::Body.resolve(ui.style());
+        let needed = ui.painter().layout_no_wrap(text.clone(), font, egui::Color32::PLACEHOLDER).size().x;
+        let width = (needed + 16.0).min(ui.available_size_before_wrap().x - 100.0).max(52.0);
+        let field = self.watch(ui.add(TextEdit::singleline(&mut text).id(id).desired_width(width)));
+        if field.has_focus() {
+            self.state.typed = Some((id, text.clone()));
+        }
+        field.on_hover_text(NOTATION).changed().then_some(text)
+    }
+
+    /// A handle that changes a plain number as it is dragged, by no less than `finest`.
+    fn scrubber(&mut self, ui: &mut Ui, magnitude: &mut Magnitude, finest: f64) {
+        const POINTS_PER_STEP: f32 = 6.0;
+        let Magnitude::Number(number) = magnitude else { return };
+        let handle = ui.add(Label::new("↔").selectable(false).sense(Sense::DRAG));
+        let handle = handle.named(format_args!("Drag {}", self.name())).on_hover_text("Drag to tune");
+        let handle = handle.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
+        if handle.drag_started() {
+            ui.data_mut(|data| data.insert_temp(handle.id, *number));
+        }
+        let start: Option<f64> = ui.data(|data| data.get_temp(handle.id));
+        let Some((start, moved)) = start.zip(handle.total_drag_delta()) else { return };
+        let step = 10_f64.powf(start.abs().log10().floor() - 1.0).max(finest);
+        let dragged = start + f64::from((moved.x / POINTS_PER_STEP).round()) * step;
+        let dragged = trimmed(dragged, 9).parse().unwrap_or(dragged);
+        if dragged != *number {
+            *number = dragged;
+            self.edited(Some(handle.id));
+        }
+    }
+
+    /// A menu that rewrites a magnitude in another form, for those who do not know the notation.
+    fn forms(&mut self, ui: &mut Ui, magnitude: &mut Magnitude, clock: Option<&mut Clock>) {
+        let menu = ui.menu_button("fx", |ui| {
+            if let Some(clock) = clock {
+                let seconds = ui.radio_value(clock, Clock::Seconds, "In seconds");
+                if (seconds | ui.radio_value(clock, Clock::Turns, "In turns")).changed() {
+                    self.edited(None);
+                }
+                ui.separator();
+            }
+            self.rewritten(ui, magnitude)
+        });
+        let button = menu.response.named(format_args!("Form of {}", self.name()));
+        button.on_hover_text("Make it depend on the level, or on a variable");
+        if let Some(new) = menu.inner.flatten().filter(|new| new != magnitude) {
+            *magnitude = new;
+            self.edited(None);
+        }
+    }
+
+    fn rewritten(&mut self, ui: &mut Ui, magnitude: &Magnitude) -> Option<Magnitude> {
+        let at = |level| self.sample(magnitude, level).unwrap_or(1.0);
+        let mut new = ui.button("One number").clicked().then(|| Magnitude::Number(at(1)));
+        if ui.button("A number for each level").clicked() {
+            new = Some(Magnitude::ByLevel((1..=5).map(at).collect()));
+        }
+        let start = match magnitude {
+            Magnitude::Formula(formula) if formula.text().contains(['+', '-', '<', '>', '=']) => {
+                format!("({magnitude})")
+            }
+            Magnitude::Formula(_) => magnitude.to_string(),
+            _ => at(1).to_string(),
+        };
+        ui.menu_button("Multiply by", |ui| {
+            let owners = [
+                ("source", NameKind::Attribute),
+                ("target", NameKind::Attribute),
+                ("ability", NameKind::Stat),
+                ("context", NameKind::Context),
+            ];
+            let mut variables: Vec<String> = WORDS.map(Into::into).into();
+            for (owner, kind) in owners {
+                variables.extend(self.candidates(kind).iter().map(|name| format!("{owner}.{name}")));
+            }
+            ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
+                for variable in variables.iter().filter(|variable| ui.button(*variable).clicked()) {
+                    new = Some(format!("{start} * {variable}").as_str().into());
+                }
+            });
+        });
+        new
+    }
+}

@@ -1,0 +1,97 @@
+//! The selected entry: its heading, its form, and what uses it.
+
+use egui::{ScrollArea, Ui};
+
+use super::{
+    Editor,
+    entry::{Entry, Kind},
+    form::{Form, Outcome},
+    history::Change,
+    parts::find,
+};
+use crate::words::{Described, place};
+
+impl Editor {
+    /// Draws the form of the entry that is selected in the browser.
+    pub fn form(&mut self, ui: &mut Ui) {
+        self.history.watch_gesture(ui.ctx());
+        match self.selected.clone().filter(|entry| entry.exists(&self.content)) {
+            Some(entry) => {
+                ui.horizontal_wrapped(|ui| self.heading(ui, &entry));
+                ui.separator();
+                ScrollArea::vertical().id_salt(&entry).auto_shrink(false).show(ui, |ui| {
+                    ui.push_id(&entry, |ui| self.fields(ui, &entry));
+                    self.used_by(ui);
+                });
+            }
+            None => _ = ui.weak("Choose something in the list, or press New beside Abilities or Effects."),
+        }
+        self.dialog(ui.ctx());
+    }
+
+    fn heading(&mut self, ui: &mut Ui, entry: &Entry) {
+        self.trail.retain(|earlier| earlier.exists(&self.content));
+        if let Some(earlier) = self.trail.last()
+            && ui.button(format!("⏴ {earlier}")).named(format_args!("Back to {earlier}")).clicked()
+        {
+            let earlier = self.trail.pop();
+            self.turn_to(earlier);
+        }
+        ui.heading(entry.to_string());
+        if let Entry::Named(kind, name) = entry {
+            ui.weak(kind.noun());
+            self.verbs(ui, *kind, name);
+        }
+    }
+
+    fn fields(&mut self, ui: &mut Ui, entry: &Entry) {
+        let path = entry.path();
+        let Some(part) = find(&mut self.draft, &path) else { return };
+        let form = Form {
+            content: &self.content,
+            vocabulary: &self.vocabulary,
+            problems: &self.problems,
+            names: &mut self.names,
+            state: &mut self.form,
+            entry,
+            path,
+            row: Vec::new(),
+            is_share: false,
+            outcome: Outcome::default(),
+        };
+        let Outcome { edit, created, followed } = form.show(ui, part);
+        if let Some((label, gesture)) = edit {
+            let mut content = self.draft.clone();
+            if let Some((kind, name)) = &created {
+                kind.create(&mut content, name, &self.vocabulary);
+            }
+            self.commit(content, Change { gesture, ..Change::new(label) });
+            ui.ctx().request_repaint();
+        }
+        // A new tag has nothing to fill in.
+        let created =
+            created.filter(|(kind, _)| *kind != Kind::Tag).map(|(kind, name)| Entry::Named(kind, name));
+        if let Some(entry) = created.or(followed) {
+            self.follow(entry);
+        }
+    }
+
+    fn used_by(&mut self, ui: &mut Ui) {
+        let Some(entry) = &self.selected else { return };
+        let uses = self.uses.get_or_insert_with(|| entry.uses(&self.content));
+        if uses.is_empty() {
+            if matches!(entry, Entry::Named(Kind::Tag, _)) {
+                ui.weak("Nothing in the content uses this tag.");
+            }
+            return;
+        }
+        ui.add_space(8.0);
+        ui.strong("Used by");
+        let users = uses.iter().filter_map(|path| Some((Entry::around(&self.content, path)?, path)));
+        let clicked = users.filter(|((user, rest), _)| ui.link(format!("{user}, {}", place(rest))).clicked());
+        if let Some((user, path)) = clicked.last().map(|((user, _), path)| (user, path.clone())) {
+            self.follow(user);
+            self.form.scroll_to = Some(path);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The Info tab.
+
+use std::fmt::Write;
+
+use attr_core::{
+    AttributeType, EffectContext,
+    schema::Number,
+    world::{ActorRef, EffectRef},
+};
+use egui::Ui;
+
+use crate::{
+    values::{bar, show_pools, show_values},
+    words::{Described, brief},
+};
+
+pub(super) fn show<K: AttributeType, C: EffectContext>(ui: &mut Ui, actor: ActorRef<'_, K, C>) {
+    let explain = |attribute| actor.explain(attribute).to_string();
+    let state = if actor.is_dead() { ", dead" } else { "" };
+    ui.weak(format!("{}, team {}{state}", actor.schema().name(), actor.team().0));
+    show_pools(ui, actor.attributes(), explain);
+    ui.separator();
+    show_values(ui, actor.attributes(), explain);
+    ui.separator();
+    ui.horizontal_wrapped(|ui| {
+        ui.strong("Tags");
+        for (tag, count) in actor.tags() {
+            ui.code(if count > 1 { format!("{tag} ×{count}") } else { tag.to_string() });
+        }
+        if actor.tags().next().is_none() {
+            ui.weak("none");
+        }
+    });
+    ui.horizontal(|ui| {
+        ui.strong("Effects");
+        if actor.effects().len() == 0 {
+            ui.weak("none");
+        }
+    });
+    actor.effects().for_each(|live| effect(ui, live));
+}
+
+fn effect<K: AttributeType, C: EffectContext>(ui: &mut Ui, effect: EffectRef<'_, K, C>) {
+    let mut text = effect.to_string();
+    if let Some(left) = effect.time_left() {
+        _ = write!(text, ", {left} left");
+    }
+    if let Some(shield) = effect.shield() {
+        _ = write!(text, ", absorbs {}", brief(shield.to_f64()));
+    }
+    if effect.is_suspended() {
+        text.push_str(", suspended");
+    }
+    let times = effect.time_left().zip(effect.duration());
+    let share = times.map_or(1.0, |(left, whole)| left.amount() / whole.amount());
+    ui.add(bar(share).text(text)).documented(&effect.definition().description);
+}
