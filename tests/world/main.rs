@@ -1,6 +1,17 @@
 //! Actors, effects, hits and abilities, through the public API.
 
+mod fight;
 mod harness;
 mod random_fight;
 
+mod casts;
+mod conditionals;
+mod context;
+mod cooldowns;
+mod crafting;
+mod death;
+mod deliveries;
 mod effects;
+mod hits;
+mod input;
+mod reactions;
