@@ -183,12 +183,14 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
         }
     }
 
-    /// Brings in the conditional modifiers that count under the hit's present tags.
+    /// Brings in the conditional modifiers that count for the hit as it now is.
     #[inline]
     pub(crate) fn adjust(&mut self, bench: &mut Bench<K>) -> Option<()> {
         let sides = [self.source.map(|(_, actor)| actor), Some(self.target.1)];
-        let has_any = sides.iter().flatten().any(|actor| actor.notes.traits.has(Traits::CONDITIONAL));
-        if has_any && self.adjusted_for != self.tags.len() {
+        let traits = sides.iter().flatten().fold(Traits::default(), |all, actor| all | actor.notes.traits);
+        if traits.has(Traits::CONDITIONAL)
+            && (self.adjusted_for != self.tags.len() || traits.has(Traits::TESTS_HITS))
+        {
             self.adjust_sides(sides, bench)
         } else {
             Some(())
@@ -245,6 +247,7 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
             return None;
         }
 
+        self.adjust(bench)?;
         if let Some(source) = &self.cause.captured.source {
             for scale in combat.outgoing.iter().filter(|scale| scale.kind == kind) {
                 if source.schema.field(attribute(&scale.attribute)).is_some() {
@@ -252,6 +255,7 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
                 }
             }
         }
+        self.adjust(bench)?;
         self.ask_effects(self.source, bench, |behaviour, hit| behaviour.outgoing(hit))?;
 
         for step in combat.calculation.iter().filter(|step| step.kind == kind) {
@@ -269,6 +273,7 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
                 self.scale(scale, self.target_value(attribute(&scale.attribute)))?;
             }
         }
+        self.adjust(bench)?;
         self.ask_effects(Some(self.target), bench, |behaviour, hit| behaviour.incoming(hit))
     }
 

@@ -20,6 +20,8 @@ impl Traits {
     pub(crate) const BOOSTS: Self = Self(1 << 6);
     pub(crate) const SCRIPTED: Self = Self(1 << 7);
     pub(crate) const TIMED_MODIFIER: Self = Self(1 << 8);
+    /// A condition of its modifiers is a formula, which may come to hold as a hit is worked out.
+    pub(crate) const TESTS_HITS: Self = Self(1 << 9);
 
     /// Whether it has any of `other`.
     #[inline]
@@ -48,7 +50,10 @@ pub(crate) struct Profile {
 
 impl Profile {
     pub(crate) fn of(effect: &Effect) -> Self {
+        let filters = effect.modifiers.iter().filter_map(|modifier| modifier.when.as_ref());
+        let mut conditions = filters.flat_map(|when| [&when.hit, &when.source, &when.target]);
         let traits = [
+            (Traits::TESTS_HITS, conditions.any(|condition| condition.test.is_some())),
             (Traits::WATCHES, effect.active_while.is_some() || effect.removed_when.is_some()),
             (Traits::CONDITIONAL, effect.modifiers.iter().any(|modifier| modifier.when.is_some())),
             (Traits::BLOCKS, !effect.blocks.is_empty()),
