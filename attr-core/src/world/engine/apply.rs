@@ -66,6 +66,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
             }
             let joins = |stacking: &Stacking, live: &LiveEffect<K, C>| {
                 (live.def, live.keeper, keeper) == (def, None, None)
+                    && (effect.boosts.is_empty() || live.cause.boosting == cause.boosting)
                     && (stacking.per == StackPer::Target || live.cause.instigator == cause.instigator)
             };
             if let Some(stacking) = &effect.stacking

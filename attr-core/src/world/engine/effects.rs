@@ -77,6 +77,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         {
             self.fault(id.actor, error);
         }
+        self.follow_boost(id.actor, def);
         let effect = &self.book.effect(def).1;
         self.raise_tags(id.actor, &effect.grants);
         for name in &effect.abilities {
@@ -91,6 +92,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         if self.state.effect(id)?.traits.has(Traits::TIMED_MODIFIER) {
             return None;
         }
+        self.follow_boost(id.actor, self.state.effect(id)?.def);
         let (wanted, source) = (self.wanted_modifiers(id)?, Source::effect(id.serial.0));
         let mut sorted = wanted.clone();
         sorted.sort_by_key(|modifier| (modifier.attribute().index(), modifier.layer()));
@@ -121,6 +123,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         } else if !effect.modifiers.is_empty() {
             self.reshape(id.actor, |attributes| attributes.remove_source(Source::effect(id.serial.0)));
         }
+        self.follow_boost(id.actor, def);
         self.lower_tags(id.actor, &effect.grants);
         if !effect.abilities.is_empty() {
             self.revoke_given(id, |_| true);

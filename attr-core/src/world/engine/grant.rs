@@ -1,13 +1,16 @@
 //! Granting and revoking abilities, and keeping up passive ones.
 
+use smallvec::SmallVec;
+
 use super::Engine;
 use crate::{
     AttributeType, EffectContext,
     world::{
         cause::{Cause, Shared},
         event::{AbilityMoment, CastEnd, EffectEnd},
-        ids::{AbilityId, AbilityIndex, ActorId, EffectIndex, Serial},
-        state::{Granted, Keeper, RechargeKey},
+        ids::{AbilityId, AbilityIndex, ActorId, EffectId, EffectIndex, Serial},
+        profile::Traits,
+        state::{Granted, Keeper, LiveEffect, RechargeKey},
     },
 };
 
@@ -56,20 +59,41 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
 
     /// Lets a passive ability's effects follow a change in its level or stats.
     pub(crate) fn refresh_passive(&mut self, id: AbilityId) -> Option<()> {
-        let kept =
-            self.own(id.actor)?.effects.iter().filter(|live| live.keeper == Some(Keeper::Passive(id.serial)));
-        let kept: smallvec::SmallVec<[_; 2]> =
-            kept.map(|live| (live.serial, live.cause.captured.target)).collect();
-        for (serial, target) in kept {
-            let (effect, mut cause) =
-                (crate::world::ids::EffectId { actor: id.actor, serial }, Cause::default());
-            cause.captured.target = target;
-            self.touch_effect(effect)?.cause = self.signed(id, cause)?;
-            self.retime(effect, false);
-            self.resize_shield(effect);
-            self.hold_again(effect);
+        self.refresh_passives(id.actor, |live| live.keeper == Some(Keeper::Passive(id.serial)))
+    }
+
+    /// Lets the effects of passive abilities follow a change in `def`, if that is a boost. Boosts
+    /// do not follow, or two could feed each other.
+    #[inline]
+    pub(super) fn follow_boost(&mut self, actor: ActorId, def: EffectIndex) {
+        if self.book.profile(def).traits.has(Traits::BOOSTS) {
+            self.refresh_passives(actor, |live| live.is_passive() && !live.traits.has(Traits::BOOSTS));
+        }
+    }
+
+    fn refresh_passives(&mut self, actor: ActorId, picks: impl Fn(&LiveEffect<K, C>) -> bool) -> Option<()> {
+        let picked = self.own(actor)?.effects.iter().filter(|live| picks(live));
+        for serial in picked.map(|live| live.serial).collect::<SmallVec<[_; 8]>>() {
+            self.refresh_kept(EffectId { actor, serial });
         }
         Some(())
+    }
+
+    /// The holder's captured values stay, or an effect that reads what it modifies would grow.
+    fn refresh_kept(&mut self, id: EffectId) -> Option<()> {
+        let holder = self.own(id.actor)?;
+        let live = holder.effect(id.serial)?;
+        let Some(Keeper::Passive(keeper)) = live.keeper else { return None };
+        let granted = holder.ability(keeper)?;
+        let mut cause = Cause { level: granted.level, ..(*live.cause).clone() };
+        cause.captured.stats = self.view().stats(granted.def, Some(granted), Some(holder), &cause);
+        if (cause.level, &cause.captured.stats) == (live.cause.level, &live.cause.captured.stats) {
+            return None;
+        }
+        self.touch_effect(id)?.cause = self.share(cause);
+        self.retime(id, false);
+        self.resize_shield(id);
+        self.hold_again(id)
     }
 
     pub(crate) fn revoke(&mut self, id: AbilityId) -> Option<()> {
