@@ -243,7 +243,7 @@ pub enum CastEnd<K> {
     Cancelled,
     /// The caster gained this tag.
     Interrupted(TagName),
-    /// It was refused at commit, or could not pay for a tick.
+    /// It was refused at commit, or could not pay for a tick, or its channel has no target left.
     Failed(Refusal<K>),
     /// The caster died.
     Died,

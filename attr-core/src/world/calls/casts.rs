@@ -40,7 +40,8 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// Changes the aim of a held key, and of the cast in progress.
     ///
     /// # Errors
-    /// If it has been revoked, or `aim` lacks a `given` number or holds one that is not finite.
+    /// If it has been revoked, or `aim` lacks a `given` number or holds one that is not finite; or,
+    /// if it is active and has launches to come, why it cannot reach. The old aim then stays.
     pub fn aim(&mut self, ability: AbilityId, aim: impl Into<Cause<K, C>>) -> Result<(), Refusal<K>> {
         self.operate(|engine| engine.aim(ability, aim.into()))
     }

@@ -7,12 +7,13 @@ use smallvec::SmallVec;
 use super::{Engine, Scope};
 use crate::{
     AttributeType, EffectContext,
-    content::{Ability, Action, CooldownStart, LaunchOn, Lifetime},
+    content::{Ability, Action, CooldownStart, Delivery, LaunchOn, Lifetime},
     world::{
         cause::{Cause, Shared},
         event::{AbilityMoment, CastEnd, EffectEnd},
         ids::{AbilityId, AbilityIndex, ActorId, EffectIndex, Serial},
         queue::Due,
+        refusal::Refusal,
         state::{Active, Cast, Keeper, Stage},
         time::{Length, Ticker},
         view::{Bill, Checks},
@@ -228,9 +229,15 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let (cast, cause) = self.renew(id, |_| {})?;
         let (view, ability) = (self.view(), &self.book.ability(cast.def).1);
         let caster = view.state.actors.get(id.actor)?;
+        if let (LaunchOn::Tick, Delivery::Target(_), [first, ..]) =
+            (ability.launches, &ability.delivery, cause.targets())
+            && !cause.targets.iter().any(|&target| view.reaches(ability, &cause, target))
+        {
+            return self.end_cast(id, CastEnd::Failed(Refusal::BadTarget(*first)));
+        }
         match view.bill(caster, ability, &view.reading(&cause, Some(caster), 1), true) {
             Ok(bill) => self.pay(id.actor, &cause, &bill),
-            Err(crate::world::Refusal::Undecided) => None,
+            Err(Refusal::Undecided) => None,
             Err(refusal) => return self.end_cast(id, CastEnd::Failed(refusal)),
         };
         self.still(cast)?;

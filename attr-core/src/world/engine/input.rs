@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::Engine;
 use crate::{
     AttributeType, EffectContext,
-    content::{Clock, Input},
+    content::{Clock, Input, LaunchOn},
     world::{
         cause::{Captured, Cause},
         event::{AbilityMoment, CastEnd},
@@ -134,15 +134,19 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
 
     /// Changes what a held key, and the cast in progress, are aimed at.
     pub(crate) fn aim(&mut self, id: AbilityId, cause: Cause<K, C>) -> Verdict<K> {
-        let (_, granted) = self.view().granted(id)?;
-        self.view().check_cause(granted, &cause)?;
+        let view = self.view();
+        let (caster, granted) = view.granted(id)?;
+        view.check_cause(granted, &cause)?;
         let (cause, is_held) = (as_aim(cause), granted.held.is_some());
         if let Some(cast) = &granted.cast {
-            let aimed = Cause { captured: cast.cause.captured.clone(), ..cause.clone() };
-            let aimed = self.signed(id, aimed);
-            if let Some((cast, aimed)) =
-                self.touch_ability(id).and_then(|granted| granted.cast.as_mut()).zip(aimed)
-            {
+            let mut aimed = Cause { captured: cast.cause.captured.clone(), ..cause.clone() };
+            view.sign(id, caster, granted, &mut aimed);
+            // No commit is left to check the aim of the launches to come.
+            if cast.is_paid() && view.book.ability(granted.def).1.launches != LaunchOn::Activation {
+                view.check_aim(granted, &view.reading(&aimed, Some(caster), 1))?;
+            }
+            let aimed = self.share(aimed);
+            if let Some(cast) = self.touch_ability(id).and_then(|granted| granted.cast.as_mut()) {
                 cast.cause = aimed;
             }
         }

@@ -130,7 +130,7 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
     }
 
     #[inline]
-    fn check_aim(self, granted: &Granted<K, C>, reading: &Reading<'_, K, C>) -> Verdict<K> {
+    pub(crate) fn check_aim(self, granted: &Granted<K, C>, reading: &Reading<'_, K, C>) -> Verdict<K> {
         let (ability, cause) = (&self.book.ability(granted.def).1, reading.cause);
         self.check_cause(granted, cause)?;
         // The same each time, so that a refusal changes nothing.
