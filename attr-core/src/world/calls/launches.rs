@@ -57,8 +57,10 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         if impact.point.is_some_and(|point| !point.is_finite()) {
             return Err(WorldError::NotFinite("point"));
         }
-        self.operate(|engine| engine.report_hit(launch, target, impact))
-            .ok_or(WorldError::StaleLaunch(launch))
+        match self.operate(|engine| engine.report_hit(launch, target, impact)) {
+            Some(Contact::Struck) if self.state.launch(launch).is_none() => Ok(Contact::Stopped),
+            contact => contact.ok_or(WorldError::StaleLaunch(launch)),
+        }
     }
 
     /// Ends a launch, at its range or at a wall. The world ends a projectile, ray or brief area

@@ -284,6 +284,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.nested(caster, |engine| engine.launch(def, &cause, scope.target))
     }
 
+    /// Whether the launch outlasts the hit is known only once reactions and behaviours have run.
     pub(crate) fn report_hit(&mut self, id: LaunchId, target: ActorId, impact: Impact<C>) -> Option<Contact> {
         let launch = self.state.launch(id)?;
         let (def, now) = (launch.def, self.state.now(launch.caster));
@@ -308,7 +309,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         if is_spent {
             self.end_launch(id);
         }
-        Some(if self.state.launch(id).is_some() { Contact::Struck } else { Contact::Stopped })
+        Some(Contact::Struck)
     }
 
     pub(crate) fn end_launch(&mut self, id: LaunchId) -> Option<()> {
