@@ -26,7 +26,7 @@ pub enum Refusal<K> {
     BlockedBy(TagName),
     /// The comparison that it requires is false.
     Requirement,
-    /// A pool holds too little, or has too little room.
+    /// A pool holds too little.
     #[non_exhaustive]
     CannotAfford {
         /// The pool.
@@ -35,6 +35,16 @@ pub enum Refusal<K> {
         cost: f64,
         /// What the pool has to give.
         available: f64,
+    },
+    /// A pool has too little room for a cost that adds to it.
+    #[non_exhaustive]
+    NoRoom {
+        /// The pool.
+        pool: K,
+        /// What would be added.
+        cost: f64,
+        /// What the pool can still take.
+        room: f64,
     },
     /// It needs a target, and was given none.
     NoTarget,
@@ -56,6 +66,7 @@ pub enum Refusal<K> {
 
 impl<K: AttributeType> fmt::Display for Refusal<K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown = |number: f64| Brief(libm::floor(number * 100.0 + 1e-6) / 100.0);
         match self {
             Self::NotGranted => f.write_str("the ability is not granted"),
             Self::Passive => f.write_str("the ability is passive"),
@@ -66,8 +77,10 @@ impl<K: AttributeType> fmt::Display for Refusal<K> {
             Self::BlockedBy(tag) => write!(f, "blocked by {tag}"),
             Self::Requirement => f.write_str("its requirement is not met"),
             Self::CannotAfford { pool, cost, available } => {
-                let shown = |number: f64| Brief(libm::floor(number * 100.0 + 1e-6) / 100.0);
                 write!(f, "needs {} {}, but has {}", shown(*cost), pool.name(), shown(*available))
+            }
+            Self::NoRoom { pool, cost, room } => {
+                write!(f, "adds {} {}, but has room for {}", shown(*cost), pool.name(), shown(*room))
             }
             Self::NoTarget => f.write_str("needs a target"),
             Self::TooManyTargets(1) => f.write_str("takes one target"),

@@ -189,15 +189,15 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
             let (min, max) = caster.attributes.pool_limits(pool);
             let earlier = bill.iter().position(|&(known, _)| known == pool);
             let held = earlier.map_or_else(|| caster.attributes.pool_amount(pool), |place| bill[place].1);
-            let within = |available: f64, after: f64| {
-                // In the runtime's precision, so that a pool can always pay what it is seen to hold.
-                let covers =
-                    amount <= available || K::Value::from_f64(amount) <= K::Value::from_f64(available);
-                covers.then_some(after).ok_or(Refusal::CannotAfford { pool, cost: amount, available })
-            };
+            // In the runtime's precision, so that a pool can always pay what it is seen to hold.
+            let covers = |most: f64| amount <= most || K::Value::from_f64(amount) <= K::Value::from_f64(most);
             let after = match cost.payment {
-                Payment::Spend => within(held - min, decimal::sum(held, -amount))?,
-                Payment::Add => within(max - held, decimal::sum(held, amount))?,
+                Payment::Spend if covers(held - min) => decimal::sum(held, -amount),
+                Payment::Spend => {
+                    return Err(Refusal::CannotAfford { pool, cost: amount, available: held - min });
+                }
+                Payment::Add if covers(max - held) => decimal::sum(held, amount),
+                Payment::Add => return Err(Refusal::NoRoom { pool, cost: amount, room: max - held }),
                 Payment::Multiply => tidy(held * amount),
                 Payment::Set => amount,
             };
