@@ -88,6 +88,30 @@ impl<K: AttributeType> Attributes<K> {
         attributes
     }
 
+    /// Reads something from each stretch of its own memory, to bring that into the cache.
+    #[inline]
+    pub(crate) fn probe_fields(&self) -> u64 {
+        let is_zero = |values: &Values<K>| u64::from(values.as_ref().first() == Some(&K::Value::default()));
+        is_zero(&self.current)
+            + is_zero(&self.bases)
+            + u64::from(self.next_id)
+            + self.stack.all().len() as u64
+    }
+
+    /// The same for the two ends of its modifiers.
+    #[inline]
+    pub(crate) fn probe_modifiers(&self) -> u64 {
+        let entries = self.stack.all();
+        entries.first().zip(entries.last()).map_or(0, |(first, last)| u64::from(first.id() == last.id()))
+    }
+
+    /// Whether `pool` is one, and reads as its minimum whatever fraction it hides.
+    #[inline]
+    pub(crate) fn is_empty_pool(&self, pool: K) -> bool {
+        let field = self.schema.field(pool).filter(|field| field.pool().is_some());
+        field.is_some_and(|field| self.get(pool) <= Number::from_f64(self.pool(field).level.min))
+    }
+
     /// Every current value, by attribute index.
     #[inline]
     pub(crate) fn values(&self) -> &Values<K> {

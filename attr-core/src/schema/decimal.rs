@@ -51,6 +51,10 @@ pub(crate) fn mend_f32(x: f64) -> f64 {
 /// size of the largest term that went into `x`: a difference keeps its terms' error.
 #[inline]
 pub(crate) fn snap(x: f64, scale: f64) -> f64 {
+    // Whole numbers, halves and the like are spared the division.
+    if nearest(x * 64.0) == x * 64.0 {
+        return x;
+    }
     let target = if x.abs() < LARGE { nearest(x * PLACES) / PLACES } else { libm::round(x * 2.0) / 2.0 };
     // Capped, so that huge terms which cancel do not turn every result into noise.
     let error = (scale.abs().max(x.abs()) * NOISE).min(1e-4);

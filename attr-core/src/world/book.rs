@@ -105,6 +105,7 @@ pub(crate) struct Book<K: AttributeType, C: EffectContext> {
     pub cues: Index,
     sets: Index,
     pub vital: Option<K>,
+    pub has_reactions: bool,
     /// Nobody and nothing.
     pub blank: Shared<K, C>,
     /// Of the content, once a save has asked for it.
@@ -134,6 +135,8 @@ impl<K: AttributeType, C: EffectContext> Book<K, C> {
             groups: Index::new("group", linked.groups.iter().map(|group| &group.0)),
             cues: Index::new("cue", linked.cues.iter().map(|cue| &cue.0)),
             vital: content.combat.vital.as_ref().map(attribute),
+            has_reactions: !content.combat.reactions.is_empty()
+                || content.effects.iter().any(|(_, effect)| !effect.reactions.is_empty()),
             blank: Shared::default(),
             digest: OnceBox::new(),
             profiles: content.effects.iter().map(|(_, effect)| Profile::of(effect)).collect(),

@@ -252,6 +252,18 @@ impl<K: AttributeType, C: EffectContext> Cause<K, C> {
         crate::schema::Float::is_finite(value).then_some(value)
     }
 
+    /// Whether it names nobody and holds nothing. `context` is the default one.
+    #[inline(always)]
+    pub(crate) fn is_blank(&self, context: &C) -> bool {
+        let Captured { source, stats, is_reaction, .. } = &self.captured;
+        (self.instigator, self.causer, self.item, self.launch) == (None, None, None, None)
+            && (self.ability, self.boosting, self.origin, self.point) == (None, None, None, None)
+            && (self.level, source.is_none(), is_reaction) == (1, true, &false)
+            && (self.targets.is_empty() && self.given.is_empty() && stats.is_empty())
+            && self.captured.hit == [0.0; 6]
+            && self.context == *context
+    }
+
     pub(crate) fn give(&mut self, name: Name, number: f64) {
         self.given.retain(|(known, _)| *known != name);
         self.given.push((name, number));

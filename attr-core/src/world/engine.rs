@@ -162,7 +162,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
     }
 
     /// Records an event if it is wanted, and queues it for each of `listeners`.
-    #[inline]
+    #[inline(always)]
     fn emit(
         &mut self,
         topic: Topic,
@@ -171,13 +171,24 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
         listeners: &[&BehaviourName],
         kind: impl FnOnce() -> EventKind<K>,
     ) {
-        let listeners = if is_authority(*self.dice) { listeners } else { &[] };
-        if self.log.wants(topic) || !listeners.is_empty() {
+        let is_copied = !listeners.is_empty() | self.log.tapped.has(topic);
+        if is_copied | self.log.topics.has(topic) {
             let time = Duration::from_nanos(self.state.time);
-            let event = Event { actor, time, kind: kind(), cause: cause.map(Arc::clone) };
-            listeners.iter().for_each(|name| self.queue(Job::Hook(name.index(), event.clone())));
-            self.log.record(topic, event);
+            self.log.events.push_back(Event { actor, time, kind: kind(), cause: cause.map(Arc::clone) });
+            if is_copied {
+                self.copy_last_event(topic, listeners);
+            }
         }
+    }
+
+    /// Gives the newest event to the server and to `listeners`, and drops it if the game wants none.
+    #[inline(never)]
+    fn copy_last_event(&mut self, topic: Topic, listeners: &[&BehaviourName]) {
+        let Some(event) = self.log.events.pop_back() else { return };
+        if is_authority(*self.dice) {
+            listeners.iter().for_each(|name| self.queue(Job::Hook(name.index(), event.clone())));
+        }
+        self.log.record(topic, event);
     }
 
     /// Records an event that no behaviour hears.
@@ -186,14 +197,14 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
         self.emit(kind.topic(), actor, cause, &[], || kind);
     }
 
-    #[inline]
+    #[inline(always)]
     fn emit_effect(&mut self, id: EffectId, def: EffectIndex, cause: &Shared<K, C>, moment: EffectMoment) {
         let (name, effect) = self.book.effect(def);
         let kind = || EventKind::Effect { id, name: EffectName(name.clone()), moment };
         self.emit(moment.topic(), id.actor, Some(cause), effect.behaviour.as_ref().as_slice(), kind);
     }
 
-    #[inline]
+    #[inline(always)]
     fn emit_ability(
         &mut self,
         id: AbilityId,

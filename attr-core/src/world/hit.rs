@@ -36,8 +36,9 @@ impl<'a, K: AttributeType, C: EffectContext> Hit<'a, K, C> {
 
     /// Says who and what is behind it.
     #[inline]
-    pub fn by(self, cause: impl Into<Cause<K, C>>) -> Self {
-        Self { cause: cause.into(), ..self }
+    pub fn by(mut self, cause: impl Into<Cause<K, C>>) -> Self {
+        self.cause = cause.into();
+        self
     }
 
     /// Adds a tag, such as `Damage.Fire`.

@@ -1,7 +1,10 @@
 //! Deadlines, soonest first.
 
-use alloc::collections::{BinaryHeap, VecDeque};
-use core::cmp::{Ordering, Reverse};
+use alloc::collections::{BinaryHeap, VecDeque, vec_deque};
+use core::{
+    cmp::{Ordering, Reverse},
+    iter::Take,
+};
 
 use super::ids::{ActorId, Serial};
 
@@ -60,6 +63,11 @@ impl PartialOrd for Timer {
 }
 
 const LANES: usize = 4;
+/// How many timers are shown ahead at a time.
+const LOOK_AHEAD: usize = 32;
+
+/// Some timers that are about to be taken out.
+pub(crate) type Upcoming<'a> = Take<vec_deque::Iter<'a, Timer>>;
 
 /// Deadlines of one length arrive in order, so most join the back of a sorted lane, which is far
 /// kinder to the cache than a heap. The heap takes the rest.
@@ -67,6 +75,8 @@ const LANES: usize = 4;
 pub(crate) struct Queue {
     lanes: [VecDeque<Timer>; LANES],
     heap: BinaryHeap<Reverse<Timer>>,
+    /// How many at the front of each lane have been shown ahead.
+    shown: [usize; LANES],
     len: usize,
     /// The length after the last rebuild, when no timer was stale.
     fresh: usize,
@@ -82,9 +92,10 @@ impl Queue {
         }
     }
 
-    /// Takes out the first timer, if it is due by `limit`.
+    /// Takes out the first timer, if it is due by `limit`. Now and then, `look_ahead` is shown
+    /// those that follow it.
     #[inline]
-    pub(crate) fn pop_by(&mut self, limit: u64) -> Option<Timer> {
+    pub(crate) fn pop_by(&mut self, limit: u64, look_ahead: impl FnOnce(Upcoming<'_>)) -> Option<Timer> {
         let mut first = self.heap.peek().map(|Reverse(timer)| (timer, LANES));
         for (place, lane) in self.lanes.iter().enumerate() {
             if let Some(timer) = lane.front()
@@ -96,7 +107,14 @@ impl Queue {
         let (_, place) = first.filter(|(timer, _)| timer.at <= limit)?;
         self.len -= 1;
         match self.lanes.get_mut(place) {
-            Some(lane) => lane.pop_front(),
+            Some(lane) => {
+                if self.shown[place] == 0 {
+                    self.shown[place] = LOOK_AHEAD.min(lane.len());
+                    look_ahead(lane.iter().take(LOOK_AHEAD));
+                }
+                self.shown[place] -= 1;
+                lane.pop_front()
+            }
             None => self.heap.pop().map(|Reverse(timer)| timer),
         }
     }

@@ -18,25 +18,34 @@ impl<T> Default for Recycler<T> {
     }
 }
 
-impl<T> Recycler<T> {
-    #[inline]
+impl<T: Default> Recycler<T> {
+    #[inline(always)]
     pub(crate) fn share(&mut self, value: T) -> Arc<T> {
-        if self.free.is_empty() && self.lent.len() >= self.sweep_at {
-            self.sweep();
-        }
-        let shared = if let Some(mut old) = self.free.pop()
-            && let Some(place) = Arc::get_mut(&mut old)
-        {
-            *place = value;
-            old
-        } else {
-            Arc::new(value)
-        };
+        self.lend(|place| *place = value)
+    }
+
+    /// Shares what `value` holds, and leaves rubbish there.
+    #[inline(always)]
+    pub(crate) fn take(&mut self, value: &mut T) -> Arc<T> {
+        self.lend(|place| core::mem::swap(place, value))
+    }
+
+    #[inline(always)]
+    fn lend(&mut self, fill: impl FnOnce(&mut T)) -> Arc<T> {
+        let mut shared = self.free.pop().unwrap_or_else(|| self.restock());
+        Arc::get_mut(&mut shared).map(fill).expect("nobody else holds a free one");
         self.lent.push(Arc::clone(&shared));
         shared
     }
 
     #[cold]
+    fn restock(&mut self) -> Arc<T> {
+        if self.lent.len() >= self.sweep_at {
+            self.sweep();
+        }
+        self.free.pop().unwrap_or_default()
+    }
+
     fn sweep(&mut self) {
         self.free.reserve(self.lent.len());
         self.free.extend(self.lent.extract_if(.., |shared| Arc::strong_count(shared) == 1));

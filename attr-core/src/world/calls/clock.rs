@@ -5,12 +5,14 @@ use core::time::Duration;
 use crate::{
     AttributeType, EffectContext,
     content::Clock,
-    world::{ActorId, EventKind, World, WorldError, time::END_OF_TIME},
+    world::{ActorId, EventKind, World, WorldError, queue::Timer, time::END_OF_TIME},
 };
 
 /// The deadlines that one step may meet, besides [`BUDGET_PER_ACTOR`] for each actor.
 const BUDGET: usize = 1_000_000;
 const BUDGET_PER_ACTOR: usize = 16;
+/// So few actors stay in the cache.
+const ALWAYS_CACHED: usize = 1024;
 
 impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// How far the clock has been advanced.
@@ -34,7 +36,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         let end =
             start.saturating_add(step.as_nanos().try_into().unwrap_or(u64::MAX)).min(END_OF_TIME).max(start);
         let mut budget = BUDGET.saturating_add(BUDGET_PER_ACTOR.saturating_mul(self.state.actors.len()));
-        while let Some(timer) = self.work.queue.pop_by(if budget > 0 { end } else { self.state.time }) {
+        while let Some(timer) = self.next_timer(if budget > 0 { end } else { self.state.time }) {
             self.state.time = self.state.time.max(timer.at);
             let was_live = self.operate(|engine| engine.fire(timer, Clock::Seconds)).is_some();
             budget = budget.saturating_sub(was_live.into());
@@ -43,6 +45,16 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
             self.state.time = end;
         }
         step - Duration::from_nanos(self.state.time - start)
+    }
+
+    #[inline]
+    fn next_timer(&mut self, limit: u64) -> Option<Timer> {
+        let actors = &self.state.actors;
+        self.work.queue.pop_by(limit, |upcoming| {
+            if actors.len() > ALWAYS_CACHED {
+                actors.warm(upcoming.map(|timer| timer.actor));
+            }
+        })
     }
 
     /// Begins an actor's turn. What it receives from now on counts only its later turns.

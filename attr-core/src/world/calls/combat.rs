@@ -19,7 +19,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// If an id is stale, a name is unknown, the amount is negative or not finite, or the target
     /// lacks the pool.
     #[inline]
-    pub fn hit(&mut self, target: ActorId, hit: Hit<'_, K, C>) -> Result<HitReport<K>, WorldError> {
+    pub fn hit(&mut self, target: ActorId, mut hit: Hit<'_, K, C>) -> Result<HitReport<K>, WorldError> {
         if !hit.amount.is_finite() {
             return Err(WorldError::NotFinite("amount"));
         } else if hit.amount < K::Value::default() {
@@ -37,7 +37,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         let overflow = hit.overflow.map(|name| book.effect_named(name)).transpose()?;
         let blow = Blow { kind: hit.kind, amount: Amount::Given(hit.amount.to_f64()), tags, pool, overflow };
         self.operate(|engine| {
-            let cause = engine.admit(hit.cause, overflow)?;
+            let cause = engine.admit(&mut hit.cause, overflow)?;
             engine
                 .strike(target, blow, &Scope::new(&cause, Some(target)))
                 .ok_or(WorldError::StaleActor(target))

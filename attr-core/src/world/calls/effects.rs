@@ -58,19 +58,18 @@ impl<'a> Dispelling<'a> {
 
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Checks and shares a cause that the game gave, for `effect` if there is one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn admit(
         &mut self,
-        mut cause: Cause<K, C>,
+        cause: &mut Cause<K, C>,
         effect: Option<EffectIndex>,
     ) -> Result<Shared<K, C>, WorldError> {
         let needs = effect.map_or(&[][..], |def| &self.book.linked.effect_needs[def.get()]);
-        self.view().accept(&mut cause, needs)?;
-        Ok(if cause.instigator.is_none() && cause == *self.book.blank {
-            Arc::clone(&self.book.blank)
-        } else {
-            self.share(cause)
-        })
+        if needs.is_empty() && cause.is_blank(&self.book.blank.context) {
+            return Ok(Arc::clone(&self.book.blank));
+        }
+        self.view().accept(cause, needs)?;
+        Ok(self.work.causes.take(cause))
     }
 }
 
@@ -87,7 +86,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         effect: &str,
         cause: impl Into<Cause<K, C>>,
     ) -> Result<Applied, WorldError> {
-        self.apply_in_place_of(None, target, effect, cause.into())
+        self.apply_in_place_of(None, target, effect, &mut cause.into())
     }
 
     /// Ends one effect and applies another to its holder, as one operation: pools follow only where
@@ -102,7 +101,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         cause: impl Into<Cause<K, C>>,
     ) -> Result<Applied, WorldError> {
         self.effect(old)?;
-        self.apply_in_place_of(Some(old), old.actor, effect, cause.into())
+        self.apply_in_place_of(Some(old), old.actor, effect, &mut cause.into())
     }
 
     #[inline]
@@ -111,7 +110,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         old: Option<EffectId>,
         target: ActorId,
         effect: &str,
-        cause: Cause<K, C>,
+        cause: &mut Cause<K, C>,
     ) -> Result<Applied, WorldError> {
         self.view().actor(target)?;
         let def = self.rules.0.effect_named(effect)?;
@@ -219,7 +218,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     ) -> Result<(), WorldError> {
         self.view().actor(actor)?;
         self.operate(|engine| {
-            let (cause, cues) = (engine.admit(cause.into(), None)?, &engine.book.cues);
+            let (cause, cues) = (engine.admit(&mut cause.into(), None)?, &engine.book.cues);
             let name =
                 cues.find(name).map_or_else(|| name.into(), |index| cues.names[index as usize].clone());
             engine.announce(actor, Some(&cause), EventKind::Cue(CueName(name)));

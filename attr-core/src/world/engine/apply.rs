@@ -163,9 +163,13 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
         self.emit_effect(id, def, &cause, EffectMoment::Applied);
         if effect.lasts() {
             self.watch_source(id, effect, &cause);
-            self.retime(id, false);
-            self.refill_shield(id);
-            if self.should_be_active(id) == Some(true) {
+            if effect.is_periodic() {
+                self.retime(id, false);
+            }
+            if effect.shield.is_some() {
+                self.refill_shield(id);
+            }
+            if effect.active_while.is_none() || self.should_be_active(id) == Some(true) {
                 self.activate(id);
             } else {
                 self.emit_effect(id, def, &cause, EffectMoment::Suspended);

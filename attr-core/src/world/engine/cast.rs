@@ -176,7 +176,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     }
 
     /// Runs the actions of one moment, and launches if it is that moment. `None` if the cast ends.
-    #[inline]
+    #[inline(always)]
     fn perform(
         &mut self,
         cast: CastId,

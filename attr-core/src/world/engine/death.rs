@@ -15,7 +15,7 @@ use crate::{
         event::{CastEnd, EffectEnd, EffectMoment, EventKind, Topic},
         ids::{AbilityId, ActorId, EffectId},
         profile::Traits,
-        state::{Actor, Life, Role},
+        state::{Life, Role},
         view::tidy,
     },
 };
@@ -27,19 +27,13 @@ pub(super) enum Mercy {
     Combat,
 }
 
-/// Whether the pool reads as its minimum, whatever fraction it hides.
-#[inline]
-pub(super) fn is_empty<K: AttributeType, C>(actor: &Actor<K, C>, pool: K) -> bool {
-    actor.has_pool(pool)
-        && actor.attributes.get(pool) <= Number::from_f64(actor.attributes.pool_limits(pool).0)
-}
-
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// A client leaves death to the server.
     #[inline]
     pub(super) fn is_dying(&self, id: ActorId) -> bool {
         self.book.vital.zip(self.state.actors.get(id)).is_some_and(|(vital, actor)| {
-            is_empty(actor, vital) && (actor.life, actor.role) == (Life::Alive, Role::Authority)
+            actor.attributes.is_empty_pool(vital)
+                && (actor.life, actor.role) == (Life::Alive, Role::Authority)
         })
     }
 
@@ -126,7 +120,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             } else {
                 actor.attributes.put_pool(vital, tidy(min + share.max(0.0) * (max - min)));
             }
-            if is_empty(actor, vital) {
+            if actor.attributes.is_empty_pool(vital) {
                 actor.attributes.put_pool(vital, min + 1.0);
             }
         }

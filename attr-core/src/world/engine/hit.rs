@@ -182,6 +182,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
         let listeners = self.listeners(target, cause, scope.behaviour);
         self.emit(Topic::Hits, target, Some(cause), &listeners, || EventKind::Hit(report.clone()));
         if kind == HitKind::Damage
+            && self.book.has_reactions
             && matches!(outcome, HitOutcome::Landed | HitOutcome::Killed)
             && !cause.captured.is_reaction
         {

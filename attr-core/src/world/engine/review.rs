@@ -2,9 +2,10 @@
 
 use alloc::sync::Arc;
 
-use super::{Engine, death::is_empty};
+use super::Engine;
 use crate::{
     AttributeType, EffectContext,
+    schema::Values,
     world::{
         cause::Shared,
         dice::Dice,
@@ -23,24 +24,28 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     pub(crate) fn publish_values(&mut self, id: ActorId, pauses: bool) -> Option<()> {
         let actor = self.state.actors.get_mut(id)?;
         actor.notes.pool_marks = None;
-        let has_pools = actor.attributes.schema().pool_count > 0;
+        let is_watched = self.log.wants(Topic::Attributes) || actor.attributes.schema().pool_count > 0;
         let old = self.state.actors.publish(id)?;
-        if has_pools || self.log.wants(Topic::Attributes) {
-            let new = *self.state.actors.published(id)?;
-            let changes = K::ALL.iter().zip(old.as_ref().iter().zip(new.as_ref()));
-            for (&attribute, (&from, &to)) in changes.filter(|(_, (from, to))| from != to) {
-                self.emit(Topic::Attributes, id, None, &[], || EventKind::AttributeChanged {
-                    attribute,
-                    from,
-                    to,
-                });
-                if to < from && self.state.actors.get(id)?.has_pool(attribute) {
-                    if is_empty(self.state.actors.get(id)?, attribute) {
-                        self.announce(id, None, EventKind::PoolDepleted(attribute));
-                    }
-                    if pauses {
-                        self.pause_regeneration(id, attribute);
-                    }
+        if is_watched { self.announce_changes(id, &old, pauses) } else { Some(()) }
+    }
+
+    fn announce_changes(&mut self, id: ActorId, old: &Values<K>, pauses: bool) -> Option<()> {
+        let new = *self.state.actors.published(id)?;
+        let changes = K::ALL.iter().zip(old.as_ref().iter().zip(new.as_ref()));
+        for (&attribute, (&from, &to)) in changes.filter(|(_, (from, to))| from != to) {
+            self.emit(Topic::Attributes, id, None, &[], || EventKind::AttributeChanged {
+                attribute,
+                from,
+                to,
+            });
+            if to < from {
+                let actor = self.state.actors.get(id)?;
+                let may_pause = pauses && !actor.regrowths.is_empty();
+                if actor.attributes.is_empty_pool(attribute) {
+                    self.announce(id, None, EventKind::PoolDepleted(attribute));
+                }
+                if may_pause {
+                    self.pause_regeneration(id, attribute);
                 }
             }
         }
@@ -78,6 +83,17 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
 
     #[inline]
     fn review(&mut self, id: ActorId) -> Option<()> {
+        let actor = self.state.actors.get_mut(id)?;
+        if actor.is_at_rest() && !self.book.vital.is_some_and(|vital| actor.attributes.is_empty_pool(vital)) {
+            actor.notes.is_touched = false;
+            self.publish_values(id, true)
+        } else {
+            self.review_fully(id)
+        }
+    }
+
+    #[inline(never)]
+    fn review_fully(&mut self, id: ActorId) -> Option<()> {
         let blank = &self.book.blank;
         let mut rounds = 0;
         loop {

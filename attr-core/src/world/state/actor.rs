@@ -149,6 +149,33 @@ impl<K: AttributeType, C> Actor<K, C> {
         self.abilities.iter_mut().find(|ability| ability.serial == serial)
     }
 
+    /// Reads something from each stretch of the actor's own memory.
+    #[inline]
+    pub(super) fn probe_fields(&self) -> u64 {
+        let lengths =
+            [self.effects.len(), self.abilities.len(), self.regrowths.len(), self.notes.dashes.len()];
+        self.attributes.probe_fields()
+            ^ self.turn
+            ^ self.notes.revision
+            ^ lengths.iter().sum::<usize>() as u64
+    }
+
+    /// Reads something from its first few effects and modifiers.
+    #[inline]
+    pub(super) fn probe_lists(&self) -> u64 {
+        let effects = self.effects.iter().take(4).map(|live| live.serial.0 ^ live.duration);
+        effects.fold(self.attributes.probe_modifiers(), |sum, read| sum ^ read)
+    }
+
+    /// Whether a review has nothing to do for it but publish its values.
+    #[inline]
+    pub(crate) fn is_at_rest(&self) -> bool {
+        !self.notes.traits.has(Traits::WATCHES)
+            && self.regrowths.is_empty()
+            && self.notes.dashes.is_empty()
+            && self.abilities.iter().all(|granted| granted.cast.is_none() && granted.held.is_none())
+    }
+
     pub(super) fn deadlines(&self, show: &mut Deadlines<'_>) {
         self.effects.iter().for_each(|effect| effect.deadlines(show));
         self.abilities.iter().for_each(|ability| ability.deadlines(show));

@@ -63,15 +63,30 @@ impl<K: AttributeType, C> Actors<K, C> {
         (published.generation == id.generation.get()).then_some(&published.values)
     }
 
-    /// Publishes the actor's values, and returns the old ones if they differ.
-    #[inline]
+    /// Publishes the actor's values. If they differ from the old ones, it returns those.
+    #[inline(always)]
     pub(crate) fn publish(&mut self, id: ActorId) -> Option<Values<K>> {
-        let values = *self.get(id)?.attributes.values();
-        let old = &mut self.published[id.index as usize].values;
+        let (_, actor) = self.places.get(id.index as usize)?.as_ref()?;
+        let (old, new) = (&mut self.published.get_mut(id.index as usize)?.values, actor.attributes.values());
         // Without an early exit, the comparison is a few vector instructions.
-        let differs =
-            old.as_ref().iter().zip(values.as_ref()).fold(false, |differs, (a, b)| differs | (a != b));
-        differs.then(|| core::mem::replace(old, values))
+        let differs = old.as_ref().iter().zip(new.as_ref()).fold(false, |differs, (a, b)| differs | (a != b));
+        differs.then(|| core::mem::replace(old, *new))
+    }
+
+    /// Starts to bring these actors into the cache. An operation meets its misses one after
+    /// another; asked for together, they overlap.
+    #[inline]
+    pub(crate) fn warm(&self, ids: impl Iterator<Item = ActorId> + Clone) {
+        let place = |id: ActorId| self.places.get(id.index as usize)?.as_ref().map(|(_, actor)| actor);
+        let published = |id: ActorId| self.published.get(id.index as usize);
+        let fields = ids.clone().fold(0, |sum: u64, id| {
+            let values = published(id).map_or(0, |published| {
+                let last = published.values.as_ref().last();
+                u64::from(published.generation) + u64::from(last == Some(&K::Value::default()))
+            });
+            sum ^ values ^ place(id).map_or(0, Actor::probe_fields)
+        });
+        core::hint::black_box(ids.filter_map(place).fold(fields, |sum, actor| sum ^ actor.probe_lists()));
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (ActorId, &Actor<K, C>)> + Clone {
