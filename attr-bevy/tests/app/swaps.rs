@@ -86,3 +86,23 @@ fn a_rollback_keeps_the_entities_of_actors_in_both_worlds() {
     let revived = app.sim().entity_of(fallen).unwrap();
     assert_eq!(app.cast(), [kept, (revived, fallen)]);
 }
+
+#[test]
+fn a_saved_game_comes_back_on_the_entities_that_the_game_spawns() {
+    let mut app = app();
+    let [(gone, _), (old, hero)] = [app.hero(), app.hero()];
+    app.world_mut().despawn(gone);
+    app.sim().apply(hero, "poison", ()).unwrap();
+    app.frames(50, STEP);
+    let saved = app.sim().save();
+    app.frames(50, STEP);
+
+    let (world, _) = World::restore(app.sim().rules().clone(), saved).unwrap();
+    app.sim().replace(world);
+    let entity = app.world_mut().spawn(Actor(hero)).id();
+    app.heard();
+    app.frames(5, STEP);
+    assert!(!app.exists(old));
+    assert_eq!((app.cast(), app.sim().get(hero, Health)), (vec![(entity, hero)], Ok(89.0)));
+    assert_eq!(app.heard().last().unwrap().entity, entity);
+}
