@@ -76,6 +76,12 @@ impl Inspector {
         self.actor = Some(actor);
     }
 
+    /// The tab that is shown.
+    #[must_use]
+    pub fn tab(&self) -> InspectorTab {
+        self.tab
+    }
+
     /// Turns to a tab.
     pub fn open(&mut self, tab: InspectorTab) {
         self.tab = tab;
