@@ -11,6 +11,8 @@ pub mod loadout;
 pub mod map;
 pub mod options;
 pub mod scene;
+pub mod session;
+pub mod window;
 
 pub use fighter::{Fighter, Stat};
 

@@ -5,6 +5,7 @@ use std::{env, process::ExitCode};
 use arena::{
     Failure, headless,
     options::{Options, USAGE},
+    window,
 };
 
 fn main() -> ExitCode {
@@ -22,6 +23,9 @@ fn run() -> Result<(), Failure> {
         println!("{USAGE}");
         return Ok(());
     };
-    println!("{}", headless::run(&options, options.headless.ok_or("give --headless")?)?);
+    match options.headless {
+        Some(length) => println!("{}", headless::run(&options, length)?),
+        None => window::run(&options)?,
+    }
     Ok(())
 }

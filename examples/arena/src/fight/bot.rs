@@ -66,7 +66,8 @@ impl Bot {
         }
         self.kit = set.iter().map(ToString::to_string).collect();
         let old: Vec<_> = world.actor(self.actor)?.abilities().map(AbilityRef::id).collect();
-        old.into_iter().try_for_each(|ability| world.revoke(ability))?;
+        // One that was lent by another is gone before its turn comes.
+        old.into_iter().for_each(|ability| _ = world.revoke(ability));
         self.kit.iter().try_for_each(|name| world.grant(self.actor, name).map(drop))
     }
 
@@ -103,9 +104,8 @@ impl Bot {
                 self.circling = -self.circling;
             }
             self.held = self.rng.choice(ready).filter(|&ability| fight.press(ability).is_ok());
-            if let Some(held) = self.held
-                && fight.world.ability(held)?.definition().input != Input::Press
-            {
+            let held = self.held.and_then(|ability| fight.world.ability(ability).ok());
+            if held.is_some_and(|ability| ability.definition().input != Input::Press) {
                 self.decides_at = now + HOLD;
             }
         }
