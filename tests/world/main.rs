@@ -7,6 +7,7 @@ mod random_fight;
 mod casts;
 mod conditionals;
 mod context;
+mod cookbook;
 mod cooldowns;
 mod crafting;
 mod death;
