@@ -102,3 +102,38 @@ pub fn duel(toml: &str) -> (World<Stat>, ActorId, ActorId) {
 pub fn secs(seconds: f64) -> Duration {
     Duration::from_nanos((seconds * 1e9).round() as u64)
 }
+
+/// The waiting events, as lines of a log.
+pub fn lines<K: AttributeType, C: EffectContext>(world: &mut World<K, C>) -> Vec<String> {
+    world.drain_events().map(|event| event.to_string()).collect()
+}
+
+/// Applies an effect from nobody, which must not be blocked.
+#[track_caller]
+pub fn give<C: EffectContext>(world: &mut World<Stat, C>, actor: ActorId, effect: &str) -> EffectId {
+    world.apply(actor, effect, ()).unwrap().id().unwrap()
+}
+
+/// The names of an actor's effects, oldest first.
+pub fn effects_on<C: EffectContext>(world: &World<Stat, C>, actor: ActorId) -> Vec<&str> {
+    world.actor(actor).unwrap().effects().map(|effect| effect.name()).collect()
+}
+
+/// A duel in which the behaviour called `script` hands its events to `hook`.
+pub fn scripted(
+    toml: &str,
+    hook: impl Fn(&mut World<Stat>, &Event<Stat>) -> Result<(), WorldError> + Send + Sync + 'static,
+) -> (World<Stat>, ActorId, ActorId) {
+    struct Script<F>(F);
+
+    impl<F> Behaviour<Stat> for Script<F>
+    where
+        F: Fn(&mut World<Stat>, &Event<Stat>) -> Result<(), WorldError> + Send + Sync + 'static,
+    {
+        fn on_event(&self, world: &mut World<Stat>, event: &Event<Stat>) -> Result<(), WorldError> {
+            self.0(world, event)
+        }
+    }
+
+    duel_under(game().behaviour("script", Script(hook)).build(content(toml)).unwrap())
+}
