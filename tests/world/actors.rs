@@ -97,6 +97,18 @@ fn effects_keep_their_modifiers_whatever_the_game_writes() {
 }
 
 #[test]
+fn a_timed_modifier_does_not_take_a_strangers_modifier_with_it() {
+    let (mut world, hero, _) = duel("");
+    let id = world.add_timed_modifier(hero, Modifier::add(Speed, 5.0), secs(1.0)).unwrap();
+    let mut other = Attributes::new(&FIGHTER);
+    other.add_modifier(Modifier::add(Speed, 1.0)).unwrap();
+    *world.attributes_mut(hero).unwrap() = other;
+    assert!(world.effect(id).is_err());
+    world.advance(secs(1.0));
+    assert_eq!(world.get(hero, Speed), Ok(11.0));
+}
+
+#[test]
 fn writes_to_attributes_are_told_once_the_guard_is_dropped() {
     let (mut world, hero, _) = duel("");
     let mut stats = world.attributes_mut(hero).unwrap();

@@ -25,7 +25,8 @@ fn endless_chains_end_in_one_fault_and_the_world_goes_on() {
         "duration = 9, persists = true, on_apply.damage = 500, \
         reactions = { on = 'death', then = [{ revive.to = 'source' }, { damage = { amount = 500, to = 'source' } }] }",
     ] {
-        let (mut world, hero, foe) = duel(&format!("effects.it = {{ {keys} }}\neffects.sane.on_apply.damage = 1"));
+        let (mut world, hero, foe) =
+            duel(&format!("effects.it = {{ {keys} }}\neffects.sane.on_apply.damage = 1"));
         world.listen_to(&[]);
         give(&mut world, hero, "it");
         assert_eq!(runaways(&mut world), 1, "{keys}");
@@ -36,8 +37,9 @@ fn endless_chains_end_in_one_fault_and_the_world_goes_on() {
 
 #[test]
 fn a_long_chain_that_ends_is_no_fault() {
-    let (mut world, hero, _) =
-        duel("effects.it.on_apply = [{ damage = 1 }, { when = { target.test = 'target.Health > 70', then.apply = 'it' } }]");
+    let (mut world, hero, _) = duel(
+        "effects.it.on_apply = [{ damage = 1 }, { when = { target.test = 'target.Health > 70', then.apply = 'it' } }]",
+    );
     give(&mut world, hero, "it");
     assert_eq!((world.get(hero, Health), runaways(&mut world)), (Ok(70.0), 0));
 }
@@ -71,7 +73,8 @@ fn an_effect_that_is_expired_too_deep_in_a_chain_ends_at_the_next_step() {
 
 #[test]
 fn an_effect_that_multiplies_over_time_stops_at_the_limit_of_effects() {
-    let (mut world, hero, _) = duel("effects.it = { duration = 'forever', period = 1, on_tick.apply = 'it' }");
+    let (mut world, hero, _) =
+        duel("effects.it = { duration = 'forever', period = 1, on_tick.apply = 'it' }");
     world.listen_to(&[]);
     give(&mut world, hero, "it");
     world.advance(secs(13.0));

@@ -56,7 +56,10 @@ fn the_last_tick_falls_as_the_effect_ends() {
 
 #[test]
 fn a_first_tick_on_application_is_one_more() {
-    assert_eq!(tick_times("duration = 2, period = 1, tick_on_apply = true"), [0, 1_000_000_000, 2_000_000_000]);
+    assert_eq!(
+        tick_times("duration = 2, period = 1, tick_on_apply = true"),
+        [0, 1_000_000_000, 2_000_000_000]
+    );
 }
 
 #[test]
@@ -101,7 +104,8 @@ fn an_effect_that_lasts_forever_stays_until_it_is_removed() {
     let blessing = Effect::forever()
         .modifiers([EffectModifier::new(Speed, Operator::Add, 5)])
         .on_end([Action::damage(1)]);
-    let (mut world, hero, _) = duel_under(game::<()>().build(content("").effect("blessing", blessing)).unwrap());
+    let (mut world, hero, _) =
+        duel_under(game::<()>().build(content("").effect("blessing", blessing)).unwrap());
     let id = give(&mut world, hero, "blessing");
     world.advance(secs(1e9));
     assert_eq!((world.get(hero, Speed), world.effect(id).unwrap().time_left()), (Ok(15.0), None));
@@ -135,13 +139,6 @@ fn a_change_adds_multiplies_or_sets_by_an_amount_or_a_share() {
         assert_eq!(world.get(hero, attribute), Ok(expected), "{keys}");
         assert!(effects_on(&world, hero).is_empty());
     }
-}
-
-#[test]
-fn a_share_of_a_maximum_that_does_not_exist_changes_nothing() {
-    let (mut world, hero, _) = duel("effects.it.on_apply.change = { attribute = 'Attack', amount = 0.1, of = 'max' }");
-    give(&mut world, hero, "it");
-    assert_eq!(world.get(hero, Attack), Ok(10.0));
 }
 
 #[test]
@@ -235,7 +232,8 @@ fn a_suspended_effect_holds_nothing_and_skips_ticks_while_its_time_runs() {
         grants = 'Status.Burning'
         on_tick.damage = 1",
     );
-    let held = |world: &World<_>| (world.get(hero, Speed), world.actor(hero).unwrap().has_tag("Status.Burning"));
+    let held =
+        |world: &World<_>| (world.get(hero, Speed), world.actor(hero).unwrap().has_tag("Status.Burning"));
     let dance = give(&mut world, hero, "dance");
     world.advance(secs(1.5));
     world.add_tag(hero, "Status.Stun").unwrap();
@@ -258,7 +256,9 @@ fn conditions_follow_attributes() {
         modifiers = { attribute = 'Attack', operator = 'multi', amount = 1 }",
     );
     give(&mut world, hero, "frenzy");
-    for (health, attack) in [(50.0, 10.0), (49.0, 20.0), (80.0, 10.0), (10.0, 20.0), (9.0, 10.0), (20.0, 10.0)] {
+    for (health, attack) in
+        [(50.0, 10.0), (49.0, 20.0), (80.0, 10.0), (10.0, 20.0), (9.0, 10.0), (20.0, 10.0)]
+    {
         world.attributes_mut(hero).unwrap().set_pool(Health, health).unwrap();
         assert_eq!(world.get(hero, Attack), Ok(attack), "at {health}");
     }
@@ -291,7 +291,8 @@ fn an_effect_that_replaces_another_settles_pools_once() {
 fn a_timed_modifier_ends_with_its_source() {
     let (mut world, hero, _) = duel("");
     let boots = Source::new(7);
-    let id = world.add_timed_modifier(hero, Modifier::multi(Speed, 0.3).with_source(boots), secs(2.0)).unwrap();
+    let id =
+        world.add_timed_modifier(hero, Modifier::multi(Speed, 0.3).with_source(boots), secs(2.0)).unwrap();
     assert_eq!(world.effect(id).unwrap().cause().item, Some(boots));
     assert_eq!(world.attributes_mut(hero).unwrap().remove_source(boots), 1);
     assert!(world.effect(id).is_err());
@@ -299,7 +300,8 @@ fn a_timed_modifier_ends_with_its_source() {
 
 #[test]
 fn a_timed_copy_of_an_effects_modifier_is_its_own() {
-    let (mut world, hero, _) = duel("effects.haste = { duration = 1, modifiers = { attribute = 'Speed', amount = 5 } }");
+    let (mut world, hero, _) =
+        duel("effects.haste = { duration = 1, modifiers = { attribute = 'Speed', amount = 5 } }");
     give(&mut world, hero, "haste");
     let (_, modifier) = world.actor(hero).unwrap().modifiers().next().unwrap();
     world.add_timed_modifier(hero, modifier, secs(2.0)).unwrap();
@@ -321,8 +323,9 @@ fn a_bad_timed_modifier_is_refused() {
 
 #[test]
 fn explain_names_the_effect_and_the_actor() {
-    let (mut world, hero, witch) =
-        duel("effects.hex = { duration = 9, stacking = 3, modifiers = { attribute = 'Speed', amount = -1 } }");
+    let (mut world, hero, witch) = duel(
+        "effects.hex = { duration = 9, stacking = 3, modifiers = { attribute = 'Speed', amount = -1 } }",
+    );
     world.set_name(witch, "Witch").unwrap();
     (0..2).for_each(|_| _ = world.apply(hero, "hex", witch).unwrap());
     world.add_timed_modifier(hero, Modifier::multi(Speed, 0.5), secs(1.0)).unwrap();

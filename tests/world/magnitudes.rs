@@ -26,7 +26,11 @@ fn a_magnitude_is_a_number_a_table_a_given_value_or_a_formula() {
         ));
         world.attributes_mut(foe).unwrap().set_base(Attack, 30.0).unwrap();
         world.apply(hero, "it", Cause::by(foe).level(level).given("power", 12.0)).unwrap();
-        assert_eq!([world.get(hero, Armour), world.get(hero, Regen)], [Ok(expected), Ok(expected)], "{amount}");
+        assert_eq!(
+            [world.get(hero, Armour), world.get(hero, Regen)],
+            [Ok(expected), Ok(expected)],
+            "{amount}"
+        );
     }
 }
 
@@ -76,8 +80,9 @@ fn a_chance_comes_up_about_as_often_as_it_says_and_follows_the_seed() {
 
 #[test]
 fn a_random_modifier_keeps_its_roll_for_as_long_as_it_lives() {
-    let (mut world, a, b) =
-        duel("effects.it = { duration = 9, stacking = 2, modifiers = { attribute = 'Armour', amount = 'random(1, 2)' } }");
+    let (mut world, a, b) = duel(
+        "effects.it = { duration = 9, stacking = 2, modifiers = { attribute = 'Armour', amount = 'random(1, 2)' } }",
+    );
     give(&mut world, a, "it");
     give(&mut world, b, "it");
     let roll = world.get(a, Armour).unwrap();
@@ -140,7 +145,10 @@ fn an_f64_runtime_keeps_its_precision() {
     world.apply(id, "boom", id).unwrap();
     assert_eq!(world.get(id, Asset::Income), Ok(1_000_000_000.5));
     world.advance(secs(2.0));
-    assert_eq!((world.get(id, Asset::Gold), world.get(id, Asset::Income)), (Ok(1_002_000_000_001.0), Ok(0.4)));
+    assert_eq!(
+        (world.get(id, Asset::Gold), world.get(id, Asset::Income)),
+        (Ok(1_002_000_000_001.0), Ok(0.4))
+    );
 }
 
 #[test]

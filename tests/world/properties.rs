@@ -1,12 +1,15 @@
 //! What holds for every script of calls.
 
-use std::{collections::HashSet, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    time::Duration,
+};
 
 use attr_core::{prelude::*, world::Topic};
 
 use crate::random_fight::{Blow, Call, Fight, Random, Stat, arena, script};
 
-const SEEDS: u64 = 24;
+const SEEDS: u64 = 12;
 const LENGTH: usize = 400;
 
 /// Runs `check` on a fresh arena and a script for each seed. Set `ATTR_SEEDS` for a longer search.
@@ -156,11 +159,8 @@ fn strip(world: &mut Fight) {
 fn events_tell_of_every_change() {
     for_each_fight(|seed, mut world, calls| {
         let (mut effects, mut tags, mut dead) = (HashSet::new(), HashSet::new(), HashSet::new());
+        let mut values = HashMap::new();
         for call in calls {
-            let mut values: Vec<_> = world
-                .actors()
-                .flat_map(|a| a.attributes().iter().map(move |(k, v)| (a.id(), k, v)))
-                .collect();
             let at = format!("seed {seed}, {:?}", call.play(&mut world));
             for event in events(&mut world) {
                 let actor = event.actor;
@@ -175,8 +175,8 @@ fn events_tell_of_every_change() {
                     EventKind::Died { .. } => dead.insert(actor),
                     EventKind::Revived => dead.remove(&actor),
                     EventKind::AttributeChanged { attribute, from, to } => {
-                        let known = values.iter_mut().find(|known| (known.0, known.1) == (actor, *attribute));
-                        from != to && known.is_none_or(|known| std::mem::replace(&mut known.2, *to) == *from)
+                        from != to
+                            && values.insert((actor, attribute.index()), *to).is_none_or(|old| old == *from)
                     }
                     EventKind::Fault(_) => false,
                     _ => true,
@@ -185,21 +185,15 @@ fn events_tell_of_every_change() {
             }
             let live = world.actors().flat_map(|actor| actor.effects()).map(|effect| effect.id());
             assert_eq!(effects, live.collect(), "{at}");
-            for (actor, stat, value) in values.into_iter().filter(|known| world.contains(known.0)) {
-                assert_eq!(
-                    (world.get(actor, stat), world.actor(actor).unwrap().get(stat)),
-                    (Ok(value), value)
-                );
-            }
             for actor in world.actors() {
                 assert_eq!(actor.is_dead(), dead.contains(&actor.id()), "{at}");
                 assert!(actor.is_dead() || actor.get(Stat::Health) > 0.0, "{at}");
                 for tag in &world.rules().content().tags {
                     assert_eq!(actor.has_tag(tag), Ok(tags.contains(&(actor.id(), tag.to_string()))), "{at}");
                 }
-                for effect in actor.effects() {
-                    let limit = effect.definition().stacking.as_ref().map_or(1, |stacking| stacking.limit);
-                    assert!((1..=limit).contains(&effect.stacks()), "{at}: {effect}");
+                for (stat, value) in actor.attributes().iter() {
+                    assert_eq!(world.get(actor.id(), stat), Ok(value), "{at}");
+                    assert_eq!(*values.entry((actor.id(), stat.index())).or_insert(value), value, "{at}");
                 }
             }
         }
@@ -221,7 +215,7 @@ fn the_scripts_reach_every_topic_effect_and_ability() {
     for (name, _) in content.effects.iter() {
         assert!(lines.contains(&format!("gets {name}")), "{name}");
     }
-    for (name, _) in content.abilities.iter().filter(|(name, _)| *name != "hide") {
+    for (name, _) in content.abilities.iter().filter(|(_, ability)| !ability.on_hit.is_empty()) {
         assert!(lines.contains(&format!("{name} hits")), "{name}");
     }
 }

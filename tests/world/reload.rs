@@ -48,6 +48,10 @@ fn rules_refuse_what_could_never_work() {
         ("effects.it = { duration = 1, ticks = 0 }", ProblemKind::OutOfRange),
         ("effects.it = { duration = 1, stacking = 0 }", ProblemKind::OutOfRange),
         ("effects.a.on_apply.apply = 'b'\neffects.b.on_apply.apply = 'a'", ProblemKind::Cycle),
+        (
+            "effects.it.on_apply.change = { attribute = 'Attack', amount = 0.1, of = 'max' }",
+            ProblemKind::WrongAttribute,
+        ),
         ("regeneration = { pool = 'Speed', rate = 'Regen' }", ProblemKind::WrongAttribute),
         (
             "effects.it = { duration = 1, shield = 'given.power' }\nabilities.aura = { input = 'passive', effects = 'it' }",
@@ -55,7 +59,11 @@ fn rules_refuse_what_could_never_work() {
         ),
     ] {
         let error = game::<()>().build(content(toml)).expect_err(toml);
-        assert_eq!(error.problems().iter().map(|problem| problem.kind()).collect::<Vec<_>>(), [kind], "{error}");
+        assert_eq!(
+            error.problems().iter().map(|problem| problem.kind()).collect::<Vec<_>>(),
+            [kind],
+            "{error}"
+        );
     }
 }
 
@@ -91,7 +99,8 @@ fn what_is_no_longer_defined_ends_and_is_reported() {
     ["gone", "brief", "needy"].into_iter().for_each(|name| _ = give(&mut world, hero, name));
     world.add_tag(hero, "Marked").unwrap();
     world.add_timed_modifier(hero, Modifier::add(Speed, 1.0), secs(1.0)).unwrap();
-    let losses = world.reload(content("effects.brief = {}\neffects.needy = { duration = 9, shield = 'given.power' }"));
+    let losses =
+        world.reload(content("effects.brief = {}\neffects.needy = { duration = 9, shield = 'given.power' }"));
     let expected = vec![
         Loss::Tag(hero, "Marked".into()),
         Loss::Effect(hero, "gone".into()),
@@ -147,7 +156,8 @@ fn an_effect_that_a_reload_ends_leaves_no_modifier_behind() {
 
 #[test]
 fn an_effect_that_no_longer_reads_its_source_live_keeps_its_capture() {
-    let toml = "effects.it = { duration = 1, period = 1, source_values = 'live', on_tick.damage = 'source.Attack' }";
+    let toml =
+        "effects.it = { duration = 1, period = 1, source_values = 'live', on_tick.damage = 'source.Attack' }";
     let (mut world, hero, foe) = duel(toml);
     world.apply(hero, "it", foe).unwrap();
     world.reload(content(&toml.replace("live", "captured"))).unwrap();

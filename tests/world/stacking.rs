@@ -61,7 +61,8 @@ fn reapplying_keeps_refreshes_extends_or_carries_over() {
 #[test]
 fn refreshing_does_not_put_off_ticks_unless_it_restarts_the_period() {
     for (restarts, ticks) in [(false, 4), (true, 0)] {
-        let (mut world, hero, _) = with(&format!("duration = 6, period = 3, stacking.restart_period = {restarts}"));
+        let (mut world, hero, _) =
+            with(&format!("duration = 6, period = 3, stacking.restart_period = {restarts}"));
         world.listen_to(&[Topic::EffectsTicked]);
         for _ in 0..6 {
             give(&mut world, hero, "it");

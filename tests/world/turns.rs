@@ -4,7 +4,8 @@ use attr_core::{prelude::*, world::Topic};
 
 use crate::harness::{Stat, Stat::*, duel, give, lines, secs};
 
-const RALLY: &str = "effects.rally = { duration = '3 turns', modifiers = { attribute = 'Attack', amount = 10 } }";
+const RALLY: &str =
+    "effects.rally = { duration = '3 turns', modifiers = { attribute = 'Attack', amount = 10 } }";
 
 fn take_turn(world: &mut World<Stat>, actor: ActorId) {
     world.begin_turn(actor).unwrap();
@@ -88,4 +89,14 @@ fn turns_must_begin_and_end_in_order() {
     world.begin_turn(hero).unwrap();
     assert_eq!(world.begin_turn(hero), Err(WorldError::TurnUnderWay));
     assert_eq!(world.begin_turn(foe), Ok(()));
+}
+
+#[test]
+fn a_number_of_ticks_follows_its_duration_to_the_other_clock() {
+    let (mut world, hero, _) = duel("effects.gas = { duration = 4, ticks = 4, on_tick.damage = 1 }");
+    let gas = give(&mut world, hero, "gas");
+    world.set_time_left(gas, Wait::Turns(2)).unwrap();
+    world.advance(secs(60.0));
+    take_turn(&mut world, hero);
+    assert_eq!(world.get(hero, Health), Ok(98.0));
 }

@@ -70,6 +70,17 @@ impl<K: AttributeType> Attributes<K> {
         self.settle(&mut stale);
     }
 
+    /// A number that changes if the struct, or the modifiers that a world's effects hold, do.
+    #[inline]
+    pub(crate) fn digest_of_effects(&self) -> u64 {
+        let held = self.modifiers().filter_map(|(_, modifier)| {
+            Some([modifier.source()?.as_effect()?, modifier.amount().to_f64().to_bits()])
+        });
+        let schema = core::ptr::from_ref(self.schema).addr() as u64;
+        held.flatten()
+            .fold(schema, |digest, part| (digest.rotate_left(5) ^ part).wrapping_mul(0x9E37_79B9_7F4A_7C15))
+    }
+
     /// Removes every modifier that a world's effect holds.
     pub(crate) fn remove_effect_modifiers(&mut self) {
         let held = self

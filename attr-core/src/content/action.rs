@@ -102,7 +102,8 @@ record! {
         to: one<Who>,
     }
 
-    /// Changes a base or a pool directly. An actor that lacks the attribute is skipped.
+    /// Changes a base or a pool directly. An actor that lacks the attribute is skipped, and so is
+    /// the vital pool of the dead.
     pub struct Change {
         /// The attribute or pool.
         attribute: need<AttributeName>,

@@ -72,6 +72,7 @@ pub(crate) trait Inputs {
 pub(crate) struct Reads {
     pub(crate) stacks: bool,
     pub(crate) random: bool,
+    pub(crate) source: bool,
     pub(crate) target: bool,
 }
 

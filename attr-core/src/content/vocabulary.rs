@@ -26,6 +26,8 @@ pub(crate) struct KnownAttribute {
     pub pool: bool,
     /// It is not a pool in some struct.
     pub plain: bool,
+    /// It has a maximum in some struct.
+    pub capped: bool,
 }
 
 impl Vocabulary {

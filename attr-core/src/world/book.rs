@@ -47,6 +47,7 @@ impl<K: AttributeType, C: EffectContext> Code<K, C> {
                 name: attribute.name(),
                 aliases: fields().flat_map(|field| field.aliases().iter().copied()).collect(),
                 pool: fields().any(|field| field.pool().is_some()),
+                capped: fields().any(has_max),
                 plain: fields().any(|field| field.pool().is_none()),
             }
         });
@@ -215,6 +216,10 @@ impl<K: AttributeType, C: EffectContext> Book<K, C> {
         (names.clone().find(|known| *known == name).map(StatIndex::of))
             .ok_or_else(|| UnknownName::new(self.stats.noun, name, names.map(Name::as_str)))
     }
+}
+
+pub(crate) fn has_max<K: AttributeType>(field: &FieldInfo<K>) -> bool {
+    field.max().is_some() || field.moving_max().is_some()
 }
 
 /// The variant that a linked name stands for.

@@ -22,6 +22,8 @@ mod timers;
 use alloc::sync::Arc;
 use core::time::Duration;
 
+use smallvec::SmallVec;
+
 pub(crate) use actions::Scope;
 pub use apply::Applied;
 pub(crate) use hit::{Amount, Blow};
@@ -36,6 +38,7 @@ use super::{
     event::{AbilityMoment, EffectMoment, Event, EventKind, Fault, Topic},
     ids::{AbilityId, AbilityIndex, ActorId, EffectId, EffectIndex, Serial, TagIndex},
     log::Log,
+    profile::Traits,
     queue::{Due, Timer},
     state::{Actor, Granted, LiveEffect, Role, State},
     time::Moment,
@@ -197,6 +200,21 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
         self.emit(kind.topic(), actor, cause, &[], || kind);
     }
 
+    /// Records a change to an actor, which the behaviours of its effects hear.
+    #[inline]
+    pub(crate) fn tell_of(&mut self, topic: Topic, id: ActorId, kind: impl FnOnce() -> EventKind<K>) {
+        let (book, mut listeners) = (self.book, SmallVec::<[&BehaviourName; 4]>::new());
+        if !book.code.behaviours.is_empty()
+            && let Some(actor) = self.state.actors.get(id)
+        {
+            for live in actor.effects_that(Traits::SCRIPTED) {
+                let name = book.effect(live.def).1.behaviour.as_ref();
+                listeners.extend(name.filter(|name| !listeners.contains(name)));
+            }
+        }
+        self.emit(topic, id, None, &listeners, kind);
+    }
+
     #[inline(always)]
     fn emit_effect(&mut self, id: EffectId, def: EffectIndex, cause: &Shared<K, C>, moment: EffectMoment) {
         let (name, effect) = self.book.effect(def);
@@ -228,7 +246,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
         let book = self.book;
         for tag in tags.into_iter().flat_map(|tag| book.lineage(TagIndex::of(tag))) {
             if self.touch(id).is_some_and(|actor| actor.tags.raise(tag, 1)) {
-                self.emit(Topic::Tags, id, None, &[], || EventKind::TagGained(book.tag(tag).clone()));
+                self.tell_of(Topic::Tags, id, || EventKind::TagGained(book.tag(tag).clone()));
             }
         }
     }
@@ -238,7 +256,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
         let book = self.book;
         for tag in tags.into_iter().flat_map(|tag| book.lineage(TagIndex::of(tag))) {
             if self.touch(id).is_some_and(|actor| actor.tags.lower(tag)) {
-                self.emit(Topic::Tags, id, None, &[], || EventKind::TagLost(book.tag(tag).clone()));
+                self.tell_of(Topic::Tags, id, || EventKind::TagLost(book.tag(tag).clone()));
             }
         }
     }

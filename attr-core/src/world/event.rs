@@ -199,7 +199,7 @@ pub enum Blocked {
     Invincible,
     /// Its chance failed.
     Chance,
-    /// It came too deep in a chain. See [`Fault::Runaway`].
+    /// It came too deep in a chain, or the target has too many effects. See [`Fault::Runaway`].
     Runaway,
 }
 
@@ -269,8 +269,8 @@ pub enum LaunchMoment {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Fault {
-    /// Things set each other off more than 32 deep, or 100,000 times in one call or deadline. The
-    /// rest were left out.
+    /// Things set each other off more than 32 deep, or 100,000 times in one call or deadline, or
+    /// would have given an actor more than 10,000 effects. The rest were left out.
     Runaway,
     /// A behaviour returned this error, or an effect met it.
     Error(WorldError),

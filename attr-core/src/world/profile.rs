@@ -44,6 +44,8 @@ pub(crate) struct Profile {
     pub traits: Traits,
     /// Its held amounts read `target.*`, which must then be captured.
     pub reads_target: bool,
+    /// Its modifiers read `source.*`, which they may change if its holder is its source.
+    pub can_feed_itself: bool,
     /// Its held amounts are random, so it needs a seed.
     pub is_random: bool,
 }
@@ -67,6 +69,7 @@ impl Profile {
         Self {
             traits: present.fold(Traits::default(), BitOr::bitor),
             reads_target: held_amounts(effect).any(|amount| amount.reads().target),
+            can_feed_itself: effect.modifiers.iter().any(|modifier| modifier.amount.reads().source),
             is_random: held_amounts(effect).any(|amount| amount.reads().random),
         }
     }

@@ -1,6 +1,9 @@
 //! What a world needs only while a call is under way, or can rebuild from its state.
 
-use alloc::{collections::VecDeque, vec::Vec};
+use alloc::{
+    collections::{BTreeSet, VecDeque},
+    vec::Vec,
+};
 
 use super::{
     calculation::Bench,
@@ -17,6 +20,8 @@ use crate::{AttributeType, attributes::PoolMark};
 pub(crate) const MAX_DEPTH: u32 = 32;
 /// How many things one call or deadline may set off.
 pub(crate) const MAX_STEPS: u32 = 100_000;
+/// How many effects one actor may hold. It stops those that multiply over time.
+pub(crate) const MAX_EFFECTS: usize = 10_000;
 
 /// A step that waits until the present one is complete.
 #[derive(Clone)]
@@ -49,6 +54,8 @@ pub(crate) struct Work<K: AttributeType, C> {
     pub is_running_jobs: bool,
     /// The actors to review.
     pub touched: VecDeque<ActorId>,
+    /// The actors that hold a key down, and some that have let go.
+    pub key_holders: BTreeSet<ActorId>,
     pub pool_marks: Vec<PoolMark>,
     pub depth: u32,
     pub steps: u32,
@@ -67,6 +74,7 @@ impl<K: AttributeType, C> Default for Work<K, C> {
             jobs: VecDeque::new(),
             is_running_jobs: false,
             touched: VecDeque::new(),
+            key_holders: BTreeSet::new(),
             pool_marks: Vec::new(),
             depth: 0,
             steps: 0,
@@ -86,6 +94,7 @@ impl<K: AttributeType, C: Clone> Work<K, C> {
         self.queue.clone_from(&other.queue);
         self.jobs.clone_from(&other.jobs);
         self.touched.clone_from(&other.touched);
+        self.key_holders.clone_from(&other.key_holders);
         self.pool_marks.clone_from(&other.pool_marks);
         self.revision = other.revision;
     }

@@ -294,6 +294,7 @@ impl<'a, S: Scope> Parser<'a, S> {
             "given" => return self.scope.given(name).map(|()| Node::Given(name.into())),
             _ => return Err(unknown_word(word)),
         };
+        self.reads.source |= variable(0) == Variable::Source(0);
         self.reads.target |= variable(0) == Variable::Target(0);
         self.scope.resolve(kind, name).map(|index| Node::Read(variable(index)))
     }

@@ -158,6 +158,13 @@ impl Graph {
         Problem::error(ProblemKind::Cycle, &closing.path, message)
     }
 
+    /// Whether a grant follows `edge`. Unlike a cast, it supplies nothing.
+    fn is_passive_effect(&self, content: &Content, from: usize, edge: &Edge) -> bool {
+        let ability =
+            from.checked_sub(self.effects + self.abilities).map(|cast| &content.abilities.0[cast].1);
+        edge.to < self.effects && ability.is_some_and(|ability| !ability.is_cast())
+    }
+
     /// What the callers of each effect, and of each ability, must supply.
     pub(super) fn needs(&self, content: &Content, problems: &mut Vec<Problem>) -> (Needs, Needs) {
         let mut callers = vec![Vec::new(); self.len()];
@@ -177,7 +184,7 @@ impl Graph {
                 continue;
             }
             for edge in callers[node].iter().filter(|edge| !edge.supplies.contains(name)) {
-                if let Some(from) = edge.from {
+                if let Some(from) = edge.from.filter(|&from| !self.is_passive_effect(content, from, edge)) {
                     pending.push((from, name));
                 } else {
                     let callee = self.definition(content, node).1;

@@ -5,7 +5,8 @@ use core::any::Any;
 
 use super::{Linker, numbers::last_keys};
 use crate::content::{
-    Ability, Action, Damage, Heal, LaunchOn, Lifetime, Name, Path, Problem, ProblemKind, Segment,
+    Ability, Action, Change, Damage, Heal, LaunchOn, Lifetime, Name, Path, Problem, ProblemKind, Segment,
+    Share,
     part::{Field, Part, View},
     walk::{MAX_NESTING, too_deep},
 };
@@ -79,6 +80,13 @@ impl Linker<'_> {
                     path,
                     "nothing dies without a vital pool; set `combat.vital`",
                 );
+            }
+            Action::Change(Change { attribute: name, of: Some(Share::Max), .. })
+                if (self.names.vocabulary.attributes.get(name.index()))
+                    .is_some_and(|attribute| attribute.plain && !attribute.capped) =>
+            {
+                let message = format!("`{name}` has no maximum; take a share of \"base\" or \"current\"");
+                self.error(ProblemKind::WrongAttribute, path, message);
             }
             Action::Apply(apply) => self.graph.apply(&self.names, path, apply),
             Action::When(_)

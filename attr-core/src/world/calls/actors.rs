@@ -7,8 +7,9 @@ use core::{
 
 use crate::{
     AttributeData, AttributeType, Attributes, EffectContext,
+    attributes::Source,
     world::{
-        ActorId, ActorRef, EffectEnd, EventKind, Team, World, WorldError,
+        ActorId, ActorRef, EffectEnd, EffectId, EventKind, Team, World, WorldError,
         ids::TagIndex,
         profile::Traits,
         state::{Actor, Keeper},
@@ -90,13 +91,14 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     }
 
     /// An actor's attributes, to write: bases, modifiers and pools. Events, conditions and death
-    /// follow when the guard is dropped.
+    /// follow when the guard is dropped. The modifiers that content's effects hold are theirs, and
+    /// are then put right.
     ///
     /// # Errors
     /// If the id is stale.
     pub fn attributes_mut(&mut self, actor: ActorId) -> Result<AttributesMut<'_, K, C>, WorldError> {
-        self.engine().touch(actor).ok_or(WorldError::StaleActor(actor))?;
-        Ok(AttributesMut { world: self, actor })
+        let held = self.engine().touch(actor).map(|actor| actor.attributes.digest_of_effects());
+        Ok(AttributesMut { held: held.ok_or(WorldError::StaleActor(actor))?, world: self, actor })
     }
 
     /// Gives an actor the name that explanations and logs call it by.
@@ -117,6 +119,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
             self.operate(|engine| {
                 engine.touch(actor)?.team = team;
                 engine.announce(actor, None, EventKind::TeamChanged(team));
+                engine.retry_held_keys();
                 Some(())
             });
         }
@@ -129,8 +132,9 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         match (self.state.stances.binary_search(&pair), is_hostile != (a != b)) {
             (Err(place), true) => self.state.stances.insert(place, pair),
             (Ok(place), false) => _ = self.state.stances.remove(place),
-            _ => {}
+            _ => return,
         }
+        self.operate(|engine| engine.retry_held_keys());
     }
 
     /// Whether two teams are enemies.
@@ -177,6 +181,8 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
 pub struct AttributesMut<'a, K: AttributeType, C: EffectContext = ()> {
     world: &'a mut World<K, C>,
     actor: ActorId,
+    /// A digest of what the actor's effects held when it was lent.
+    held: u64,
 }
 
 const BORROWED: &str = "an actor cannot be despawned while its attributes are borrowed";
@@ -198,13 +204,23 @@ impl<K: AttributeType, C: EffectContext> DerefMut for AttributesMut<'_, K, C> {
 impl<K: AttributeType, C: EffectContext> Drop for AttributesMut<'_, K, C> {
     fn drop(&mut self) {
         let id = self.actor;
+        let has_meddled = self.digest_of_effects() != self.held;
         self.world.operate(|engine| {
+            if has_meddled {
+                engine.hold_all_again(id);
+            }
             // A timed modifier that the game removed is over.
             let actor = engine.state.actors.get(id)?;
             let gone = actor.effects_that(Traits::TIMED_MODIFIER).filter(|live| {
-                matches!(live.keeper, Some(Keeper::Modifier(handle)) if actor.attributes.modifier(handle).is_none())
+                let Some(Keeper::Modifier(handle)) = live.keeper else { return false };
+                // Other attributes put in their place may have given the handle to something else.
+                let own = live.cause.item.unwrap_or(Source::effect(live.serial.0));
+                actor.attributes.modifier(handle).is_none_or(|modifier| modifier.source() != Some(own))
             });
             let gone: alloc::vec::Vec<_> = gone.map(|live| live.serial).collect();
+            for &serial in &gone {
+                engine.touch_effect(EffectId { actor: id, serial })?.keeper = None;
+            }
             gone.first()?;
             engine.end_effects(id, EffectEnd::Removed, None, |live| gone.binary_search(&live.serial).is_ok())
         });

@@ -5,7 +5,7 @@ use core::time::Duration;
 use crate::{
     AttributeType, EffectContext,
     content::Clock,
-    world::{ActorId, EventKind, World, WorldError, queue::Timer, time::END_OF_TIME},
+    world::{ActorId, EventKind, Topic, World, WorldError, queue::Timer, time::END_OF_TIME},
 };
 
 /// The deadlines that one step may meet, besides [`BUDGET_PER_ACTOR`] for each actor.
@@ -25,8 +25,8 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// and events as one of their sum.
     ///
     /// It returns the time that is left over, which is 0 unless the step was absurd: it stops
-    /// between two instants once it has met 1,000,000 deadlines and 16 more for each actor. A
-    /// behaviour cannot move the clock, and gets all of `step` back.
+    /// between two instants once it has met 1,000,000 deadlines and 16 more for each actor, and
+    /// for good after 292 years. A behaviour cannot move the clock, and gets all of `step` back.
     pub fn advance(&mut self, step: Duration) -> Duration {
         if self.work.is_running_jobs {
             return step;
@@ -68,7 +68,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         self.operate(|engine| {
             let state = engine.touch(actor)?;
             (state.turn, state.is_in_turn) = (state.turn.saturating_add(1), true);
-            engine.announce(actor, None, EventKind::TurnBegan);
+            engine.tell_of(Topic::Actors, actor, || EventKind::TurnBegan);
             Some(())
         });
         Ok(())
@@ -92,7 +92,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         self.work.turn_timers = due;
         self.operate(|engine| {
             engine.touch(actor)?.is_in_turn = false;
-            engine.announce(actor, None, EventKind::TurnEnded);
+            engine.tell_of(Topic::Actors, actor, || EventKind::TurnEnded);
             Some(())
         });
         Ok(())

@@ -13,7 +13,7 @@ use crate::{
     },
     schema::{Number, decimal},
     world::{
-        book::attribute,
+        book::{attribute, has_max},
         calculation::add_tags,
         cause::Shared,
         dice::Dice,
@@ -108,7 +108,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             Action::Dispel(dispel) => self.dispel_by(dispel, scope),
             Action::Cue(cue) => {
                 let actor = scope.who(cue.to).filter(|&actor| self.own(actor).is_some())?;
-                self.emit(Topic::Cues, actor, Some(scope.cause), &[], || EventKind::Cue(cue.name.clone()));
+                let kind = || EventKind::Cue(cue.name.clone());
+                self.emit(Topic::Cues, actor, Some(scope.cause), scope.behaviour.as_slice(), kind);
                 Some(())
             }
             Action::Launch(name) => self.launch_onward(AbilityIndex::of(name), scope),
@@ -134,7 +135,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
 
     fn change(&mut self, change: &Change, scope: &Scope<'_, K, C>) -> Option<()> {
         let (id, attribute): (ActorId, K) = (scope.who(change.to)?, attribute(&change.attribute));
-        let is_pool = self.own(id)?.attributes.schema().field(attribute)?.pool().is_some();
+        let actor = self.own(id).filter(|actor| !actor.is_dead() || self.book.vital != Some(attribute))?;
+        let field = actor.attributes.schema().field(attribute);
+        let is_pool = field.filter(|field| change.of != Some(Share::Max) || has_max(field))?.pool().is_some();
         let amount = self.read(scope, |reading, dice| reading.number(&change.amount, dice))?;
         if self.state.veiled.get(attribute.index()) == Some(&true) {
             return None;

@@ -16,6 +16,7 @@ use crate::{
         queue::Due,
         state::{Keeper, LiveEffect},
         time::{Length, Moment},
+        work::MAX_EFFECTS,
     },
 };
 
@@ -74,6 +75,9 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
             {
                 let id = EffectId { actor: target, serial: live.serial };
                 engine.join(id, stacking, cause).map(|()| Applied::Joined(id))
+            } else if effect.lasts() && engine.own(target)?.effects.len() >= MAX_EFFECTS {
+                engine.run_away(target);
+                Some(Applied::Blocked(Blocked::Runaway))
             } else {
                 engine.begin(target, def, cause, keeper).map(Applied::New)
             }
@@ -228,6 +232,11 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
         if let Some(target) = live.cause.captured.target {
             cause = self.derive(&cause, |_, cause| cause.captured.target = Some(target));
         }
+        if self.book.profile(def).can_feed_itself && cause.instigator == Some(id.actor) {
+            let mut own = (*cause).clone();
+            self.discount_itself(id, &mut own);
+            cause = self.share(own);
+        }
         let stacks = if before < stacking.limit { before + 1 } else { before };
         let (effect, now) = (&self.book.effect(def).1, self.state.now(id.actor));
         let scope = Self::effect_scope(effect, id.actor, &cause, stacks);
@@ -274,7 +283,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
     ) -> Result<EffectId, WorldError> {
         let serial = crate::world::ids::Serial(self.state.serial.0.saturating_add(1));
         let id = EffectId { actor: target, serial };
-        let item = modifier.source();
+        let item = modifier.source().filter(|source| source.id().is_some());
         if item.is_none() {
             modifier = modifier.with_source(crate::attributes::Source::effect(serial.0));
         }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::Engine;
 use crate::{
     AttributeType, EffectContext,
-    content::{BehaviourName, TagName, Trigger},
+    content::{BehaviourName, SourceValues, TagName, Trigger},
     schema::Number,
     world::{
         ActorRef,
@@ -128,6 +128,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             EventKind::Revived
         });
         self.publish(id, cause);
+        self.retry_held_keys();
         Some(())
     }
 
@@ -136,7 +137,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         watchers.sort_unstable();
         watchers.dedup();
         for watcher in watchers {
-            if self.state.effect(watcher).is_some_and(|live| live.cause.instigator == Some(id)) {
+            if self.state.effect(watcher).is_some_and(|live| {
+                live.cause.instigator == Some(id)
+                    && self.book.effect(live.def).1.source_values == SourceValues::Live
+            }) {
                 self.capture_again(watcher);
             }
         }

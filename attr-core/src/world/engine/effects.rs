@@ -1,6 +1,6 @@
 //! A live effect: what it holds, its ticks, and its end.
 
-use alloc::sync::Arc;
+use alloc::{sync::Arc, vec::Vec};
 
 use smallvec::SmallVec;
 
@@ -9,10 +9,12 @@ use crate::{
     AttributeType, Attributes, EffectContext,
     attributes::{Modifier, Operator, Source},
     content::{Expiry, SourceValues},
+    schema::Float,
     world::{
+        cause::Cause,
         dice::Dice,
         event::{EffectEnd, EffectMoment},
-        ids::{AbilityId, AbilityIndex, ActorId, EffectId},
+        ids::{AbilityId, AbilityIndex, ActorId, EffectId, Serial},
         profile::Traits,
         queue::Due,
         state::{Keeper, LiveEffect, ShieldState},
@@ -107,6 +109,20 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             })
         })?;
         outcome.map_err(|error| self.fault(id.actor, error)).ok()
+    }
+
+    /// Makes the actor's modifiers those that its effects hold, whatever the game did to them.
+    #[cold]
+    pub(crate) fn hold_all_again(&mut self, id: ActorId) -> Option<()> {
+        let actor = self.own(id)?;
+        let effects: Vec<_> = actor.effects.iter().map(|live| live.serial).collect();
+        let is_stray = |serial| actor.effect(Serial(serial)).is_none_or(|live| !live.is_active);
+        let sources = actor.attributes.modifiers().filter_map(|(_, modifier)| modifier.source());
+        for stray in sources.filter(|source| source.as_effect().is_some_and(is_stray)).collect::<Vec<_>>() {
+            self.reshape(id, |attributes| attributes.remove_source(stray));
+        }
+        effects.into_iter().for_each(|serial| _ = self.hold_again(EffectId { actor: id, serial }));
+        self.plant_regeneration(id)
     }
 
     /// Takes back what [`activate`](Self::activate) gave. `keeper` is the effect's.
@@ -211,10 +227,29 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     pub(super) fn capture_again(&mut self, id: EffectId) -> Option<()> {
         let mut cause = (*self.state.effect(id)?.cause).clone();
         self.view().capture_source(&mut cause);
+        self.discount_itself(id, &mut cause);
         self.touch_effect(id)?.cause = self.share(cause);
         self.retime(id, false);
         self.resize_shield(id);
         self.hold_again(id)
+    }
+
+    /// Takes its own modifiers out of what `cause` captured of its holder, or a buff that reads
+    /// what it modifies would grow each time.
+    pub(super) fn discount_itself(&self, id: EffectId, cause: &mut Cause<K, C>) -> Option<()> {
+        let source = cause.captured.source.as_mut().filter(|source| source.actor == id.actor)?;
+        self.state.effect(id).filter(|live| self.book.profile(live.def).can_feed_itself)?;
+        let attributes = &self.state.actors.get(id.actor)?.attributes;
+        let without =
+            attributes.preview(|batch| Ok(batch.remove_source(Source::effect(id.serial.0)))).ok()?;
+        for change in without.changes() {
+            let value = &mut source.values.as_mut()[change.attribute.index()];
+            // What is hidden from a client stays so.
+            if value.is_finite() {
+                *value = change.after;
+            }
+        }
+        Some(())
     }
 
     /// Scales what is left of its shield, if its amount has changed.
@@ -339,11 +374,12 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             _ => ends,
         };
         live.expires = Some(expires);
-        if left.amount == 0 {
-            self.nested(id.actor, |engine| engine.expire(id, expires))
-        } else {
-            self.schedule(expires, id.actor, id.serial, Due::Expiry);
-            Some(())
+        if first.is_none() {
+            // A number of ticks is now spread over another duration.
+            self.retime(id, false);
         }
+        // Even at 0, since a chain that is too long leaves it to the timer.
+        self.schedule(expires, id.actor, id.serial, Due::Expiry);
+        if left.amount == 0 { self.nested(id.actor, |engine| engine.expire(id, expires)) } else { Some(()) }
     }
 }

@@ -174,8 +174,17 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         held.cloned()
     }
 
+    /// Lets held keys try again, now that a target which was dead or a friend may be neither.
+    pub(crate) fn retry_held_keys(&mut self) {
+        self.work.key_holders.retain(|&id| self.state.actors.get(id).is_some_and(Actor::holds_a_key));
+        for id in self.work.key_holders.iter().copied().collect::<SmallVec<[_; 16]>>() {
+            self.touch(id);
+        }
+    }
+
     /// Queues a cast of each held ability that could be cast now.
     pub(super) fn queue_repeats(&mut self, actor: ActorId) -> Option<()> {
+        self.work.key_holders.insert(actor);
         let view = self.view();
         let ready = self.own(actor)?.abilities.iter().filter_map(|granted| {
             let id = AbilityId { actor, serial: granted.serial };

@@ -13,7 +13,7 @@ use crate::{
     AttributeType, EffectContext,
     content::{Lifetime, Name, TagName},
     world::{
-        event::{CastEnd, EffectEnd, EventKind},
+        event::{CastEnd, EffectEnd, EventKind, Topic},
         ids::{AbilityId, AbilityIndex, ActorId, EffectId, EffectIndex, LaunchId, TagIndex},
         state::{Keeper, Role, Stage, TagCounts},
     },
@@ -131,7 +131,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             for (serial, def, cause) in effects {
                 self.watch_source(EffectId { actor: id, serial }, &book.effect(def).1, &cause);
             }
-            self.state.actors.get_mut(id).into_iter().for_each(|actor| actor.notes.is_touched = false);
+            if let Some(actor) = self.state.actors.get_mut(id) {
+                actor.notes.is_touched = false;
+                self.work.key_holders.extend(actor.holds_a_key().then_some(id));
+            }
         }
         self.work.touched.retain(|&id| self.state.actors.get(id).is_some_and(|actor| actor.notes.is_touched));
     }
@@ -173,10 +176,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.touch(id)?.tags = tags;
         let before = before?;
         for lost in before.iter().filter(|&name| after.iter().all(|tag| tag.0 != *name)) {
-            self.announce(id, None, EventKind::TagLost(TagName(lost.clone())));
+            self.tell_of(Topic::Tags, id, || EventKind::TagLost(TagName(lost.clone())));
         }
         for &gained in after.iter().filter(|tag| !before.contains(&tag.0)) {
-            self.announce(id, None, EventKind::TagGained(gained.clone()));
+            self.tell_of(Topic::Tags, id, || EventKind::TagGained(gained.clone()));
         }
         Some(())
     }

@@ -24,7 +24,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     pub(crate) fn publish_values(&mut self, id: ActorId, pauses: bool) -> Option<()> {
         let actor = self.state.actors.get_mut(id)?;
         actor.notes.pool_marks = None;
-        let is_watched = self.log.wants(Topic::Attributes) || actor.attributes.schema().pool_count > 0;
+        let is_watched = self.log.wants(Topic::Attributes)
+            || actor.attributes.schema().pool_count > 0
+            || actor.notes.traits.has(Traits::SCRIPTED);
         let old = self.state.actors.publish(id)?;
         if is_watched { self.announce_changes(id, &old, pauses) } else { Some(()) }
     }
@@ -33,16 +35,12 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let new = *self.state.actors.published(id)?;
         let changes = K::ALL.iter().zip(old.as_ref().iter().zip(new.as_ref()));
         for (&attribute, (&from, &to)) in changes.filter(|(_, (from, to))| from != to) {
-            self.emit(Topic::Attributes, id, None, &[], || EventKind::AttributeChanged {
-                attribute,
-                from,
-                to,
-            });
+            self.tell_of(Topic::Attributes, id, || EventKind::AttributeChanged { attribute, from, to });
             if to < from {
                 let actor = self.state.actors.get(id)?;
                 let may_pause = pauses && !actor.regrowths.is_empty();
                 if actor.attributes.is_empty_pool(attribute) {
-                    self.announce(id, None, EventKind::PoolDepleted(attribute));
+                    self.tell_of(Topic::Pools, id, || EventKind::PoolDepleted(attribute));
                 }
                 if may_pause {
                     self.pause_regeneration(id, attribute);
@@ -113,8 +111,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 if is_own && !actor.regrowths.is_empty() {
                     self.wake_regeneration(id);
                 }
-                if is_own && self.state.actors.get(id)?.abilities.iter().any(|granted| granted.held.is_some())
-                {
+                if is_own && self.state.actors.get(id)?.holds_a_key() {
                     self.queue_repeats(id);
                 }
                 self.state.actors.get_mut(id)?.notes.is_touched = false;

@@ -131,7 +131,7 @@ impl Display for Blocked {
             Self::By(effect) => return write!(f, "blocked by {effect}"),
             Self::Invincible => "the target is invincible",
             Self::Chance => "its chance failed",
-            Self::Runaway => "too deep in a chain",
+            Self::Runaway => "too many effects were set off",
         })
     }
 }

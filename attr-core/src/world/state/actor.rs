@@ -176,6 +176,11 @@ impl<K: AttributeType, C> Actor<K, C> {
             && self.abilities.iter().all(|granted| granted.cast.is_none() && granted.held.is_none())
     }
 
+    #[inline]
+    pub(crate) fn holds_a_key(&self) -> bool {
+        self.abilities.iter().any(|granted| granted.held.is_some())
+    }
+
     pub(super) fn deadlines(&self, show: &mut Deadlines<'_>) {
         self.effects.iter().for_each(|effect| effect.deadlines(show));
         self.abilities.iter().for_each(|ability| ability.deadlines(show));

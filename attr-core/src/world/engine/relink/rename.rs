@@ -178,10 +178,18 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             renamed.map_err(|name| effects.push((live.serial, name, Arc::clone(&live.cause)))).is_ok()
         });
         actor.gather_traits();
+        // An effect that ends looks for its modifiers only if its definition has some.
+        let bare = actor.effects.iter().filter(|live| {
+            live.def != EffectIndex::TIMED_MODIFIER && book.effect(live.def).1.modifiers.is_empty()
+        });
+        let bare: Vec<Source> = bare.map(|live| Source::effect(live.serial.0)).collect();
         for granted in &mut actor.abilities {
             abilities.extend(renaming.granted(id, granted).err().map(|name| (granted.serial, name)));
         }
 
+        for source in bare {
+            self.reshape(id, |attributes| attributes.remove_source(source));
+        }
         for (serial, name, cause) in effects {
             renaming.losses.push(Loss::Effect(id, name.clone()));
             self.reshape(id, |attributes| attributes.remove_source(Source::effect(serial.0)));
