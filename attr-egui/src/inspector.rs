@@ -161,11 +161,14 @@ impl Inspector {
         if !can_write && self.tab == InspectorTab::Edit {
             self.tab = InspectorTab::Info;
         }
-        ui.selectable_value(&mut self.tab, InspectorTab::Info, "Info");
-        if can_write {
-            ui.selectable_value(&mut self.tab, InspectorTab::Edit, "Edit");
+        let tabs = [
+            (InspectorTab::Info, "Info"),
+            (InspectorTab::Edit, "Edit"),
+            (InspectorTab::Abilities, "Abilities"),
+        ];
+        for (tab, name) in tabs.into_iter().filter(|(tab, _)| can_write || *tab != InspectorTab::Edit) {
+            ui.selectable_value(&mut self.tab, tab, name).named(format_args!("{name} tab"));
         }
-        ui.selectable_value(&mut self.tab, InspectorTab::Abilities, "Abilities");
         shown
     }
 }

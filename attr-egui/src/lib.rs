@@ -20,3 +20,7 @@ pub use inspector::{Inspector, InspectorTab};
 pub use keys::key_change;
 pub use log::EventLog;
 pub use values::{edit_attributes, edit_struct, show_attributes};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/editor.md")]
+mod manual {}

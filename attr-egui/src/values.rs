@@ -81,19 +81,18 @@ fn edit_base<K: AttributeType>(
         && (field.max().is_some() || field.moving_max().is_some());
     let (mut number, range) = (base.to_f64() * scale, low * scale..=high * scale);
     let is_whole = field.kind().is_integer();
-    let response = if has_ends {
-        let slider = Slider::new(&mut number, range).clamping(SliderClamping::Edits).suffix(suffix);
-        let slider = slider.logarithmic(high - low > 10_000.0).update_while_editing(false);
-        let slider = if is_whole { slider.integer() } else { slider };
-        ui.add(slider.custom_formatter(|number, _| brief(number)))
-    } else {
-        let speed = (number.abs() / 100.0).max(if is_whole { 0.1 } else { 0.01 });
-        let drag = DragValue::new(&mut number).range(range).clamp_existing_to_range(false).speed(speed);
-        let drag = drag.suffix(suffix).update_while_editing(false);
-        let drag = if is_whole { drag.max_decimals(0) } else { drag };
-        ui.add(drag.custom_formatter(|number, _| brief(number)))
-    };
-    let is_changed = response.named(field.label()).documented(field.doc()).changed();
+    let mut is_changed = false;
+    if has_ends {
+        let slider =
+            Slider::new(&mut number, range.clone()).clamping(SliderClamping::Edits).show_value(false);
+        let slider = slider.logarithmic(high - low > 10_000.0).trailing_fill(true);
+        is_changed = ui.add(slider).named(field.label()).documented(field.doc()).changed();
+    }
+    let speed = (number.abs() / 100.0).max(if is_whole { 0.1 } else { 0.01 });
+    let drag = DragValue::new(&mut number).range(range).clamp_existing_to_range(false).speed(speed);
+    // Half of a typed number could kill the actor.
+    let drag = drag.suffix(suffix).update_while_editing(false).custom_formatter(|number, _| brief(number));
+    is_changed |= ui.add(drag).named(field.label()).documented(field.doc()).changed();
     if field.pool().is_none() && value != base {
         ui.weak(format!("now {}", shown(value, field)));
     }

@@ -13,7 +13,6 @@ use attr_core::{
 use super::{
     Editor,
     entry::Entry,
-    history::Change,
     merge::{Versions, merge},
 };
 
@@ -99,15 +98,13 @@ impl Editor {
         }
         let base = disk.files.content().clone();
         disk.fault = disk.files.reload().err();
-        let versions = Versions { base: &base, mine: &self.content, theirs: disk.files.content() };
-        let merged = merge(&versions, &mut disk.clashes);
-        if merged == self.content {
-            // Only the line numbers are new.
-            self.content = merged;
-            self.refresh();
-        } else {
-            self.commit(merged, Change::new("the change on disk"));
+        let theirs = disk.files.content();
+        self.content = merge(&Versions { base: &base, mine: &self.content, theirs }, &mut disk.clashes);
+        // Otherwise an undo would take back someone else's work along with one's own.
+        for mine in self.history.contents() {
+            *mine = merge(&Versions { base: &base, mine, theirs }, &mut Vec::new());
         }
+        self.refresh();
     }
 
     pub(super) fn watch_files(&mut self) {

@@ -32,6 +32,7 @@ pub(super) struct Change {
 #[derive(Debug)]
 struct Step {
     content: Content,
+    /// What was open on that side.
     selected: Option<Entry>,
     change: Change,
 }
@@ -49,6 +50,10 @@ impl History {
 
     pub(super) fn redo_label(&self) -> Option<&str> {
         self.future.last().map(|step| step.change.label.as_str())
+    }
+
+    pub(super) fn contents(&mut self) -> impl Iterator<Item = &mut Content> {
+        self.past.iter_mut().chain(&mut self.future).map(|step| &mut step.content)
     }
 
     pub(super) fn end_gesture(&mut self) {
@@ -80,8 +85,9 @@ impl Editor {
         change.renamed = change.renamed.map(|(from, to)| (to, from));
         self.link.renames.extend(change.renamed.clone());
         (self.history.gesture, self.notice) = (None, None);
-        let back =
-            Step { content: replace(&mut self.content, content), selected: self.selected.clone(), change };
+        // The way back shows the same entry, unless it has another name there or none.
+        let here = selected.clone().filter(|entry| entry.exists(&self.content)).or(self.selected.clone());
+        let back = Step { content: replace(&mut self.content, content), selected: here, change };
         self.turn_to(selected);
         self.refresh();
         back

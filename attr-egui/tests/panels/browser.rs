@@ -1,0 +1,109 @@
+//! Searching, creating, duplicating, renaming and deleting.
+
+use attr_core::prelude::*;
+use attr_egui::Editor;
+use egui::Key;
+use egui_kittest::Harness;
+
+use crate::studio::*;
+
+#[test]
+fn search_reads_names_and_descriptions() {
+    let mut studio = studio();
+    studio.fill("Search content", "FIRE");
+    let listed = |studio: &Studio| {
+        ["fireball", "Damage.Fire", "burn", "haste"].map(|name| studio.has_control(&format!("Open {name}")))
+    };
+    assert_eq!(listed(&studio), [true, true, false, false]);
+    studio.fill("Search content", "hurts");
+    assert_eq!(listed(&studio), [false, false, true, false]);
+}
+
+#[test]
+fn new_entries_are_valid_even_in_empty_content() {
+    let editor = Editor::new(Content::default());
+    let mut studio = Harness::new_ui_state(|ui, editor: &mut Editor| editor.show(ui), editor);
+    for kind in ["ability", "effect", "ability set", "tag", "ability"] {
+        studio.choose(&format!("New {kind}"), "Create");
+        assert_eq!(studio.state().problems(), []);
+    }
+    let content = studio.state().content();
+    let names: Vec<_> = content.abilities.iter().map(|(name, _)| name.as_str()).collect();
+    assert_eq!(names, ["new_ability", "new_ability_2"]);
+    assert_eq!((content.effects.len(), content.ability_sets.len(), content.tags.len()), (1, 1, 1));
+}
+
+#[test]
+fn a_taken_or_malformed_name_is_refused() {
+    let mut studio = studio();
+    studio.click("New effect");
+    studio.fill("Name", "burn");
+    assert!(studio.shows("the effect `burn` already exists"));
+    studio.click("Cancel");
+    studio.click("New tag");
+    studio.fill("Name", "A..B");
+    assert!(studio.shows("is not names joined by single dots"));
+    studio.press(Key::Escape);
+    assert!(!studio.has_control("Cancel"));
+    assert_eq!(*studio.state().editor.content(), original());
+}
+
+#[test]
+fn a_duplicate_is_the_same_under_a_free_name() {
+    let mut studio = studio();
+    studio.click("Open burn");
+    studio.choose("Duplicate…", "Duplicate");
+    assert_eq!(live(&studio).effects.get("burn_2"), original().effects.get("burn"));
+}
+
+#[test]
+fn rename_lists_the_uses_and_takes_them_along() {
+    let mut studio = studio();
+    studio.click("Open burn");
+    studio.click("Rename…");
+    assert!(studio.shows("It is used in 1 place") && studio.shows("fireball, on hit 2 apply effect"));
+    studio.fill("Name", "scald");
+    assert_eq!(*live(&studio), content_with("burn", "scald"));
+}
+
+#[test]
+fn a_renamed_ability_keeps_its_slot_and_level_through_undo() {
+    let mut studio = studio();
+    let Game { world, hero, .. } = studio.state_mut();
+    let ability = world.grant(*hero, "fireball").unwrap();
+    world.fill_slot(1, ability).unwrap();
+    world.set_level(ability, 4).unwrap();
+    let slotted = |studio: &Studio| {
+        let Game { world, hero, .. } = studio.state();
+        let hero = world.actor(*hero).unwrap();
+        let ability = world.ability(hero.slots().nth(1).unwrap().ability.unwrap()).unwrap();
+        (ability.name().to_owned(), ability.level(), hero.abilities().len())
+    };
+    studio.choose("Open fireball", "Rename…");
+    studio.fill("Name", "comet");
+    assert_eq!(slotted(&studio), ("comet".into(), 4, 1));
+    studio.click("Undo");
+    assert_eq!(slotted(&studio), ("fireball".into(), 4, 1));
+    assert!(!studio.shows("In the running game"));
+}
+
+#[test]
+fn delete_says_what_will_break() {
+    let mut studio = studio();
+    studio.choose("Open burn", "Delete…");
+    assert!(studio.shows("It is still used in 1 place"));
+    studio.click("Delete");
+    assert!(studio.shows("unknown effect `burn`"));
+    assert_eq!(*live(&studio), original());
+}
+
+#[test]
+fn what_a_deletion_costs_the_world_is_told() {
+    let mut studio = studio();
+    let Game { world, bot, .. } = studio.state_mut();
+    world.apply(*bot, "haste", Cause::new()).unwrap();
+    studio.choose("Open haste", "Delete…");
+    assert!(studio.shows("Nothing in the content uses it"));
+    studio.click("Delete");
+    assert!(studio.shows("lost the effect `haste`"));
+}

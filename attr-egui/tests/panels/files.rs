@@ -1,0 +1,123 @@
+//! Saving, and files that change beneath the editor.
+
+use std::{fs, thread, time::Duration};
+
+use attr_core::prelude::*;
+use attr_egui::SaveFailure;
+
+use crate::studio::*;
+
+const NINE: &str = "cooldown = \"9s\"";
+
+fn on_disk(studio: &Studio) -> String {
+    fs::read_to_string(studio.state().file()).unwrap()
+}
+
+fn write(studio: &mut Studio, text: &str) {
+    fs::write(studio.state().file(), text).unwrap();
+    studio.state_mut().editor.check_files();
+    studio.settle();
+}
+
+/// The fireball's cooldown is 9 in the editor, and not saved.
+fn edited() -> Studio {
+    let mut studio = studio();
+    studio.click("Open fireball");
+    studio.fill("cooldown duration", "9");
+    studio
+}
+
+#[test]
+fn a_save_changes_only_the_edited_value() {
+    let mut studio = edited();
+    assert!(studio.shows("Unsaved edits"));
+    studio.click("Save");
+    assert_eq!(on_disk(&studio), CONTENT.replace("cooldown = 2", NINE));
+    assert!(!studio.state().editor.has_unsaved_edits());
+    studio.choose("Undo", "Save");
+    assert_eq!(attr_core::files::load(studio.state().file()).unwrap(), original());
+}
+
+#[test]
+fn invalid_content_is_not_saved() {
+    let mut studio = edited();
+    studio.fill("cooldown duration", "-1");
+    studio.click("Save");
+    assert!(studio.shows("Not saved: the content has errors"));
+    assert_eq!(on_disk(&studio), CONTENT);
+}
+
+#[test]
+fn sync_alone_takes_a_change_on_disk_to_the_world() {
+    let mut game = studio().into_state();
+    fs::write(game.file(), CONTENT.replace("amount = 2", "amount = 3")).unwrap();
+    thread::sleep(Duration::from_millis(260));
+    assert!(game.editor.sync(&mut game.world) && !game.editor.sync(&mut game.world));
+    assert_eq!(*game.world.rules().content(), content_with("amount = 2", "amount = 3"));
+    assert!(!game.editor.has_unsaved_edits());
+}
+
+#[test]
+fn a_new_world_gets_the_edits_too() {
+    let mut game = edited().into_state();
+    let mut next = World::new(Rules::new::<Fighter>(original()).unwrap(), 2);
+    assert!(game.editor.sync(&mut next));
+    assert_eq!(*next.rules().content(), content_with("cooldown = 2", "cooldown = 9"));
+}
+
+#[test]
+fn changes_to_different_definitions_are_joined() {
+    let mut studio = edited();
+    let theirs = CONTENT.replace("amount = 2", "amount = 3").replace("slots = 3", "slots = 4 # More.");
+    write(&mut studio, &theirs);
+    studio.click("Save");
+    assert_eq!(on_disk(&studio), theirs.replace("cooldown = 2", NINE));
+}
+
+#[test]
+fn a_clash_stops_saving_until_a_side_is_chosen() {
+    for (button, cooldown) in [("Keep my fireball", NINE), ("Take the file's fireball", "cooldown = 5")] {
+        let mut studio = edited();
+        let theirs = CONTENT.replace("cooldown = 2", "cooldown = 5");
+        write(&mut studio, &theirs);
+        assert!(studio.shows("`fireball` changed both here and on disk"));
+        assert!(
+            matches!(studio.state_mut().editor.save(), Err(SaveFailure::Clash(name)) if name == "fireball")
+        );
+        assert_eq!(on_disk(&studio), theirs);
+        studio.choose(button, "Save");
+        assert_eq!(on_disk(&studio), CONTENT.replace("cooldown = 2", cooldown));
+        assert_eq!(*live(&studio), content_with("cooldown = 2", cooldown));
+    }
+}
+
+#[test]
+fn an_edited_definition_that_was_deleted_on_disk_is_a_clash() {
+    let mut studio = edited();
+    write(&mut studio, CONTENT.split("[abilities").next().unwrap());
+    assert!(live(&studio).abilities.get("fireball").is_some());
+    studio.click("Take the file's fireball");
+    assert!(live(&studio).abilities.is_empty());
+}
+
+#[test]
+fn a_broken_file_is_reported_and_never_overwritten() {
+    let mut studio = edited();
+    let broken = CONTENT.replace("duration = 3", "duration = = 3");
+    write(&mut studio, &broken);
+    assert!(studio.shows("game.toml:14"));
+    studio.click("Save");
+    assert_eq!(on_disk(&studio), broken);
+    write(&mut studio, CONTENT);
+    assert!(!studio.shows("game.toml:14"));
+    assert_eq!(*live(&studio), content_with("cooldown = 2", "cooldown = 9"));
+}
+
+#[test]
+fn undoing_an_earlier_edit_keeps_a_later_change_on_disk() {
+    let mut studio = edited();
+    write(&mut studio, &CONTENT.replace("amount = 2", "amount = 3"));
+    studio.click("Undo");
+    assert_eq!(*live(&studio), content_with("amount = 2", "amount = 3"));
+    assert!(!studio.state().editor.has_unsaved_edits());
+}

@@ -1,0 +1,75 @@
+//! Undo and redo.
+
+use egui::{Key, Modifiers, vec2};
+use egui_kittest::kittest::Queryable;
+
+use crate::studio::*;
+
+fn damage(amount: &str) -> attr_core::content::Content {
+    content_with("damage = 20", &format!("damage = {amount}"))
+}
+
+#[test]
+fn each_visit_to_a_field_is_one_step() {
+    let mut studio = studio();
+    studio.click("Open fireball");
+    studio.fill("on hit 1 damage amount", "123");
+    studio.fill("on hit 1 damage amount", "456");
+    for (button, amount) in [("Undo", "123"), ("Undo", "20"), ("Redo", "123"), ("Redo", "456")] {
+        studio.click(button);
+        assert_eq!(*live(&studio), damage(amount));
+        assert_eq!(studio.control("on hit 1 damage amount").value().unwrap(), amount);
+    }
+}
+
+#[test]
+fn a_drag_is_one_step() {
+    let mut studio = studio();
+    studio.click("Open fireball");
+    let start = studio.get_by(|node| node.label().is_some_and(|name| name == "Drag on hit 1 damage amount"));
+    let start = start.rect().center();
+    studio.hover_at(start);
+    studio.drag_at(start);
+    for moved in [12.0, 30.0, 60.0] {
+        studio.hover_at(start + vec2(moved, 0.0));
+        studio.step();
+    }
+    studio.drop_at(start + vec2(60.0, 0.0));
+    studio.settle();
+    assert_eq!(*live(&studio), damage("30"), "ten steps of 1");
+    studio.click("Undo");
+    assert_eq!(*live(&studio), original());
+}
+
+#[test]
+fn shortcuts_undo_and_redo_and_return_to_the_definition() {
+    let mut studio = studio();
+    studio.click("Open fireball");
+    studio.fill("on hit 1 damage amount", "1");
+    studio.click("Open haste");
+    studio.key_press_modifiers(Modifiers::COMMAND, Key::Z);
+    studio.settle();
+    assert_eq!(studio.control("on hit 1 damage amount").value().unwrap(), "20");
+    studio.key_press_modifiers(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+    studio.settle();
+    assert_eq!(studio.control("on hit 1 damage amount").value().unwrap(), "1");
+}
+
+#[test]
+fn an_effect_made_from_an_action_goes_with_one_undo() {
+    let mut studio = studio();
+    studio.click("Open fireball");
+    studio.choose("on hit 2 apply effect", "+ New effect `fireball_effect`");
+    assert!(live(&studio).effects.get("fireball_effect").is_some());
+    studio.click("Undo");
+    assert_eq!(*live(&studio), original());
+}
+
+#[test]
+fn a_new_edit_drops_what_could_be_redone() {
+    let mut editor = attr_egui::Editor::new(original());
+    editor.edit("slots", |content| content.slots = 4);
+    assert!(editor.undo() && !editor.undo());
+    editor.edit("slots", |content| content.slots = 5);
+    assert!(!editor.redo());
+}
