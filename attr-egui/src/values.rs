@@ -81,18 +81,19 @@ fn edit_base<K: AttributeType>(
         && (field.max().is_some() || field.moving_max().is_some());
     let (mut number, range) = (base.to_f64() * scale, low * scale..=high * scale);
     let is_whole = field.kind().is_integer();
-    let mut is_changed = false;
     if has_ends {
         let slider =
             Slider::new(&mut number, range.clone()).clamping(SliderClamping::Edits).show_value(false);
         let slider = slider.logarithmic(high - low > 10_000.0).trailing_fill(true);
-        is_changed = ui.add(slider).named(field.label()).documented(field.doc()).changed();
+        ui.add(slider).named(field.label()).documented(field.doc());
     }
     let speed = (number.abs() / 100.0).max(if is_whole { 0.1 } else { 0.01 });
     let drag = DragValue::new(&mut number).range(range).clamp_existing_to_range(false).speed(speed);
     // Half of a typed number could kill the actor.
     let drag = drag.suffix(suffix).update_while_editing(false).custom_formatter(|number, _| brief(number));
-    is_changed |= ui.add(drag).named(field.label()).documented(field.doc()).changed();
+    ui.add(drag).named(field.label()).documented(field.doc());
+    // The widget also calls itself changed while a number is only being typed.
+    let is_changed = number != base.to_f64() * scale && !number.is_nan();
     if field.pool().is_none() && value != base {
         ui.weak(format!("now {}", shown(value, field)));
     }

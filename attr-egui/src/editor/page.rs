@@ -65,7 +65,9 @@ impl Editor {
             if let Some((kind, name)) = &created {
                 kind.create(&mut content, name, &self.vocabulary);
             }
-            self.commit(content, Change { gesture, ..Change::new(label) });
+            if content != self.content {
+                self.commit(content, Change { gesture, ..Change::new(label) });
+            }
             ui.ctx().request_repaint();
         }
         // A new tag has nothing to fill in.
