@@ -92,17 +92,16 @@ impl Dialog {
     /// Gives whether Enter was pressed in it.
     fn name_field(&mut self, ui: &mut Ui, content: &Content, is_new: bool) -> bool {
         let id = ui.id().with("name");
-        if is_new {
-            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-            let all = CCursorRange::two(CCursor::new(0), CCursor::new(self.name.chars().count()));
-            state.cursor.set_char_range(Some(all));
-            state.store(ui.ctx(), id);
-        }
         let field =
             ui.add(TextEdit::singleline(&mut self.name).id(id).desired_width(f32::INFINITY)).named("Name");
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if ui.memory(|memory| memory.focused().is_none()) || is_new {
             field.request_focus();
+            // Only now, since a field that is drawn without the focus drops its selection.
+            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+            let all = CCursorRange::two(CCursor::new(0), CCursor::new(self.name.chars().count()));
+            state.cursor.set_char_range(Some(all));
+            state.store(ui.ctx(), id);
         }
         if field.changed() {
             let is_kept = self.verb == Verb::Rename && self.subject == self.name.trim();
