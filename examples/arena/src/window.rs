@@ -68,6 +68,7 @@ fn dress(ctx: &Context) {
     ctx.global_style_mut(|style| {
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill) = (palette::PANEL, palette::PANEL);
+        (visuals.error_fg_color, visuals.warn_fg_color) = (palette::HARM, palette::GOLD);
         visuals.extreme_bg_color = palette::BACKDROP;
         visuals.widgets.noninteractive.fg_stroke.color = palette::LABEL;
         let idle = &mut visuals.widgets.inactive;

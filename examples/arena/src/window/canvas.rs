@@ -8,7 +8,7 @@ use crate::{
     scene::Side,
 };
 
-/// A painter whose positions and sizes are in tiles. Text keeps its size, to stay readable.
+/// A painter whose positions and sizes are in tiles. Text is in points, to stay readable.
 pub struct Canvas {
     pub painter: Painter,
     centre: Pos2,
@@ -34,6 +34,11 @@ impl Canvas {
     /// Content may ask for any size, and none beyond the floor's own looks different.
     pub fn points(&self, tiles: f32) -> f32 {
         tiles.min(SPAN) * self.scale
+    }
+
+    /// The size of text that is `full` on a large floor. It shrinks a little with a small one.
+    pub fn text_size(&self, full: f32) -> f32 {
+        (full * (0.65 + self.scale / 100.0).min(1.0)).round()
     }
 
     pub fn rect(&self, rect: Rect) -> Rect {

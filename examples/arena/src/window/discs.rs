@@ -15,7 +15,7 @@ use super::{
 use crate::{Stat, aim::estimate, map::BODY_RADIUS, scene::Body};
 
 /// The most effects that are listed beneath a disc. The inspector has them all.
-const MAX_CHIPS: usize = 5;
+const MAX_CHIPS: usize = 4;
 
 /// One fighter, ready to draw.
 pub struct Disc<'a> {
@@ -94,12 +94,19 @@ impl Disc<'_> {
         pips(painter, row(3.0, 2.0), get(Stat::Ammo), get(Stat::MaxAmmo), palette::GOLD);
         bar(painter, row(8.0, 5.0), get(Stat::Health) / get(Stat::MaxHealth), palette::HEALTH);
         let colour = palette::side(self.body.side).lerp_to_gamma(Color32::WHITE, 0.55);
-        label(painter, row(12.0, 0.0).center(), Align2::CENTER_BOTTOM, &self.actor.to_string(), 12.0, colour);
+        label(
+            painter,
+            row(12.0, 0.0).center(),
+            Align2::CENTER_BOTTOM,
+            &self.actor.to_string(),
+            canvas.text_size(13.0),
+            colour,
+        );
 
         let casts = self.actor.abilities().filter_map(|ability| {
             Some((format!("{}…", ability.name()), cast_progress(ability)?, palette::SHIELD))
         });
-        let effects = self.actor.effects().map(|effect| {
+        let effects = self.actor.effects().filter(|effect| !self.is_innate(*effect)).map(|effect| {
             let stacks = if effect.stacks() > 1 { format!(" ×{}", effect.stacks()) } else { String::new() };
             (format!("{}{stacks}", effect.name()), share_left(effect), palette::effect(effect.definition()))
         });
@@ -108,11 +115,19 @@ impl Disc<'_> {
             top.y = chip(canvas, top, text, share, colour).bottom() + 3.0;
         }
     }
+
+    /// Whether it comes of a passive ability, and so is always there.
+    fn is_innate(&self, effect: EffectRef<'_, Stat>) -> bool {
+        let mut passives =
+            self.actor.abilities().filter(|ability| ability.definition().input == Input::Passive);
+        effect.time_left().is_none() && passives.any(|ability| Some(ability.id()) == effect.cause().ability)
+    }
 }
 
 /// A word on a bar.
 fn chip(canvas: &Canvas, top: Pos2, text: String, share: f32, colour: Color32) -> Rect {
-    let galley = canvas.painter.layout_no_wrap(text, FontId::proportional(11.0), palette::TEXT);
+    let galley =
+        canvas.painter.layout_no_wrap(text, FontId::proportional(canvas.text_size(12.0)), palette::TEXT);
     let rect = Align2::CENTER_TOP.anchor_size(top, vec2(galley.size().x.max(30.0) + 8.0, galley.size().y));
     bar(&canvas.painter, rect, share, colour.gamma_multiply(0.5));
     canvas.painter.galley(rect.center() - galley.size() / 2.0, galley, palette::TEXT);

@@ -109,7 +109,7 @@ fn cell(ui: &mut Ui, width: f32, slot: &Slot, ability: AbilityRef<'_, Stat>, col
 /// A word or two for why an ability is not ready.
 fn in_brief(refusal: &Refusal<Stat>) -> String {
     match refusal {
-        Refusal::OnCooldown(wait) => format!("{:.1} s", wait.amount()),
+        Refusal::OnCooldown(wait) => format!("{:.1} s", wait.amount().max(0.1)),
         Refusal::CannotAfford { pool, .. } => format!("no {pool}"),
         Refusal::BlockedBy(tag) => tag.rsplit('.').next().unwrap_or(tag).to_owned(),
         Refusal::Passive => "passive".into(),

@@ -44,8 +44,8 @@ pub fn element(tags: &[TagName]) -> Option<Color32> {
 /// That of its element, or else a hue that its name decides.
 pub fn ability(content: &Content, name: &str) -> Color32 {
     content.abilities.get(name).and_then(|ability| element(&ability.tags)).unwrap_or_else(|| {
-        let hash = name.bytes().fold(0_u16, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
-        Hsva::new(f32::from(hash % 360) / 360.0, 0.7, 1.0, 1.0).into()
+        let hash = name.bytes().fold(0_u16, |hash, byte| (hash ^ u16::from(byte)).wrapping_mul(40_503));
+        Hsva::new(f32::from(hash) / f32::from(u16::MAX), 0.7, 1.0, 1.0).into()
     })
 }
 

@@ -95,7 +95,7 @@ impl Sparks {
                         canvas.to_screen(*at) + flight,
                         Align2::CENTER_CENTER,
                         text,
-                        *size,
+                        canvas.text_size(*size),
                         colour,
                     );
                 }

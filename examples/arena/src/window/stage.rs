@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, time::Duration};
 
 use attr_core::{prelude::*, world::CastEnd};
-use eframe::egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Ui, vec2};
+use eframe::egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Ui, Vec2, WidgetInfo, WidgetType, vec2};
 
 use super::{
     canvas::{Canvas, label},
@@ -101,6 +101,14 @@ impl Stage {
         discs.iter().for_each(|disc| disc.labels(&canvas));
         self.sparks.draw(&canvas, now);
         self.captions(&canvas, scene.score, hint);
+
+        for disc in &discs {
+            let rect =
+                canvas.rect(Rect::from_center_size(disc.body.position, Vec2::splat(2.0 * BODY_RADIUS)));
+            // For screen readers, and for tests.
+            let info = || WidgetInfo::labeled(WidgetType::Image, true, disc.actor);
+            ui.interact(rect, response.id.with(disc.actor.id()), Sense::hover()).widget_info(info);
+        }
 
         let at = response.hover_pos().map(|point| canvas.to_floor(point));
         let click = at.filter(|_| ui.input(|input| input.pointer.primary_pressed()));

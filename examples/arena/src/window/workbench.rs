@@ -41,7 +41,12 @@ pub fn switch(ui: &mut Ui, is_on: &mut bool, key: Key, name: &str) -> bool {
 }
 
 impl Workbench {
-    pub fn new(editor: Option<Editor>) -> Self {
+    pub fn new(mut editor: Option<Editor>) -> Self {
+        // So that the form is not blank when it is first opened.
+        if let Some(editor) = &mut editor {
+            let first = editor.content().abilities.iter().next().map(|(name, _)| name.clone());
+            editor.select(NameKind::Ability, &first.unwrap_or_default());
+        }
         let walking = WALKING_KEYS.into_iter().flat_map(|(_, keys)| keys);
         let reserved = walking.chain([Key::F1, Key::F2, Key::F3, Key::F4, Key::F5, Key::F6, Key::Tab]);
         let inspector = Inspector::new()

@@ -34,6 +34,13 @@ fn a_mistake_in_the_content_is_named_with_its_line() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_it_says_so() {
+    let complaint = arena(&[]).unwrap_err();
+    assert!(complaint.contains("there is no display") && complaint.contains("--headless"), "{complaint}");
+}
+
+#[test]
 fn bad_arguments_are_explained() {
     for (arguments, reason) in [
         ("--hedless", "--hedless"),

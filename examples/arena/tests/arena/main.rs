@@ -5,3 +5,4 @@ mod deliveries;
 mod fights;
 mod loadouts;
 mod ring;
+mod window;
