@@ -178,3 +178,18 @@ fn a_behaviour_cannot_move_the_clocks_or_reload_and_its_error_is_a_fault() {
     let kinds: Vec<_> = world.drain_events().map(|event| event.kind).collect();
     assert_eq!(kinds, [EventKind::Fault(Fault::Error(WorldError::InBehaviour))]);
 }
+
+#[test]
+fn a_stack_that_joins_an_expiring_one_lives_on_alone() {
+    let toml = "effects.it = { duration = 1, behaviour = 'script', stacking = { limit = 3, expiry = 'own_timers' } }";
+    let (mut world, hero, _) = scripted(toml, |world, event| match event.kind {
+        EventKind::Effect { moment: EffectMoment::Expiring, .. } => {
+            world.apply(event.actor, "it", ()).map(drop)
+        }
+        _ => Ok(()),
+    });
+    let id = give(&mut world, hero, "it");
+    world.advance(secs(1.0));
+    let it = world.effect(id).unwrap();
+    assert_eq!((it.stacks(), it.time_left()), (1, Some(secs(1.0).into())));
+}

@@ -192,3 +192,16 @@ fn regeneration_starts_and_stops_with_its_rule() {
         assert_eq!(world.get(hero, Mana), Ok(80.0));
     }
 }
+
+#[test]
+fn stacks_that_had_their_own_timers_can_come_to_expire_one_at_a_time() {
+    let toml = "effects.it = { duration = 1, stacking = { limit = 3, expiry = 'own_timers' } }";
+    let (mut world, hero, _) = duel(toml);
+    let id = [(); 2].map(|()| give(&mut world, hero, "it"))[0];
+    world.reload(content(&toml.replace("own_timers", "one"))).unwrap();
+    world.advance(secs(1.0));
+    let it = world.effect(id).unwrap();
+    assert_eq!((it.stacks(), it.time_left()), (1, Some(secs(1.0).into())));
+    world.advance(secs(1.0));
+    assert!(world.effect(id).is_err());
+}

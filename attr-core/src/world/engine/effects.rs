@@ -276,6 +276,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             return self.shed(id, stacks.saturating_sub(due_too as u32 + 1).max(1), Moment { at, ..moment });
         } else if loses_one && stacks > 1 {
             let next = self.state.now(id.actor).after(Length::new(live.duration, moment.clock).at_least(1));
+            // Before a reload, each stack may have had its own timer.
+            self.touch_effect(id)?.later.clear();
             return self.shed(id, stacks - 1, next);
         }
         let is_heard = self.log.wants(EffectMoment::Expiring.topic()) || effect.behaviour.is_some();
@@ -313,14 +315,12 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Ends it, unless it has been given more time than `moment`.
     #[inline]
     pub(crate) fn lapse(&mut self, id: EffectId, moment: Moment) -> Option<()> {
-        let live = self.state.effect(id)?;
-        if live.ends() == Some(moment) {
-            self.end_effect(id, EffectEnd::Expired)
-        } else if live.expires == Some(moment) {
+        let live = self.state.effect(id).filter(|live| live.expires == Some(moment))?;
+        if live.later.partition_point(|&at| at <= moment.at) < live.later.len() {
             // A new stack joined as the last one was going.
             self.expire(id, moment)
         } else {
-            None
+            self.end_effect(id, EffectEnd::Expired)
         }
     }
 
