@@ -15,6 +15,7 @@ pages! {
     attribute_keys "../docs/attribute-keys.md"
     modifiers "../docs/modifiers.md"
     context "../docs/context.md"
+    effects "../docs/effects.md"
     hits "../docs/hits.md"
     abilities "../docs/abilities.md"
     cookbook "../docs/cookbook.md"
