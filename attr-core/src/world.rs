@@ -26,7 +26,7 @@ mod shape;
 pub(crate) mod state;
 pub(crate) mod time;
 pub(crate) mod view;
-mod work;
+pub(crate) mod work;
 
 pub use behaviour::Behaviour;
 pub use calculation::Calculation;

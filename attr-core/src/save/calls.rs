@@ -43,7 +43,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         ids.for_each(|id| is_retired[id.index as usize] = false);
         let mut writer = Writer::new(&self.rules.0);
         let body = saved::World {
-            header: self.header(),
+            footer: self.footer(),
             random: Wide(random),
             actors: actors.iter().map(|(id, actor)| writer.actor(id, actor)).collect(),
             free: actors.free.iter().copied().map(who).collect(),
@@ -75,8 +75,8 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         let (body, expected) = saved.borrow().0.open()?;
         let mut world = Self::new(rules, body.random.0);
         let (book, state) = (&*world.rules.0, &mut world.state);
-        let mut reader = Reader::new(book, &body.header, &body.causes, None)?;
-        (state.time, state.serial) = (body.header.time.0, Serial(body.header.serial.0));
+        let mut reader = Reader::new(book, &body.footer, &body.causes, None)?;
+        (state.time, state.serial) = (body.footer.time.0, Serial(body.footer.serial.0));
         let is_sound = body.stances.iter().all(|(a, b)| a <= b) && body.stances.is_sorted_by(|a, b| a < b);
         within("the list of teams' stances", ensure(is_sound, "is out of order"))?;
         state.stances = body.stances.iter().map(|&(a, b)| (Team(a), Team(b))).collect();
@@ -116,7 +116,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         let mut writer = Writer::new(&self.rules.0);
         let launches = self.state.launches.iter().filter(|launch| launch.caster == actor);
         let body = saved::LoneActor {
-            header: self.header(),
+            footer: self.footer(),
             actor: writer.actor(actor, state),
             left_behind: launches.map(|launch| writer.ability_name(launch.def)).collect(),
             causes: writer.causes,
@@ -142,7 +142,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         }
         let (body, expected) = saved.borrow().0.open()?;
         let moved = self.plan_move(body).ok_or(LoadError::Full)?;
-        let mut reader = Reader::new(&self.rules.0, &body.header, &body.causes, Some(moved))?;
+        let mut reader = Reader::new(&self.rules.0, &body.footer, &body.causes, Some(moved))?;
         let (read, actor) = reader.actor(&body.actor)?;
         let found = fingerprint(&self.rules.0, body, [&actor]);
         let (old, mut notes) = reader.finish();
@@ -153,7 +153,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         let id = read.id;
         self.state.actors.reserve();
         self.state.actors.put(id, actor);
-        self.state.serial = self.state.serial.max(Serial(body.header.serial.0));
+        self.state.serial = self.state.serial.max(Serial(body.footer.serial.0));
         self.engine().announce(id, None, EventKind::Spawned);
         Ok((id, self.take_in(Arrival { old, notes, actors: vec![read], launches: Vec::new(), is_unchanged })))
     }
@@ -172,8 +172,8 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         Some(Move { time: self.state.time, actor, ids })
     }
 
-    fn header(&self) -> saved::Header {
-        saved::Header {
+    fn footer(&self) -> saved::Footer {
+        saved::Footer {
             time: Wide(self.state.time),
             serial: Wide(self.state.serial.0),
             unfinished: !self.work.jobs.is_empty(),

@@ -33,7 +33,6 @@ pub(super) type Values = BTreeMap<String, f64>;
 
 frozen! {
     pub(super) struct World {
-        pub header: Header,
         pub random: Wide,
         pub actors: Vec<Actor>,
         /// The ids that vacant places will give, the next one last.
@@ -44,17 +43,19 @@ frozen! {
         /// The pairs of teams that are friends though they differ, or enemies though they do not.
         pub stances: Vec<(u32, u32)>,
         pub causes: Vec<Cause>,
+        pub footer: Footer,
     }
 
     pub(super) struct LoneActor {
-        pub header: Header,
         pub actor: Actor,
         /// The ability of each launch that it had under way.
         pub left_behind: Vec<String>,
         pub causes: Vec<Cause>,
+        pub footer: Footer,
     }
 
-    pub(super) struct Header {
+    /// It comes last, since TOML that is cut short between two lines still parses.
+    pub(super) struct Footer {
         /// In nanoseconds.
         pub time: Wide,
         /// The last that was issued.

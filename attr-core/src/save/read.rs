@@ -122,11 +122,11 @@ pub(super) struct Reader<'a, K: AttributeType, C: EffectContext> {
 impl<'a, K: AttributeType, C: EffectContext> Reader<'a, K, C> {
     pub(super) fn new(
         book: &'a Book<K, C>,
-        header: &saved::Header,
+        footer: &saved::Footer,
         causes: &[saved::Cause],
         moved: Option<Move>,
     ) -> Result<Self, LoadError> {
-        let (time, serial) = (header.time.0, header.serial.0);
+        let (time, serial) = (footer.time.0, footer.serial.0);
         within("the clock", ensure(time <= END_OF_TIME, "is past the end of time"))?;
         within("the last serial number", ensure(serial <= END_OF_TIME, "is more than a world can reach"))?;
         let mut reader = Self {
@@ -137,7 +137,7 @@ impl<'a, K: AttributeType, C: EffectContext> Reader<'a, K, C> {
             stats: Numbering::default(),
             groups: Numbering::default(),
             unplaced: Unplaced::default(),
-            notes: header.unfinished.then_some(LoadNote::Unfinished).into_iter().collect(),
+            notes: footer.unfinished.then_some(LoadNote::Unfinished).into_iter().collect(),
             book,
             time,
             serial,

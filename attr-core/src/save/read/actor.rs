@@ -15,6 +15,7 @@ use crate::{
         profile::Traits,
         state::{Actor, Keeper, Life, LiveEffect, RechargeKey, Regrowth, ShieldState, TagCount},
         time::END_OF_TIME,
+        work::MAX_EFFECTS,
     },
 };
 
@@ -147,6 +148,14 @@ fn check_ties<K: AttributeType, C>(actor: &Actor<K, C>) -> Checked<()> {
     let mut seen = BTreeSet::new();
     let mut serials = effects().chain(abilities()).chain(casts).chain(cooldowns);
     ensure(serials.all(|serial| seen.insert(serial)), "has two things with one serial number")?;
+
+    let defined = actor.effects.iter().filter(|live| live.def != EffectIndex::TIMED_MODIFIER);
+    ensure(defined.count() <= MAX_EFFECTS, "has more effects than an actor can")?;
+    let mut holders = actor.attributes.modifiers().filter_map(|(_, modifier)| modifier.source()?.as_effect());
+    ensure(
+        holders.all(|serial| actor.effect(Serial(serial)).is_some_and(|live| live.is_active)),
+        "has a modifier from an effect that is missing or suspended",
+    )?;
 
     let mut givers = actor.abilities.iter().filter_map(|granted| granted.giver);
     ensure(givers.all(|giver| actor.effect(giver).is_some()), "has an ability from an effect that it lacks")?;
