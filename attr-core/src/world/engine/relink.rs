@@ -131,6 +131,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             for (serial, def, cause) in effects {
                 self.watch_source(EffectId { actor: id, serial }, &book.effect(def).1, &cause);
             }
+            // As at the end of a review, this forgets where its pools stood.
+            self.publish_values(id, false);
             if let Some(actor) = self.state.actors.get_mut(id) {
                 actor.notes.is_touched = false;
                 self.work.key_holders.extend(actor.holds_a_key().then_some(id));
