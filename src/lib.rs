@@ -19,4 +19,5 @@ pages! {
     hits "../docs/hits.md"
     abilities "../docs/abilities.md"
     cookbook "../docs/cookbook.md"
+    saves "../docs/saves.md"
 }

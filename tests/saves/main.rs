@@ -1,0 +1,17 @@
+//! Saving worlds and actors, through the public API.
+
+mod formats;
+#[path = "../world/harness.rs"]
+#[allow(dead_code, reason = "the world's tests use the rest")]
+mod harness;
+#[path = "../world/random_fight.rs"]
+mod random_fight;
+
+mod actors;
+mod corruption;
+mod fights;
+mod mutations;
+mod new_content;
+mod new_structs;
+mod version_1;
+mod worlds;
