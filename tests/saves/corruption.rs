@@ -125,7 +125,7 @@ fn no_fraction_may_be_nan_or_infinite() {
         let saved: SavedWorld = ron::from_str(&format!("{}{bad}{}", &text[..start], &text[end..])).unwrap();
         match World::restore(rules.clone(), saved) {
             Ok((_, report)) => {
-                assert_eq!(report.to_string(), "the context has no place for the saved `scale`")
+                assert_eq!(report.to_string(), "the context has no place for the saved `scale`");
             }
             Err(_) => refused += 1,
         }
