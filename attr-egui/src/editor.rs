@@ -143,10 +143,7 @@ impl Editor {
             let problems = Panel::bottom(ui.id().with("problems")).resizable(true).default_size(64.0);
             problems.frame(frame(8, 0, 4)).show(ui, |ui| self.problem_list(ui));
         }
-        // Its own id keeps the focus in a field as the problems come and go.
-        ui.scope_builder(egui::UiBuilder::new().id(ui.id().with("form")), |ui| {
-            CentralPanel::default().frame(frame(8, 0, 6)).show(ui, |ui| self.form(ui));
-        });
+        CentralPanel::default().frame(frame(8, 0, 6)).show(ui, |ui| self.form(ui));
     }
 
     fn has_errors(&self) -> bool {

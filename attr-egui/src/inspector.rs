@@ -127,7 +127,8 @@ impl Inspector {
             return None;
         };
         let mut request = None;
-        ScrollArea::vertical().id_salt(self.tab).auto_shrink([false, true]).show(ui, |ui| match self.tab {
+        let area = ScrollArea::new([self.tab != InspectorTab::Info, true]);
+        area.id_salt(self.tab).auto_shrink([false, true]).show(ui, |ui| match self.tab {
             InspectorTab::Info => info::show(ui, actor),
             InspectorTab::Edit => {
                 edit_bases(ui, actor.attributes(), |field, value| {

@@ -11,7 +11,7 @@ use egui::{
     containers::menu::{MenuButton, MenuConfig},
 };
 
-use crate::words::{Described, matches, title};
+use crate::words::{Described, error_colour, matches, title};
 
 /// The most lines that are kept of each topic, so that a busy topic cannot push out a rare one.
 const LINES_PER_TOPIC: usize = 500;
@@ -98,7 +98,7 @@ impl EventLog {
             for (topic, line) in lines.get(rows).unwrap_or_default() {
                 let text = RichText::new(format!("{:.2}  {}", line.time.as_secs_f64(), line.text));
                 let text = match topic {
-                    Topic::Faults => text.color(ui.visuals().error_fg_color),
+                    Topic::Faults => text.color(error_colour(ui)),
                     Topic::Deaths => text.strong(),
                     _ => text,
                 };

@@ -3,7 +3,10 @@
 use std::fmt::Display;
 
 use attr_core::content::Segment;
-use egui::{Response, Ui};
+use egui::{
+    Color32, Id, Response, TextEdit, Ui,
+    text::{CCursor, CCursorRange},
+};
 
 /// `on_hit` as `On hit`.
 pub(crate) fn title(key: &str) -> String {
@@ -46,8 +49,21 @@ pub(crate) fn matches(text: &str, search: &str) -> bool {
     search.to_lowercase().split_whitespace().all(|word| text.contains(word))
 }
 
+/// egui's own is a pure red, which is hard to read on a dark panel.
+pub(crate) fn error_colour(ui: &Ui) -> Color32 {
+    let visuals = ui.visuals();
+    visuals.error_fg_color.lerp_to_gamma(Color32::WHITE, if visuals.dark_mode { 0.42 } else { 0.0 })
+}
+
 pub(crate) fn error(ui: &mut Ui, text: impl Display) -> Response {
-    ui.colored_label(ui.visuals().error_fg_color, text.to_string())
+    ui.colored_label(error_colour(ui), text.to_string())
+}
+
+/// Makes the next key replace a text field's text. Call it after the field is drawn.
+pub(crate) fn select_all(ui: &Ui, field: Id, text: &str) {
+    let mut state = TextEdit::load_state(ui.ctx(), field).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.store(ui.ctx(), field);
 }
 
 pub(crate) trait Described {

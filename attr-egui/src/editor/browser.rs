@@ -71,11 +71,13 @@ impl Editor {
         let problems = self.problems.iter().filter(|problem| {
             Entry::around(&self.content, problem.path()).is_some_and(|(around, _)| around == entry)
         });
+        let is_selected = self.selected.as_ref() == Some(&entry);
         let text = match problems.max_by_key(|problem| problem.severity()) {
+            Some(_) if is_selected => RichText::new(format!("⚠ {entry}")),
             Some(worst) => RichText::new(format!("⚠ {entry}")).color(colour(ui, worst)),
             None => RichText::new(entry.to_string()),
         };
-        let button = Button::selectable(self.selected.as_ref() == Some(&entry), text).truncate();
+        let button = Button::selectable(is_selected, text).truncate();
         let response = ui.add(button).named(format_args!("Open {entry}")).documented(doc);
         if let Entry::Named(kind, name) = &entry {
             response.context_menu(|ui| self.verbs(ui, *kind, name));

@@ -1,17 +1,14 @@
 //! Creating, duplicating, renaming and deleting an entry.
 
 use attr_core::content::{Content, Name, Path};
-use egui::{
-    Button, Context, Id, Key, Modal, ScrollArea, TextEdit, Ui,
-    text::{CCursor, CCursorRange},
-};
+use egui::{Button, Context, Id, Key, Modal, ScrollArea, TextEdit, Ui};
 
 use super::{
     Editor,
     entry::{Entry, Kind},
     history::Change,
 };
-use crate::words::{Described, counted, error, place};
+use crate::words::{Described, counted, error, select_all};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verb {
@@ -78,7 +75,7 @@ impl Dialog {
         }
         ScrollArea::vertical().max_height(160.0).show(ui, |ui| {
             for (entry, rest) in self.uses.iter().filter_map(|path| Entry::around(content, path)) {
-                ui.label(format!("{entry}, {}", place(rest)));
+                ui.label(entry.spot(rest));
             }
         });
         let buttons = ui.horizontal(|ui| {
@@ -98,10 +95,7 @@ impl Dialog {
         if ui.memory(|memory| memory.focused().is_none()) || is_new {
             field.request_focus();
             // Only now, since a field that is drawn without the focus drops its selection.
-            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-            let all = CCursorRange::two(CCursor::new(0), CCursor::new(self.name.chars().count()));
-            state.cursor.set_char_range(Some(all));
-            state.store(ui.ctx(), id);
+            select_all(ui, id, &self.name);
         }
         if field.changed() {
             let is_kept = self.verb == Verb::Rename && self.subject == self.name.trim();

@@ -5,7 +5,7 @@ use std::fmt;
 use attr_core::content::{Content, Name, NameKind, Path, ProblemKind, Segment, Vocabulary};
 
 use super::starter;
-use crate::words::title;
+use crate::words::{place, title};
 
 /// A kind of entry that has a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -147,6 +147,15 @@ impl Entry {
                 Path::from_iter([Segment::Key(kind.key()), Segment::Entry(name.clone())])
             }
             Self::Setting(key) => Path::from_iter([Segment::Key(key)]),
+        }
+    }
+
+    /// Names a place within it.
+    pub(super) fn spot(&self, rest: &[Segment]) -> String {
+        match (self, rest) {
+            (Self::Named(Kind::Set, name), _) => format!("the ability set {name}"),
+            (_, []) => self.to_string(),
+            _ => format!("{self}, {}", place(rest)),
         }
     }
 

@@ -18,7 +18,10 @@ use attr_core::content::{
     Content, Lifetime, Name, NameKind, Path, Problem, Segment, Vocabulary,
     part::{Choice, Part, View},
 };
-use egui::{Align, ComboBox, DragValue, Id, Label, Response, RichText, TextEdit, Ui, UiBuilder};
+use egui::{
+    Align, Atom, AtomExt as _, Button, ComboBox, DragValue, Id, Label, Response, RichText, TextEdit, Ui,
+    UiBuilder,
+};
 
 use super::{
     entry::{Entry, Kind},
@@ -71,6 +74,7 @@ pub(super) struct Form<'a> {
     pub entry: &'a Entry,
     /// The part that is being drawn.
     pub path: Path,
+    pub id: Id,
     /// The parts whose heads are in the present row.
     pub row: Vec<Path>,
     /// Whether the part that is being drawn reads best as a percentage.
@@ -141,7 +145,7 @@ impl Form<'_> {
         after: impl FnOnce(&mut Self, &mut Ui),
     ) {
         // Ids follow the path, so that a field keeps the focus as rows above it come and go.
-        let id = Id::new(("attr form", &self.path));
+        let id = self.id.with(&self.path);
         ui.scope_builder(UiBuilder::new().id(id), |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
@@ -267,8 +271,15 @@ fn option(ui: &mut Ui, is_chosen: bool, key: &str, doc: &str) -> Response {
         Some((end, _)) => format!("{}…", sentence[..end].rsplit_once(' ').map_or("", |(start, _)| start)),
         None => sentence,
     };
-    let button = egui::Button::selectable(is_chosen, title(key)).right_text(RichText::new(gist).weak());
+    // The gap puts the docs in a column.
+    let font = egui::TextStyle::Button.resolve(ui.style());
+    let gap = Atom::default().atom_size([(96.0 - text_width(ui, title(key), font)).max(4.0), 0.0].into());
+    let button = Button::selectable(is_chosen, (title(key), gap, RichText::new(gist).weak(), Atom::grow()));
     ui.add(button.wrap_mode(egui::TextWrapMode::Extend)).named(title(key)).documented(doc)
+}
+
+fn text_width(ui: &Ui, text: String, font: egui::FontId) -> f32 {
+    ui.painter().layout_no_wrap(text, font, egui::Color32::PLACEHOLDER).size().x
 }
 
 fn label_column(ui: &mut Ui, text: &str, doc: &str) {

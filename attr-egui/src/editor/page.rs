@@ -9,7 +9,7 @@ use super::{
     history::Change,
     parts::find,
 };
-use crate::words::{Described, place};
+use crate::words::Described;
 
 impl Editor {
     /// Draws the form of the entry that is selected in the browser.
@@ -17,7 +17,7 @@ impl Editor {
         self.history.watch_gesture(ui.ctx());
         match self.selected.clone().filter(|entry| entry.exists(&self.content)) {
             Some(entry) => {
-                ui.horizontal_wrapped(|ui| self.heading(ui, &entry));
+                self.heading(ui, &entry);
                 ui.separator();
                 ScrollArea::vertical().id_salt(&entry).auto_shrink(false).show(ui, |ui| {
                     ui.push_id(&entry, |ui| self.fields(ui, &entry));
@@ -31,16 +31,21 @@ impl Editor {
 
     fn heading(&mut self, ui: &mut Ui, entry: &Entry) {
         self.trail.retain(|earlier| earlier.exists(&self.content));
-        if let Some(earlier) = self.trail.last()
-            && ui.button(format!("⏴ {earlier}")).named(format_args!("Back to {earlier}")).clicked()
-        {
-            let earlier = self.trail.pop();
-            self.turn_to(earlier);
-        }
-        ui.heading(entry.to_string());
+        ui.horizontal_wrapped(|ui| {
+            if let Some(earlier) = self.trail.last() {
+                let back = ui.button("⏴ Back").named(format_args!("Back to {earlier}"));
+                if back.on_hover_text(format!("To {earlier}")).clicked() {
+                    let earlier = self.trail.pop();
+                    self.turn_to(earlier);
+                }
+            }
+            ui.heading(entry.to_string());
+            if let Entry::Named(kind, _) = entry {
+                ui.weak(kind.noun());
+            }
+        });
         if let Entry::Named(kind, name) = entry {
-            ui.weak(kind.noun());
-            self.verbs(ui, *kind, name);
+            ui.horizontal_wrapped(|ui| self.verbs(ui, *kind, name));
         }
     }
 
@@ -55,6 +60,7 @@ impl Editor {
             state: &mut self.form,
             entry,
             path,
+            id: ui.id(),
             row: Vec::new(),
             is_share: false,
             outcome: Outcome::default(),
@@ -90,7 +96,7 @@ impl Editor {
         ui.add_space(8.0);
         ui.strong("Used by");
         let users = uses.iter().filter_map(|path| Some((Entry::around(&self.content, path)?, path)));
-        let clicked = users.filter(|((user, rest), _)| ui.link(format!("{user}, {}", place(rest))).clicked());
+        let clicked = users.filter(|((user, rest), _)| ui.link(user.spot(rest)).clicked());
         if let Some((user, path)) = clicked.last().map(|((user, _), path)| (user, path.clone())) {
             self.follow(user);
             self.form.scroll_to = Some(path);

@@ -30,7 +30,8 @@ pub(super) fn effect(content: &Content, vocabulary: &Vocabulary) -> Effect {
     let plain = known.into_iter().filter(|name| vocabulary.pools().all(|pool| pool != *name));
     let attribute = plain.rev().max_by_key(|name| used.iter().filter(|used| *used == name).count());
     let modifier = attribute.map(|attribute| EffectModifier::new(attribute, Operator::Multi, -0.3));
-    Effect::lasting(5).modifiers(modifier).stacking(Stacking::default())
+    let harmful = content.combat.harmful.first().filter(|_| modifier.is_some()).cloned();
+    Effect::lasting(5).tags(harmful).modifiers(modifier).stacking(Stacking::default())
 }
 
 /// Gives a part that was just added or chosen numbers that do something, where its defaults are 0.

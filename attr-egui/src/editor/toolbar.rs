@@ -4,7 +4,7 @@ use attr_core::content::Problem;
 use egui::{Button, Color32, Key, KeyboardShortcut, Label, Modifiers, RichText, ScrollArea, Sense, Ui};
 
 use super::{Editor, disk::WATCH_PERIOD, entry::Entry, merge};
-use crate::words::{Described, counted, error, place};
+use crate::words::{Described, counted, error, error_colour};
 
 impl Editor {
     /// Draws Save, Undo and Redo, and whatever needs the user's attention. While it is drawn it
@@ -112,8 +112,7 @@ impl Editor {
             for problem in &self.problems {
                 let around = Entry::around(&self.content, problem.path());
                 let text = match &around {
-                    Some((entry, [])) => format!("{entry}: {}", problem.message()),
-                    Some((entry, rest)) => format!("{entry}, {}: {}", place(rest), problem.message()),
+                    Some((entry, rest)) => format!("{}: {}", entry.spot(rest), problem.message()),
                     None => problem.to_string(),
                 };
                 let label = Label::new(RichText::new(text).color(colour(ui, problem))).selectable(false);
@@ -135,5 +134,5 @@ impl Editor {
 }
 
 pub(super) fn colour(ui: &Ui, problem: &Problem) -> Color32 {
-    if problem.is_error() { ui.visuals().error_fg_color } else { ui.visuals().warn_fg_color }
+    if problem.is_error() { error_colour(ui) } else { ui.visuals().warn_fg_color }
 }

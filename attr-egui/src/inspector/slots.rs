@@ -181,8 +181,11 @@ fn choose_ability<K: AttributeType, C: EffectContext>(
 ) -> Option<SlotChange> {
     let name = held.map(AbilityRef::name);
     let text = name.map_or_else(|| RichText::new("empty").weak(), RichText::new);
-    let menu =
-        ComboBox::from_id_salt(("ability", place)).height(420.0).selected_text(text).show_ui(ui, |ui| {
+    let menu = ComboBox::from_id_salt(("ability", place))
+        .width(84.0)
+        .height(420.0)
+        .selected_text(text)
+        .show_ui(ui, |ui| {
             let emptied = ui.selectable_label(name.is_none(), "empty").clicked().then_some(None);
             list_abilities(ui, world, name).map(Some).or(emptied)
         });

@@ -34,6 +34,15 @@ fn new_entries_are_valid_even_in_empty_content() {
 }
 
 #[test]
+fn typing_replaces_the_suggested_name() {
+    let mut studio = studio();
+    studio.click("New effect");
+    studio.event(egui::Event::Text("chill".into()));
+    studio.press(Key::Enter);
+    assert!(live(&studio).effects.get("chill").is_some());
+}
+
+#[test]
 fn a_taken_or_malformed_name_is_refused() {
     let mut studio = studio();
     studio.click("New effect");

@@ -49,6 +49,21 @@ fn a_mistake_is_shown_under_its_field_and_kept_from_the_world() {
 }
 
 #[test]
+fn typing_replaces_a_number_and_adds_to_a_formula() {
+    let mut studio = at("fireball");
+    for (typed, amount) in [("3 + level", "3 + level"), ("*2", "3 + level*2")] {
+        studio.click("on hit 1 damage amount");
+        if typed.starts_with('*') {
+            studio.press(egui::Key::End);
+        }
+        studio.event(egui::Event::Text(typed.into()));
+        studio.press(egui::Key::Enter);
+        assert_eq!(*live(&studio), content_with("damage = 20", &format!("damage = '{amount}'")));
+        assert!(!studio.ctx.text_edit_focused());
+    }
+}
+
+#[test]
 fn only_fields_that_apply_are_offered() {
     let mut studio = at("fireball");
     assert!(!studio.has_control("delivery projectiles pattern"));
@@ -73,7 +88,7 @@ fn a_folded_field_is_added_and_removed() {
 
 #[test]
 fn removing_a_field_gives_its_own_default_and_not_its_types() {
-    let changed = "cooldown = { duration = 2, charges = 3 }\naffects = ['self', 'friendly']";
+    let changed = "cooldown = { duration = 2, charges = 3 }\naffects = []";
     let mut studio = studio_with(&CONTENT.replace("cooldown = 2", changed));
     studio.click("Open fireball");
     studio.click("Remove cooldown charges");

@@ -1,10 +1,10 @@
 //! Magnitudes and lengths of time, typed as files write them.
 
 use attr_core::content::{Clock, Lifetime, Magnitude, NameKind, Segment, Span};
-use egui::{CursorIcon, Label, ScrollArea, Sense, TextEdit, TextStyle, Ui};
+use egui::{CursorIcon, Key, Label, ScrollArea, Sense, TextEdit, TextStyle, Ui};
 
-use super::Form;
-use crate::words::{Described, trimmed};
+use super::{Form, text_width};
+use crate::words::{Described, select_all, trimmed};
 
 const NOTATION: &str = "A number, 30%, a number for each level such as [10, 15, 25], or a formula such as \
     20 + 0.5 * source.Attack. A time may end in s, ms, min or turns.";
@@ -68,14 +68,23 @@ impl Form<'_> {
     /// A text field that keeps what is typed while it has the focus, and gives it as it changes.
     fn notation(&mut self, ui: &mut Ui, written: String) -> Option<String> {
         let id = ui.id().with(("notation", &self.path));
-        let had_focus = ui.memory(|memory| memory.has_focus(id));
-        let typed = self.state.typed.take_if(|(owner, _)| *owner == id).filter(|_| had_focus);
+        let typed = self.state.typed.take_if(|(owner, _)| *owner == id);
+        let typed = typed.filter(|_| ui.memory(|memory| memory.has_focus(id)));
+        let had_focus = typed.is_some();
         let mut text = typed.map_or(written, |(_, text)| text);
         let font = TextStyle::Body.resolve(ui.style());
-        let needed = ui.painter().layout_no_wrap(text.clone(), font, egui::Color32::PLACEHOLDER).size().x;
-        let width = (needed + 16.0).min(ui.available_size_before_wrap().x - 100.0).max(52.0);
-        let field = self.watch(ui.add(TextEdit::singleline(&mut text).id(id).desired_width(width)));
+        let needed = text_width(ui, text.clone(), font);
+        // A formula that is too long for the row wraps, and leaves room for the buttons after it.
+        let width = (needed + 16.0).min((ui.available_size_before_wrap().x - 70.0).max(120.0)).max(52.0);
+        let field =
+            TextEdit::multiline(&mut text).id(id).desired_rows(1).desired_width(width).return_key(None);
+        let field = self.watch(ui.add(field));
         if field.has_focus() {
+            if ui.input(|input| input.key_pressed(Key::Enter)) {
+                field.surrender_focus();
+            } else if !had_focus && !text.contains(' ') {
+                select_all(ui, id, &text);
+            }
             self.state.typed = Some((id, text.clone()));
         }
         field.on_hover_text(NOTATION).changed().then_some(text)

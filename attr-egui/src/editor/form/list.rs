@@ -103,7 +103,10 @@ impl Form<'_> {
             form.row(
                 ui,
                 item,
-                |form, ui| renamed = key.as_ref().and_then(|key| form.key_field(ui, key)),
+                |form, ui| match &key {
+                    Some(key) => renamed = form.key_field(ui, key),
+                    None => _ = ui.weak(format!("{}.", place + 1)),
+                },
                 |form, ui| {
                     rises = can_rise && form.tool(ui, "⬆", "Move up");
                     is_removed = form.tool(ui, "🗑", "Remove");

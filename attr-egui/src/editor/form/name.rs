@@ -92,7 +92,9 @@ impl Form<'_> {
             error(ui, fault);
             return None;
         }
-        let is_made = ui.button(format!("+ New {} `{name}`", kind.noun())).clicked() || is_entered;
+        let new =
+            Button::new(format!("+ New {} `{name}`", kind.noun())).wrap_mode(egui::TextWrapMode::Extend);
+        let is_made = ui.add(new).clicked() || is_entered;
         self.outcome.created = is_made.then(|| (declared, name.as_str().into()));
         is_made.then(|| name.into())
     }

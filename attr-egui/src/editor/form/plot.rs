@@ -44,6 +44,9 @@ impl Form<'_> {
             return;
         };
         let reads_level = variables.extract_if(.., |variable| variable == "level").count() > 0;
+        if variables == [magnitude.to_string().trim()] {
+            return;
+        }
         indented(ui, |ui| {
             if reads_level {
                 plot(ui, &values);

@@ -53,7 +53,7 @@ impl Form<'_> {
             ui.weak(field.name).documented(field.doc);
             self.within(Segment::Key(field.name), |form| form.head(ui, field.part));
         }
-        self.more(ui, fields, "…");
+        self.more(ui, fields, "more");
     }
 
     pub(super) fn record_body(&mut self, ui: &mut Ui, fields: &mut [Field<'_>]) {
@@ -94,7 +94,9 @@ impl Form<'_> {
         // Typing the default into a field must not make it vanish.
         self.state.unfolded.insert(self.path.clone());
         let is_present = matches!(field.part.view(), View::Optional(_)) && !field.is_default;
-        let can_go = is_present || !is_fixed(place, field);
+        // Items have their own buttons, and one more that removes them all would be hit by mistake.
+        let has_items = field.applies && matches!(field.part.view(), View::List(list) if list.count() > 0);
+        let can_go = is_present || !is_fixed(place, field) && (!has_items || field.is_default);
         let mut is_removed = false;
         let (name, doc) = (field.name, field.doc);
         self.row(
