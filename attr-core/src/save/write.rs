@@ -17,8 +17,8 @@ use crate::{
         cause::Shared,
         ids::{AbilityIndex, EffectIndex, StatIndex},
         state::{
-            Actor, Cast, Granted, Keeper, Launch, LiveEffect, Recharge, RechargeKey, Regrowth, Stage,
-            StatTerm,
+            Actor, Cast, Details, Granted, Keeper, Launch, LiveEffect, Recharge, RechargeKey, Regrowth,
+            Stage, StatTerm,
         },
         time::{Length, Moment, Ticker},
     },
@@ -226,13 +226,10 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
             ref cause,
             expires,
             duration,
-            ref later,
             keeper,
-            ticker: period,
-            ref interval,
-            shield,
-            seed,
+            ref details,
         } = *live;
+        let Details { ref later, ticker: period, interval, shield, seed } = **details;
         saved::Effect {
             serial: Wide(serial.0),
             name: (def != EffectIndex::TIMED_MODIFIER).then(|| self.effect_name(def)),
@@ -248,7 +245,7 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
                 Keeper::Modifier(handle) => saved::Keeper::Modifier(handle),
             }),
             ticker: period.map(ticker),
-            interval: interval.as_deref().copied().map(ticker),
+            interval: interval.map(ticker),
             shield_left: shield.left,
             shield_full: shield.full,
             seed: seed.0.map(Wide),

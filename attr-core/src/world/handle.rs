@@ -11,6 +11,7 @@ use super::{
     event::{Event, Topic},
     ids::LaunchId,
     log::Log,
+    queue::LOOK_AHEAD,
     state::State,
     view::View,
     work::{Job, Work},
@@ -72,13 +73,19 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// Takes out the events that wait, oldest first. Those that the iterator does not reach stay.
     #[inline]
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event<K, C>> {
-        core::iter::from_fn(|| self.next_event())
+        core::iter::from_fn(|| self.log.events.pop_front())
     }
 
     /// Takes out the oldest event. Unlike [`drain_events`](Self::drain_events), it leaves the world
     /// free to be used between one event and the next.
     #[inline]
     pub fn next_event(&mut self) -> Option<Event<K, C>> {
+        // A game that reads events this way is about to use their actors.
+        if self.log.warmed == 0 {
+            self.log.warmed = self.log.events.len().min(LOOK_AHEAD);
+            self.state.actors.warm(self.log.events.iter().take(LOOK_AHEAD).map(|event| event.actor));
+        }
+        self.log.warmed = self.log.warmed.saturating_sub(1);
         self.log.events.pop_front()
     }
 

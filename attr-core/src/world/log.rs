@@ -12,12 +12,14 @@ pub(crate) struct Log<K: AttributeType, C> {
     /// A server's own copies, which the game neither drains nor turns off.
     pub tap: Vec<Event<K, C>>,
     pub tapped: Topics,
+    /// How many of the next events are about actors that have been brought into the cache.
+    pub warmed: usize,
 }
 
 impl<K: AttributeType, C> Default for Log<K, C> {
     fn default() -> Self {
         let topics = Topic::ALL.iter().copied().collect();
-        Self { events: VecDeque::new(), topics, tap: Vec::new(), tapped: Topics::default() }
+        Self { events: VecDeque::new(), topics, tap: Vec::new(), tapped: Topics::default(), warmed: 0 }
     }
 }
 

@@ -63,8 +63,8 @@ impl PartialOrd for Timer {
 }
 
 const LANES: usize = 4;
-/// How many timers are shown ahead at a time.
-const LOOK_AHEAD: usize = 32;
+/// How many timers or events are looked ahead to at a time.
+pub(crate) const LOOK_AHEAD: usize = 32;
 
 /// Some timers that are about to be taken out.
 pub(crate) type Upcoming<'a> = Take<vec_deque::Iter<'a, Timer>>;

@@ -16,7 +16,7 @@ pub use ability::Slot;
 pub(crate) use ability::{Active, Cast, Granted, Recharge, RechargeKey, Stage, StatTerm};
 pub(crate) use actor::{Actor, Life, Regrowth, Role};
 pub(crate) use actors::Actors;
-pub(crate) use effect::{Keeper, LiveEffect, ShieldState};
+pub(crate) use effect::{Details, Keeper, LiveEffect, Rare, ShieldState};
 pub(crate) use launch::{Launch, LaunchBoost};
 pub(crate) use tags::{TagCount, TagCounts};
 

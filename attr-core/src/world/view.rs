@@ -131,7 +131,7 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
         }
         let target = effect.cause.captured.target.as_ref();
         let reading = Reading { target, ..self.reading(&effect.cause, None, effect.stacks) };
-        reading.number(amount, &mut effect.seed.fork(which.key()))
+        reading.number(amount, &mut effect.details.seed.fork(which.key()))
     }
 
     /// One of an effect's held amounts, for all of its stacks.

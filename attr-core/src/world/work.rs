@@ -12,6 +12,7 @@ use super::{
     ids::{AbilityId, ActorId, EffectId, EffectIndex, Serial},
     queue::{Queue, Timer},
     recycler::Recycler,
+    state::Rare,
     time::Moment,
 };
 use crate::{AttributeType, attributes::PoolMark};
@@ -64,6 +65,7 @@ pub(crate) struct Work<K: AttributeType, C> {
     pub revision: u64,
     pub causes: Recycler<Cause<K, C>>,
     pub bench: Bench<K>,
+    pub spare_details: Vec<Rare>,
     pub turn_timers: Vec<Timer>,
 }
 
@@ -82,6 +84,7 @@ impl<K: AttributeType, C> Default for Work<K, C> {
             revision: 0,
             causes: Recycler::default(),
             bench: None,
+            spare_details: Vec::new(),
             turn_timers: Vec::new(),
         }
     }

@@ -1,6 +1,6 @@
 //! An actor and its effects.
 
-use alloc::{boxed::Box, collections::BTreeSet, vec::Vec};
+use alloc::{collections::BTreeSet, vec::Vec};
 
 use super::{Checked, Reader, actor_id, all, ensure, size, span, within};
 use crate::{
@@ -13,7 +13,9 @@ use crate::{
         dice::Dice,
         ids::{EffectIndex, Serial, TagIndex},
         profile::Traits,
-        state::{Actor, Keeper, Life, LiveEffect, RechargeKey, Regrowth, ShieldState, TagCount},
+        state::{
+            Actor, Details, Keeper, Life, LiveEffect, Rare, RechargeKey, Regrowth, ShieldState, TagCount,
+        },
         time::END_OF_TIME,
         work::MAX_EFFECTS,
     },
@@ -107,12 +109,14 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
             cause: self.cause(saved.cause)?,
             expires,
             duration: span(saved.duration)?,
-            later,
             keeper,
-            ticker: self.ticker(saved.ticker, u32::MAX)?,
-            interval: self.ticker(saved.interval, 1)?.map(Box::new),
-            shield: ShieldState { left: size(saved.shield_left)?, full: size(saved.shield_full)? },
-            seed: Dice(saved.seed.map(|seed| seed.0)),
+            details: Rare::from(Details {
+                later,
+                ticker: self.ticker(saved.ticker, u32::MAX)?,
+                interval: self.ticker(saved.interval, 1)?,
+                shield: ShieldState { left: size(saved.shield_left)?, full: size(saved.shield_full)? },
+                seed: Dice(saved.seed.map(|seed| seed.0)),
+            }),
         })
     }
 

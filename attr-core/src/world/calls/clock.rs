@@ -11,8 +11,6 @@ use crate::{
 /// The deadlines that one step may meet, besides [`BUDGET_PER_ACTOR`] for each actor.
 const BUDGET: usize = 1_000_000;
 const BUDGET_PER_ACTOR: usize = 16;
-/// So few actors stay in the cache.
-const ALWAYS_CACHED: usize = 1024;
 
 impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// How far the clock has been advanced.
@@ -50,11 +48,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     #[inline]
     fn next_timer(&mut self, limit: u64) -> Option<Timer> {
         let actors = &self.state.actors;
-        self.work.queue.pop_by(limit, |upcoming| {
-            if actors.len() > ALWAYS_CACHED {
-                actors.warm(upcoming.map(|timer| timer.actor));
-            }
-        })
+        self.work.queue.pop_by(limit, |upcoming| actors.warm(upcoming.map(|timer| timer.actor)))
     }
 
     /// Begins an actor's turn. What it receives from now on counts only its later turns.

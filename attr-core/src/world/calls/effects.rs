@@ -1,6 +1,6 @@
 //! Applying and ending effects, and cues.
 
-use alloc::{boxed::Box, sync::Arc};
+use alloc::sync::Arc;
 
 use super::positive;
 use crate::{
@@ -190,7 +190,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     pub fn start_interval(&mut self, effect: EffectId, every: impl Into<Wait>) -> Result<(), WorldError> {
         let ticker = Ticker::new(self.state.now(effect.actor), positive(every, "interval")?, 1);
         let started = self.operate(|engine| {
-            engine.touch_effect(effect)?.interval = Some(Box::new(ticker));
+            engine.touch_effect(effect)?.details.interval = Some(ticker);
             engine.schedule(ticker.next, effect.actor, effect.serial, Due::Interval);
             Some(())
         });
@@ -202,7 +202,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// # Errors
     /// If it has ended.
     pub fn stop_interval(&mut self, effect: EffectId) -> Result<(), WorldError> {
-        self.operate(|engine| engine.touch_effect(effect).map(|live| live.interval = None))
+        self.operate(|engine| engine.touch_effect(effect).map(|live| live.details.interval = None))
             .ok_or(WorldError::StaleEffect(effect))
     }
 

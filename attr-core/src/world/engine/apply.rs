@@ -159,8 +159,15 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
         if effect.lasts() {
             let mut live =
                 LiveEffect { keeper, ..LiveEffect::new(id.serial, def, profile.traits, Arc::clone(&cause)) };
+            if profile.is_random
+                || effect.is_periodic()
+                || effect.shield.is_some()
+                || effect.stacking.is_some()
+            {
+                live.details = self.work.spare_details.pop().unwrap_or_default();
+            }
             if profile.is_random {
-                live.seed = self.dice.spawn();
+                live.details.seed = self.dice.spawn();
             }
             self.enlist(id, live, duration)?;
         }
@@ -310,12 +317,13 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
 fn add_timer<K: AttributeType, C>(live: &mut LiveEffect<K, C>, ends: Moment, most: u32) -> Moment {
     let first = live.expires.filter(|first| first.clock == ends.clock && most > 1);
     let first = if let Some(first) = first {
-        live.later.insert(0, first.at);
-        live.later.drain(..(live.later.len() + 1).saturating_sub(most as usize));
-        live.later.insert(live.later.partition_point(|&at| at <= ends.at), ends.at);
-        Moment { at: live.later.remove(0), ..ends }
+        let later = &mut live.details.later;
+        later.insert(0, first.at);
+        later.drain(..(later.len() + 1).saturating_sub(most as usize));
+        later.insert(later.partition_point(|&at| at <= ends.at), ends.at);
+        Moment { at: later.remove(0), ..ends }
     } else {
-        live.later.clear();
+        live.drop_later_timers();
         ends
     };
     live.expires = Some(first);

@@ -177,14 +177,14 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             (parts.zip(live.expires))
                 .map(|(parts, at)| Ticker::new(now, Length::new(live.duration, at.clock), parts))
         };
-        let old = live.ticker;
+        let old = live.details.ticker;
         let new = pace.map(|pace| {
             let mut ticker = old.filter(|_| !restarts).unwrap_or(pace);
             ticker.keep_pace_with(pace);
             ticker
         });
         if new != old {
-            self.touch_effect(id)?.ticker = new;
+            self.touch_effect(id)?.details.ticker = new;
             self.schedule(new?.next, id.actor, id.serial, Due::Tick);
         }
         Some(())
@@ -201,9 +201,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     #[inline]
     pub(super) fn refill_shield(&mut self, id: EffectId) -> Option<()> {
         let live = self.state.effect(id)?;
-        let (full, left) = (self.full_shield(live)?, live.shield.left);
+        let (full, left) = (self.full_shield(live)?, live.details.shield.left);
         let left = tidy(left + full / f64::from(live.stacks)).min(full).max(left);
-        self.touch_effect(id)?.shield = ShieldState { left, full };
+        self.touch_effect(id)?.details.shield = ShieldState { left, full };
         Some(())
     }
 
@@ -255,10 +255,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Scales what is left of its shield, if its amount has changed.
     pub(super) fn resize_shield(&mut self, id: EffectId) -> Option<()> {
         let live = self.state.effect(id)?;
-        let (old, full) = (live.shield, self.full_shield(live)?);
+        let (old, full) = (live.details.shield, self.full_shield(live)?);
         if full != old.full {
             let left = if old.full > 0.0 { tidy(old.left / old.full * full) } else { full };
-            self.touch_effect(id)?.shield = ShieldState { left, full };
+            self.touch_effect(id)?.details.shield = ShieldState { left, full };
         }
         Some(())
     }
@@ -268,16 +268,16 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     pub(crate) fn expire(&mut self, id: EffectId, moment: Moment) -> Option<()> {
         let live = self.state.effect(id).filter(|live| live.expires == Some(moment))?;
         let (def, stacks, effect) = (live.def, live.stacks, &self.book.effect(live.def).1);
-        let due_too = live.later.partition_point(|&at| at <= moment.at);
+        let due_too = live.details.later.partition_point(|&at| at <= moment.at);
         let loses_one = effect.stacking.as_ref().is_some_and(|stacking| stacking.expiry == Expiry::One);
-        if let Some(&at) = live.later.get(due_too) {
+        if let Some(&at) = live.details.later.get(due_too) {
             let live = self.touch_effect(id)?;
-            live.later.drain(..=due_too);
+            live.details.later.drain(..=due_too);
             return self.shed(id, stacks.saturating_sub(due_too as u32 + 1).max(1), Moment { at, ..moment });
         } else if loses_one && stacks > 1 {
             let next = self.state.now(id.actor).after(Length::new(live.duration, moment.clock).at_least(1));
             // Before a reload, each stack may have had its own timer.
-            self.touch_effect(id)?.later.clear();
+            self.touch_effect(id)?.details.later.clear();
             return self.shed(id, stacks - 1, next);
         }
         let is_heard = self.log.wants(EffectMoment::Expiring.topic()) || effect.behaviour.is_some();
@@ -304,7 +304,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.schedule(expires, id.actor, id.serial, Due::Expiry);
         self.emit_effect(id, def, &cause, moment);
         if let Some(full) = self.full_shield(self.state.effect(id)?) {
-            let shield = &mut self.touch_effect(id)?.shield;
+            let shield = &mut self.touch_effect(id)?.details.shield;
             *shield = ShieldState { left: shield.left.min(full), full };
         }
         self.retime(id, false);
@@ -316,7 +316,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     #[inline]
     pub(crate) fn lapse(&mut self, id: EffectId, moment: Moment) -> Option<()> {
         let live = self.state.effect(id).filter(|live| live.expires == Some(moment))?;
-        if live.later.partition_point(|&at| at <= moment.at) < live.later.len() {
+        if live.details.later.partition_point(|&at| at <= moment.at) < live.details.later.len() {
             // A new stack joined as the last one was going.
             self.expire(id, moment)
         } else {
@@ -353,6 +353,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 Some(())
             });
         }
+        live.details.recycle(&mut self.work.spare_details);
         Some(())
     }
 
@@ -363,16 +364,18 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let first = live.expires.filter(|first| first.clock == ends.clock);
         if first.is_none() {
             live.duration = left.amount;
-            live.later.clear();
+            live.drop_later_timers();
         }
-        live.later.iter_mut().for_each(|at| *at = ends.at.min(*at));
-        let expires = match (first, live.later.last_mut()) {
-            (Some(first), Some(last)) => {
-                *last = ends.at;
-                Moment { at: first.at.min(ends.at), ..ends }
-            }
-            _ => ends,
-        };
+        let mut expires = ends;
+        if let Some(first) = first
+            && !live.details.later.is_empty()
+        {
+            let later = &mut live.details.later;
+            later.pop();
+            later.iter_mut().for_each(|at| *at = ends.at.min(*at));
+            later.push(ends.at);
+            expires.at = first.at.min(ends.at);
+        }
         live.expires = Some(expires);
         if first.is_none() {
             // A number of ticks is now spread over another duration.

@@ -100,13 +100,13 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
                 let room = difference(most, absorbed);
                 if room > 0.0 && hit.reading().hit_meets(absorbs, &hit.tags, &mut dice)? {
                     // A client that is not told what a shield holds cannot predict.
-                    live.shield.left.partial_cmp(&room)?;
-                    absorbed = if live.shield.left >= room {
+                    live.details.shield.left.partial_cmp(&room)?;
+                    absorbed = if live.details.shield.left >= room {
                         most
                     } else {
-                        decimal::sum(absorbed, live.shield.left)
+                        decimal::sum(absorbed, live.details.shield.left)
                     };
-                    shields.push((live.serial, difference(live.shield.left, room).max(0.0)));
+                    shields.push((live.serial, difference(live.details.shield.left, room).max(0.0)));
                 }
             }
         }
@@ -157,7 +157,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
 
         let actor = self.touch(target)?;
         for &(serial, left) in &shields {
-            actor.effect_mut(serial)?.shield.left = left;
+            actor.effect_mut(serial)?.details.shield.left = left;
         }
         let (before, (min, _)) = (actor.attributes.pool_amount(pool), actor.attributes.pool_limits(pool));
         let wanted = match kind {

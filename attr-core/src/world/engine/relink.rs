@@ -266,14 +266,15 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             return self.end_effect(id, EffectEnd::Removed);
         }
         let (mut cause, stacks) = (alloc::sync::Arc::clone(&live.cause), live.stacks);
-        let (needs_seed, needs_timer) = (profile.is_random && live.seed.0.is_none(), live.expires.is_none());
+        let (needs_seed, needs_timer) =
+            (profile.is_random && live.details.seed.0.is_none(), live.expires.is_none());
         if profile.reads_target && cause.captured.target.is_none() {
             let values = *actor.attributes.values();
             cause = self.derive(&cause, |_, cause| cause.captured.target = Some(values));
             self.touch_effect(id)?.cause = cause.clone();
         }
         if needs_seed {
-            self.touch_effect(id)?.seed = self.dice.spawn();
+            self.touch_effect(id)?.details.seed = self.dice.spawn();
         }
         if needs_timer && matches!(effect.duration, Lifetime::For(_)) {
             let duration = self.duration(effect, &Self::effect_scope(effect, id.actor, &cause, stacks))??;

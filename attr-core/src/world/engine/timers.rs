@@ -47,7 +47,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
 
     fn fire_ticker(&mut self, id: EffectId, moment: Moment, due: Due) -> Option<()> {
         let pick = |live: &LiveEffect<K, C>| {
-            if due == Due::Tick { live.ticker } else { live.interval.as_deref().copied() }
+            if due == Due::Tick { live.details.ticker } else { live.details.interval }
         };
         let is_due = |ticker: &Ticker| ticker.next == moment;
         pick(self.state.effect(id)?).filter(is_due)?;
@@ -60,10 +60,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             self.schedule(ticker.next, id.actor, id.serial, due);
             let live = self.touch_effect(id)?;
             if due == Due::Tick {
-                live.ticker = Some(ticker);
+                live.details.ticker = Some(ticker);
                 self.tick(id);
             } else {
-                **live.interval.as_mut()? = ticker;
+                live.details.interval = Some(ticker);
                 let (def, cause) = (live.def, Arc::clone(&live.cause));
                 if live.is_active {
                     self.emit_effect(id, def, &cause, EffectMoment::Interval);

@@ -80,7 +80,7 @@ impl<'a, K: AttributeType, C: EffectContext> EffectRef<'a, K, C> {
     /// What its shield can still absorb, if it has one.
     #[must_use]
     pub fn shield(self) -> Option<K::Value> {
-        let left = self.definition().shield.as_ref().map(|_| self.live.shield.left);
+        let left = self.definition().shield.as_ref().map(|_| self.live.details.shield.left);
         left.filter(|left| !left.is_nan()).map(Number::from_f64)
     }
 }

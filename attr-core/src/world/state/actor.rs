@@ -163,7 +163,11 @@ impl<K: AttributeType, C> Actor<K, C> {
     /// Reads something from its first few effects and modifiers.
     #[inline]
     pub(super) fn probe_lists(&self) -> u64 {
-        let effects = self.effects.iter().take(4).map(|live| live.serial.0 ^ live.duration);
+        let effects = self
+            .effects
+            .iter()
+            .take(4)
+            .map(|live| live.serial.0 ^ u64::from(live.stacks) ^ u64::from(live.keeper.is_some()));
         effects.fold(self.attributes.probe_modifiers(), |sum, read| sum ^ read)
     }
 

@@ -10,6 +10,9 @@ use crate::{
     world::ids::ActorId,
 };
 
+/// So few actors stay in the cache.
+const ALWAYS_CACHED: usize = 1024;
+
 /// An actor's values as the game was last told them. They are packed apart from the rest of the
 /// actor, so that reading every actor's speed touches little memory.
 #[derive(Clone, Copy, Debug)]
@@ -77,6 +80,9 @@ impl<K: AttributeType, C> Actors<K, C> {
     /// another; asked for together, they overlap.
     #[inline]
     pub(crate) fn warm(&self, ids: impl Iterator<Item = ActorId> + Clone) {
+        if self.len <= ALWAYS_CACHED {
+            return;
+        }
         let place = |id: ActorId| self.places.get(id.index as usize)?.as_ref().map(|(_, actor)| actor);
         let published = |id: ActorId| self.published.get(id.index as usize);
         let fields = ids.clone().fold(0, |sum: u64, id| {
