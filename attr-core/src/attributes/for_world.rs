@@ -109,11 +109,11 @@ impl<K: AttributeType> Attributes<K> {
             + self.stack.all().len() as u64
     }
 
-    /// The same for the two ends of its modifiers.
+    /// The same for its first few modifiers.
     #[inline]
     pub(crate) fn probe_modifiers(&self) -> u64 {
-        let entries = self.stack.all();
-        entries.first().zip(entries.last()).map_or(0, |(first, last)| u64::from(first.id() == last.id()))
+        let probe = |term: Term| term.amount.to_bits() ^ term.layer as u64;
+        self.stack.all().iter().take(8).fold(0, |sum, entry| sum ^ probe(entry.term()))
     }
 
     /// Whether `pool` is one, and reads as its minimum whatever fraction it hides.
