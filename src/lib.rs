@@ -21,3 +21,9 @@ pages! {
     cookbook "../docs/cookbook.md"
     saves "../docs/saves.md"
 }
+
+#[test]
+fn the_readme_shows_the_quickstart() {
+    let (_, code) = include_str!("../examples/quickstart.rs").split_once("\n\n").unwrap();
+    assert!(include_str!("../README.md").contains(code));
+}

@@ -1,4 +1,33 @@
 //! Game stats checked at compile time.
+//!
+//! Annotate a struct's fields, and [`AttributeData`] checks them and writes a table that the rest
+//! of this crate reads.
+//!
+//! ```
+//! use attr_core::prelude::*;
+//!
+//! #[derive(AttributeData)]
+//! struct Hero {
+//!     #[attribute(min = 1)]
+//!     max_health: f32,
+//!     #[attribute(max = max_health, pool)]
+//!     health: f32,
+//! }
+//!
+//! let mut stats = Attributes::new(&Hero { max_health: 100.0, health: 100.0 });
+//! stats.add_modifier(Modifier::multi(HeroAttribute::MaxHealth, -0.2))?;
+//! assert_eq!(stats.get(HeroAttribute::Health), 80.0);
+//! # Ok::<(), AttributeError>(())
+//! ```
+//!
+//! | Feature | Modules |
+//! |---|---|
+//! | None | [`schema`], [`attributes`], [`math`] |
+//! | `world` | `content`, `context`, `world`, `save` |
+//! | `files` | `sheet`; with `world`, `files` |
+//! | `net` | `net`; with `renet`, its glue for UDP |
+//!
+//! `std` is the only default feature, and only `files` and `renet` need it.
 
 #![no_std]
 
