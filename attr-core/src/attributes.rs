@@ -5,6 +5,8 @@
 mod batch;
 mod breakdown;
 mod explain;
+#[cfg(feature = "net")]
+mod for_net;
 #[cfg(feature = "world")]
 mod for_world;
 mod handle;
@@ -23,6 +25,8 @@ mod wide;
 
 pub use batch::Batch;
 pub use explain::{Clamp, Contribution, Explanation, FormulaResult, Standing};
+#[cfg(feature = "net")]
+pub(crate) use for_net::Told;
 pub use handle::{Group, ModifierId, Source};
 pub use modifier::{Modifiable, Modifier, Operator};
 pub use pool::PoolChange;

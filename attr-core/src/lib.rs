@@ -45,6 +45,8 @@ mod document;
 #[cfg(all(feature = "files", feature = "world"))]
 pub mod files;
 pub mod math;
+#[cfg(feature = "net")]
+pub mod net;
 #[cfg(feature = "world")]
 pub mod save;
 pub mod schema;

@@ -111,7 +111,9 @@ impl<K: AttributeType> Attributes<K> {
             value,
             schema: self.schema,
         };
-        let Some(field) = self.schema.field(attribute) else { return explanation };
+        let Some(field) = self.schema.field(attribute).filter(|_| !self.is_pinned(attribute)) else {
+            return explanation;
+        };
 
         let mut traces = Vec::new();
         let stages = match field.pool() {

@@ -92,13 +92,6 @@ impl<K: AttributeType> Attributes<K> {
         }
     }
 
-    /// A character with each field's default. A pool that has none is full.
-    pub(crate) fn from_schema(schema: &'static Schema<K>) -> Self {
-        let mut attributes = Self::defaults(schema);
-        attributes.settle_all();
-        attributes
-    }
-
     /// Reads something from each stretch of its own memory, to bring that into the cache.
     #[inline]
     pub(crate) fn probe_fields(&self) -> u64 {

@@ -16,6 +16,11 @@ impl ModifierId {
     pub(crate) const fn new(serial: u32) -> Self {
         Self(serial)
     }
+
+    #[cfg(feature = "net")]
+    pub(crate) const fn number(self) -> u32 {
+        self.0
+    }
 }
 
 /// What a modifier came from, such as an item, so that all of its modifiers can go together.
@@ -95,6 +100,13 @@ impl Group {
             GroupSpace::Game(id) => Some(id),
             GroupSpace::Content(_) => None,
         }
+    }
+
+    /// Its number, whoever chose it.
+    #[cfg(feature = "net")]
+    pub(crate) const fn number(self) -> u16 {
+        let (GroupSpace::Game(number) | GroupSpace::Content(number)) = self.0;
+        number
     }
 
     pub(crate) const fn content(index: u16) -> Self {

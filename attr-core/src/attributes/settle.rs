@@ -73,7 +73,17 @@ impl<K: AttributeType> Attributes<K> {
         // No value is ever -0, which a tooltip would print with its sign.
         let (mut current, zero) = (bases, K::Value::default());
         current.as_mut().iter_mut().for_each(|value| *value = if *value == zero { zero } else { *value });
-        Self { current, bases, schema, stack: Stack::default(), pools, next_id: 0, changed: Bits::empty() }
+        Self {
+            current,
+            bases,
+            schema,
+            stack: Stack::default(),
+            pools,
+            next_id: 0,
+            changed: Bits::empty(),
+            #[cfg(feature = "net")]
+            pinned: Bits::empty(),
+        }
     }
 
     /// As [`unsettled`](Self::unsettled), with each field's default. A pool that has none is full.
@@ -129,7 +139,7 @@ impl<K: AttributeType> Attributes<K> {
 
     /// Returns whether the value changed.
     #[inline]
-    fn recompute(&mut self, field: &FieldInfo<K>) -> bool {
+    pub(super) fn recompute(&mut self, field: &FieldInfo<K>) -> bool {
         if field.plain {
             let base = self.bases.as_ref()[field.index()].to_f64();
             if let Some(value) = rule::evaluate_usual::<K::Value>(base, self.stack.terms(field.index())) {
@@ -141,7 +151,9 @@ impl<K: AttributeType> Attributes<K> {
 
     #[inline(never)]
     fn recompute_in_full(&mut self, field: &FieldInfo<K>) -> bool {
-        if let Some(policy) = field.pool() {
+        if self.is_pinned(field.attribute()) {
+            false
+        } else if let Some(policy) = field.pool() {
             let limits = field.limits(self.current.as_ref());
             self.pool_mut(field).settle(policy, limits);
             self.publish_pool(field)

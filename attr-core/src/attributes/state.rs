@@ -29,6 +29,9 @@ pub struct Attributes<K: AttributeType> {
     pub(super) next_id: u32,
     /// By attribute index.
     pub(super) changed: Bits<K>,
+    /// On a client, by attribute index: those that it cannot work out, and shows as it was told.
+    #[cfg(feature = "net")]
+    pub(super) pinned: Bits<K>,
 }
 
 impl<K: AttributeType> Attributes<K> {
@@ -113,6 +116,18 @@ impl<K: AttributeType> Attributes<K> {
         }
     }
 
+    /// Whether this is a client's copy, which cannot work the attribute out.
+    #[inline]
+    pub(crate) fn is_pinned(&self, attribute: K) -> bool {
+        #[cfg(feature = "net")]
+        return AttributeSet::<K>(self.pinned).contains(attribute);
+        #[cfg(not(feature = "net"))]
+        {
+            _ = attribute;
+            false
+        }
+    }
+
     #[inline]
     pub(super) fn pool(&self, field: &FieldInfo<K>) -> &PoolState {
         &self.pools[usize::from(field.declared.pools_before)]
@@ -131,7 +146,9 @@ impl<K: AttributeType> Clone for Attributes<K> {
 
     /// Reuses the memory that `self` has, so a rollback need not allocate.
     fn clone_from(&mut self, source: &Self) {
-        let Self { current, bases, schema, ref stack, ref pools, next_id, changed } = *source;
+        let Self { current, bases, schema, ref stack, ref pools, next_id, changed, .. } = *source;
+        #[cfg(feature = "net")]
+        self.pinned.clone_from(&source.pinned);
         (self.current, self.bases, self.schema) = (current, bases, schema);
         (self.next_id, self.changed) = (next_id, changed);
         self.stack.clone_from(stack);
@@ -141,7 +158,7 @@ impl<K: AttributeType> Clone for Attributes<K> {
 
 impl<K: AttributeType> PartialEq for Attributes<K> {
     fn eq(&self, other: &Self) -> bool {
-        let Self { current, bases, schema, stack, pools, next_id, changed: _ } = self;
+        let Self { current, bases, schema, stack, pools, next_id, .. } = self;
         // A constant may have several addresses.
         let attributes = |schema: &Schema<K>| schema.fields().iter().map(FieldInfo::attribute);
         let same_schema = ptr::eq(*schema, other.schema)

@@ -90,6 +90,12 @@ impl Formula {
         if result.is_nan() { 0.0 } else { saturate(result) }
     }
 
+    /// Whether any branch reads a variable that `picks` picks.
+    #[cfg(feature = "net")]
+    pub(crate) fn reads_any(&self, picks: &dyn Fn(Variable<'_>) -> bool) -> bool {
+        self.root.as_ref().is_some_and(|root| root.reads_any(picks))
+    }
+
     #[inline]
     pub(crate) fn reads(&self) -> Reads {
         self.reads

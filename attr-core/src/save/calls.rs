@@ -37,7 +37,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     #[must_use]
     pub fn save(&self) -> SavedWorld {
         let Some(random) = self.dice.0 else { return SavedWorld(Envelope::Unusable(LoadError::Replica)) };
-        let State { actors, launches, stances, time: _, serial: _, veiled: _ } = &self.state;
+        let State { actors, launches, stances, time: _, serial: _, aliases: _, veiled: _ } = &self.state;
         let mut is_retired = vec![true; actors.places()];
         let ids = actors.iter().map(|(id, _)| id).chain(actors.free.iter().copied());
         ids.for_each(|id| is_retired[id.index as usize] = false);

@@ -144,7 +144,17 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
             ref given,
             boosting,
             captured:
-                crate::world::cause::Captured { source, target, ref stats, hit, held, combo, chain, is_reaction },
+                crate::world::cause::Captured {
+                    source,
+                    target,
+                    ref stats,
+                    hit,
+                    held,
+                    combo,
+                    chain,
+                    is_reaction,
+                    request: _,
+                },
         } = *cause;
         let granted = |id: AbilityId| (who(id.actor), Wide(id.serial.0));
         let place = |point: Point| <[f32; 3]>::from(point).map(f32::to_f64);

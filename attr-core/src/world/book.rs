@@ -18,7 +18,7 @@ use crate::{
         Ability, AbilityName, AttributeName, BehaviourName, Combat, Content, ContentError, Effect,
         KnownAttribute, Linked, Name, Path, Problem, ProblemKind, TagName, Vocabulary, link,
     },
-    schema::{FieldInfo, Schema, UnknownName},
+    schema::{Array, FieldInfo, Number, Schema, UnknownName, Values},
 };
 
 type Named<K, C> = (Box<str>, Arc<dyn Behaviour<K, C>>);
@@ -111,6 +111,8 @@ pub(crate) struct Book<K: AttributeType, C: EffectContext> {
     pub blank: Shared<K, C>,
     /// Of the content, once a save has asked for it.
     pub digest: OnceBox<Option<u64>>,
+    /// NaN for every attribute.
+    pub unknown: Values<K>,
     profiles: Vec<Profile>,
     parents: Vec<Option<TagIndex>>,
     timed_modifier: (Name, Effect),
@@ -128,6 +130,8 @@ impl<K: AttributeType, C: EffectContext> Book<K, C> {
         let content = &linked.content;
         let tags = Index::new("tag", linked.tags.iter().map(|tag| &tag.0));
         let parent = |tag: &TagName| tags.find(tag.rsplit_once('.')?.0).map(TagIndex);
+        let mut unknown = Values::<K>::zeroed();
+        unknown.as_mut().fill(Number::from_f64(f64::NAN));
         Ok(Self {
             effects: Index::new("effect", content.effects.iter().map(|(name, _)| name)),
             abilities: Index::new("ability", content.abilities.iter().map(|(name, _)| name)),
@@ -140,6 +144,7 @@ impl<K: AttributeType, C: EffectContext> Book<K, C> {
                 || content.effects.iter().any(|(_, effect)| !effect.reactions.is_empty()),
             blank: Shared::default(),
             digest: OnceBox::new(),
+            unknown,
             profiles: content.effects.iter().map(|(_, effect)| Profile::of(effect)).collect(),
             parents: linked.tags.iter().map(parent).collect(),
             timed_modifier: ("timed modifier".into(), Effect::forever()),

@@ -5,7 +5,10 @@ use alloc::{sync::Arc, vec::Vec};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::ids::{AbilityId, ActorId, LaunchId, StatIndex, Team};
+use super::{
+    ids::{AbilityId, ActorId, LaunchId, StatIndex, Team},
+    state::Derived,
+};
 use crate::{
     AttributeType, EffectContext,
     attributes::Source,
@@ -100,6 +103,8 @@ pub(crate) struct Captured<K: AttributeType> {
     pub chain: u32,
     /// It comes of a reaction, so its hits set off no more.
     pub is_reaction: bool,
+    /// The number of the client's request that it comes of, or 0.
+    pub request: Derived<u32>,
 }
 
 /// What outlives an actor.
@@ -130,6 +135,7 @@ impl<K: AttributeType> Default for Captured<K> {
             combo: 0,
             chain: 0,
             is_reaction: false,
+            request: Derived(0),
         }
     }
 }

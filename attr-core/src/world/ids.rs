@@ -46,6 +46,14 @@ impl fmt::Debug for ActorId {
 #[serde(transparent)]
 pub(crate) struct Serial(pub u64);
 
+#[cfg(feature = "net")]
+impl Serial {
+    /// A client numbers what it predicts from here, afresh at each replay.
+    pub(crate) const PREDICTED: Self = Self(1 << 56);
+    /// A client's game knows what was predicted by a number from here, which lasts.
+    pub(crate) const SHOWN: Self = Self(1 << 57);
+}
+
 macro_rules! held_by_an_actor {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(
         $(#[$doc])*

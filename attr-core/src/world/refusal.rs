@@ -26,7 +26,7 @@ pub enum Refusal<K> {
     BlockedBy(TagName),
     /// The comparison that it requires is false.
     Requirement,
-    /// A pool holds too little.
+    /// A pool holds too little. A client is given NaN for both numbers if either is hidden from it.
     #[non_exhaustive]
     CannotAfford {
         /// The pool.
@@ -62,6 +62,12 @@ pub enum Refusal<K> {
     Vetoed,
     /// It depends on something that only the server knows.
     Undecided,
+    /// The client that asked does not own the caster.
+    NotOwner,
+    /// The client has made more requests than the server takes.
+    TooFast,
+    /// The aim is too large for a request, or its context cannot be encoded.
+    Unsendable,
 }
 
 impl<K: AttributeType> fmt::Display for Refusal<K> {
@@ -76,9 +82,11 @@ impl<K: AttributeType> fmt::Display for Refusal<K> {
             Self::MissingTag(tag) => write!(f, "needs {tag}"),
             Self::BlockedBy(tag) => write!(f, "blocked by {tag}"),
             Self::Requirement => f.write_str("its requirement is not met"),
+            Self::CannotAfford { pool, cost, .. } if cost.is_nan() => write!(f, "needs more {}", pool.name()),
             Self::CannotAfford { pool, cost, available } => {
                 write!(f, "needs {} {}, but has {}", shown(*cost), pool.name(), shown(*available))
             }
+            Self::NoRoom { pool, cost, .. } if cost.is_nan() => write!(f, "has too much {}", pool.name()),
             Self::NoRoom { pool, cost, room } => {
                 write!(f, "adds {} {}, but has room for {}", shown(*cost), pool.name(), shown(*room))
             }
@@ -91,6 +99,9 @@ impl<K: AttributeType> fmt::Display for Refusal<K> {
             Self::NotFinite => f.write_str("its cause holds NaN or an infinity"),
             Self::Vetoed => f.write_str("the game forbids it"),
             Self::Undecided => f.write_str("only the server can tell"),
+            Self::NotOwner => f.write_str("the caster is not this client's"),
+            Self::TooFast => f.write_str("too many requests"),
+            Self::Unsendable => f.write_str("its aim is too large to send, or its context cannot be encoded"),
         }
     }
 }

@@ -5,6 +5,7 @@
 mod ability;
 mod actor;
 mod actors;
+mod aliases;
 mod effect;
 mod launch;
 mod tags;
@@ -16,6 +17,7 @@ pub use ability::Slot;
 pub(crate) use ability::{Active, Cast, Granted, Recharge, RechargeKey, Stage, StatTerm};
 pub(crate) use actor::{Actor, Life, Regrowth, Role};
 pub(crate) use actors::Actors;
+pub(crate) use aliases::Aliases;
 pub(crate) use effect::{Details, Keeper, LiveEffect, Rare, ShieldState};
 pub(crate) use launch::{Launch, LaunchBoost};
 pub(crate) use tags::{TagCount, TagCounts};
@@ -67,6 +69,8 @@ pub(crate) struct State<K: AttributeType, C> {
     pub stances: Vec<(Team, Team)>,
     /// On a client, by attribute index: the values that it does not know even of its own actors.
     pub veiled: Vec<bool>,
+    /// On a client: the serials of effects and launches that the game met as predictions.
+    pub aliases: Aliases,
 }
 
 impl<K: AttributeType, C> Default for State<K, C> {
@@ -78,6 +82,7 @@ impl<K: AttributeType, C> Default for State<K, C> {
             launches: VecDeque::new(),
             stances: Vec::new(),
             veiled: Vec::new(),
+            aliases: Aliases::default(),
         }
     }
 }

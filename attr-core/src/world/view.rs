@@ -79,6 +79,12 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
         values
     }
 
+    /// What formulas read of an actor. A client does not predict from the values of others.
+    #[inline]
+    pub(crate) fn values_of(self, actor: &'a Actor<K, C>) -> &'a Values<K> {
+        if actor.role == Role::Remote { &self.book.unknown } else { actor.attributes.values() }
+    }
+
     /// Takes the instigator's values afresh, if it is still there.
     #[inline]
     pub(crate) fn capture_source(self, cause: &mut Cause<K, C>) {

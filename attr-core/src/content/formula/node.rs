@@ -147,3 +147,23 @@ impl Node {
         (!was_read.0).then_some(result)
     }
 }
+
+#[cfg(feature = "net")]
+impl Node {
+    /// Whether any branch reads a variable that `picks` picks.
+    pub(super) fn reads_any(&self, picks: &dyn Fn(Variable<'_>) -> bool) -> bool {
+        let any = |nodes: &[Self]| nodes.iter().any(|node| node.reads_any(picks));
+        match self {
+            Self::Number(_) | Self::Random => false,
+            Self::Read(variable) => picks(*variable),
+            Self::Given(name) => picks(Variable::Given(name)),
+            Self::Unary(_, operand) => operand.reads_any(picks),
+            Self::Run(first, rest) => {
+                first.reads_any(picks) || rest.iter().any(|(_, node)| node.reads_any(picks))
+            }
+            Self::Compare(_, nodes) => any(&nodes[..]),
+            Self::If(nodes) => any(&nodes[..]),
+            Self::All(nodes) | Self::Any(nodes) => any(nodes),
+        }
+    }
+}

@@ -59,6 +59,7 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
         let source = saved.source.as_ref().map(|source| self.likeness(source)).transpose()?;
         let target = saved.target.as_ref().map(|target| self.values(target)).transpose()?;
         Ok(Captured {
+            request: Default::default(),
             source: source.flatten(),
             target: target.map(|(values, _)| values),
             stats,

@@ -13,7 +13,8 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// # Errors
     /// If it has ended.
     pub fn launch(&self, launch: LaunchId) -> Result<LaunchRef<'_, K, C>, WorldError> {
-        let started = self.state.launch(launch).filter(|launch| launch.starts.is_none());
+        let inner = LaunchId(self.state.aliases.inner(launch.0));
+        let started = self.state.launch(inner).filter(|launch| launch.starts.is_none());
         started.map(|launch| LaunchRef::new(self.view(), launch)).ok_or(WorldError::StaleLaunch(launch))
     }
 

@@ -139,7 +139,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let field = actor.attributes.schema().field(attribute);
         let is_pool = field.filter(|field| change.of != Some(Share::Max) || has_max(field))?.pool().is_some();
         let amount = self.read(scope, |reading, dice| reading.number(&change.amount, dice))?;
-        if self.state.veiled.get(attribute.index()) == Some(&true) {
+        if self.own(id)?.attributes.is_pinned(attribute) {
             return None;
         }
         let attributes = &mut self.touch(id)?.attributes;

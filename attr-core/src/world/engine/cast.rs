@@ -97,6 +97,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 self.still(cast)?.cause = Arc::clone(&cause);
                 self.pay_and_activate(cast, &cause, &bill)
             }
+            Err(Refusal::Undecided) => None,
             Err(refusal) => self.end_cast(id, CastEnd::Failed(refusal)),
         }
     }

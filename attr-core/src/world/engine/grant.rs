@@ -10,7 +10,7 @@ use crate::{
         event::{AbilityMoment, CastEnd, EffectEnd},
         ids::{AbilityId, AbilityIndex, ActorId, EffectId, EffectIndex, Serial},
         profile::Traits,
-        state::{Granted, Keeper, LiveEffect, RechargeKey},
+        state::{Granted, Keeper, LiveEffect, RechargeKey, Role},
     },
 };
 
@@ -22,7 +22,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         level: u32,
         giver: Option<Serial>,
     ) -> Option<AbilityId> {
-        self.own(actor)?;
+        // A client could not name to the server an ability that it had granted itself.
+        self.own(actor).filter(|actor| actor.role == Role::Authority)?;
         let id = AbilityId { actor, serial: self.state.next_serial() };
         let holder = self.touch(actor)?;
         holder.abilities.push(Granted::new(id.serial, def, level, giver));

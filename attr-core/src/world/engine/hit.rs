@@ -64,8 +64,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
             Amount::Given(amount) => amount,
             Amount::Computed(amount) => {
                 let inside = hit.reading();
-                let aside =
-                    || scope.target.and_then(|id| Some(view.state.actors.get(id)?.attributes.values()));
+                let aside = || scope.target.and_then(|id| Some(view.values_of(view.state.actors.get(id)?)));
                 let target = if scope.target == Some(target) { inside.target } else { aside() };
                 let reading =
                     Reading { target, hit: &scope.cause.captured.hit, stacks: scope.stacks, ..inside };

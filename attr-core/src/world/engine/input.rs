@@ -52,8 +52,9 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
 #[inline]
 fn as_aim<K: AttributeType, C>(mut cause: Cause<K, C>) -> Cause<K, C> {
     if cause.captured.source.is_some() {
-        let Captured { chain, is_reaction, .. } = cause.captured;
-        (cause.captured, cause.launch) = (Captured { chain, is_reaction, ..Captured::default() }, None);
+        let Captured { chain, is_reaction, request, .. } = cause.captured;
+        (cause.captured, cause.launch) =
+            (Captured { chain, is_reaction, request, ..Captured::default() }, None);
     }
     cause
 }
@@ -111,7 +112,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 cause.captured.held = most.map_or(held, |most| held.min(most.amount)) as f64 / 1e9;
                 let checked = self.view().sign_and_check(id, &mut cause, Checks::Commit);
                 let bill = checked.inspect_err(|refusal| {
-                    self.end_cast(id, CastEnd::Failed(refusal.clone()));
+                    if *refusal != Refusal::Undecided {
+                        self.end_cast(id, CastEnd::Failed(refusal.clone()));
+                    }
                 })?;
                 let cause = self.share(cause);
                 self.start(id, &cause, &bill);

@@ -25,13 +25,17 @@ impl<'a, K: AttributeType, C: EffectContext> EffectRef<'a, K, C> {
     }
 
     pub(crate) fn find(view: View<'a, K, C>, id: EffectId) -> Result<Self, WorldError> {
-        view.state.effect(id).map(|live| Self::new(view, id.actor, live)).ok_or(WorldError::StaleEffect(id))
+        let inner = EffectId { serial: view.state.aliases.inner(id.serial), ..id };
+        view.state
+            .effect(inner)
+            .map(|live| Self::new(view, id.actor, live))
+            .ok_or(WorldError::StaleEffect(id))
     }
 
     /// Its id.
     #[must_use]
     pub fn id(self) -> EffectId {
-        EffectId { actor: self.holder, serial: self.live.serial }
+        EffectId { actor: self.holder, serial: self.view.state.aliases.shown(self.live.serial) }
     }
 
     /// Its definition's name.

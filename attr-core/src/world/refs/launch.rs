@@ -24,7 +24,7 @@ impl<'a, K: AttributeType, C: EffectContext> LaunchRef<'a, K, C> {
     /// Its id.
     #[must_use]
     pub fn id(self) -> LaunchId {
-        LaunchId(self.launch.serial)
+        LaunchId(self.view.state.aliases.shown(self.launch.serial))
     }
 
     /// The name of the ability whose delivery it is.

@@ -68,6 +68,10 @@ impl<K: AttributeType, C: EffectContext> View<'_, K, C> {
             let field = holder.attributes.schema().field(attribute);
             if field.is_none_or(|field| field.pool().is_some()) || !counts(def)? {
                 continue;
+            } else if holder.attributes.is_pinned(attribute) {
+                // The value waits for the server, and a hit that it would change cannot be told.
+                def.when.is_none().then_some(())?;
+                continue;
             }
             let amount = self.stacked(effect, def.operator, &def.amount, Held::Modifier(place))?;
             let modifier = Modifier::new(attribute, def.operator, Number::from_f64(amount))

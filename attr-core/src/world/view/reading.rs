@@ -36,7 +36,7 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
         Reading {
             cause,
             source: cause.captured.source.as_ref().map(|source| &source.values),
-            target: target.map(|actor| actor.attributes.values()),
+            target: target.map(|actor| self.values_of(actor)),
             context: &cause.context,
             hit: &cause.captured.hit,
             stacks,

@@ -1,0 +1,28 @@
+//! Replication and prediction, over any transport.
+//!
+//! A [`Server`] watches the game's [`World`](crate::world::World) and writes what has changed for
+//! each client. A [`Client`] keeps a world of its own from those messages, predicts the actors that
+//! it owns, and writes their requests. Neither does any I/O or reads a clock.
+//!
+//! Each client needs one **reliable, ordered** channel each way that keeps messages whole. With the
+//! feature `renet`, the module `udp` supplies that.
+
+mod client;
+mod error;
+mod image;
+mod portrait;
+mod protocol;
+mod request;
+mod secrets;
+mod server;
+mod settings;
+#[cfg(feature = "renet")]
+pub mod udp;
+mod wire;
+
+pub use client::{Client, Notice};
+pub use error::{Closed, NetError};
+pub use protocol::protocol_hash;
+pub use request::{Command, Request};
+pub use server::{ClientId, Server, ServerEvent};
+pub use settings::Settings;

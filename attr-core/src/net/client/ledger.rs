@@ -1,0 +1,258 @@
+//! The predicted events that the game has been told, so that it is not told them again.
+//!
+//! A replay raises each of them anew, and in the end the server sends it. Neither has the ids or
+//! always the time of the prediction, so events are matched by what they are and by the request
+//! that they come of.
+
+use alloc::{sync::Arc, vec::Vec};
+use core::mem::discriminant;
+
+use crate::{
+    AttributeType, EffectContext,
+    content::Name,
+    world::{
+        AbilityMoment, ActorId, EffectMoment, Event, EventKind, LaunchMoment, Shape, ids::Serial,
+        state::Aliases,
+    },
+};
+
+/// How long after its time, in nanoseconds, the server may still confirm an event.
+const GRACE: u64 = 250_000_000;
+
+/// What an event is, without the numbers that a prediction may get wrong.
+#[derive(PartialEq)]
+struct Gist {
+    actor: ActorId,
+    instigator: Option<ActorId>,
+    /// Its kind and its moment.
+    kind: u64,
+    name: Option<Name>,
+    /// The effect, ability, launch, target or pool that it is about, if that is known beforehand.
+    subject: u64,
+}
+
+struct Entry {
+    gist: Gist,
+    /// 0 if it comes of none.
+    request: u32,
+    /// When it is now expected.
+    time: u64,
+    /// If it began an effect or a launch: the serial that the game was given.
+    shown: Option<Serial>,
+    /// It has been raised since the last update.
+    is_raised: bool,
+    /// Its request came late, so a replay may not have reached it yet.
+    has_slipped: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Ledger {
+    /// Oldest first.
+    entries: Vec<Entry>,
+    /// How many serials have been given out.
+    shown: u64,
+    /// The aliases at the head of the list, which are of the server's own serials.
+    lasting: usize,
+}
+
+/// The serial of the effect or launch that an event is about, and whether it begins with it.
+fn serial_of<K: AttributeType>(kind: &mut EventKind<K>) -> Option<(&mut Serial, bool)> {
+    match kind {
+        EventKind::Effect { id, moment, .. } => Some((&mut id.serial, *moment == EffectMoment::Applied)),
+        EventKind::Launch { id, moment, .. } => Some((&mut id.0, matches!(moment, LaunchMoment::Started(_)))),
+        _ => None,
+    }
+}
+
+/// Tells variants apart, whatever they hold.
+fn variants<A, B>(outer: &A, inner: &B) -> u64 {
+    use core::hash::{Hash, Hasher};
+    struct Digits(u64);
+    impl Hasher for Digits {
+        fn write(&mut self, bytes: &[u8]) {
+            self.0 = self.0 << 8 | bytes.iter().copied().map(u64::from).sum::<u64>();
+        }
+
+        fn finish(&self) -> u64 {
+            self.0
+        }
+    }
+    let mut digits = Digits(0);
+    (discriminant(outer), discriminant(inner)).hash(&mut digits);
+    digits.finish()
+}
+
+impl Gist {
+    /// The event's serial must be the one that the game knows.
+    fn of<K: AttributeType, C>(event: &Event<K, C>) -> Self {
+        let outer = &event.kind;
+        let (kind, name, subject) = match outer {
+            EventKind::Effect { id, name, moment } => (
+                variants(outer, moment),
+                Some(&name.0),
+                if *moment == EffectMoment::Applied { 0 } else { id.serial.0 },
+            ),
+            EventKind::Ability { id, moment: AbilityMoment::Ended(reason), .. } => {
+                (variants(outer, reason) << 16, None, id.serial.0)
+            }
+            EventKind::Ability { id, moment, .. } => (variants(outer, moment), None, id.serial.0),
+            EventKind::Launch { id, name, moment } => {
+                let subject = match *moment {
+                    LaunchMoment::Started(Shape::Projectile { index, .. }) => index.into(),
+                    LaunchMoment::Started(_) => 0,
+                    LaunchMoment::Hit(target) => target.into(),
+                    LaunchMoment::Stepped(_) | LaunchMoment::Ended => id.0.0,
+                };
+                (variants(outer, moment), Some(&name.0), subject)
+            }
+            EventKind::EffectBlocked { name, .. } => (variants(outer, outer), Some(&name.0), 0),
+            EventKind::Cue(name) => (variants(outer, outer), Some(&name.0), 0),
+            EventKind::Hit(hit) => {
+                (variants(outer, &hit.kind), hit.tags.first().map(|tag| &tag.0), hit.pool.index() as u64)
+            }
+            _ => (variants(outer, outer), None, 0),
+        };
+        Self {
+            actor: event.actor,
+            instigator: event.cause().and_then(|cause| cause.instigator),
+            kind,
+            name: name.cloned(),
+            subject,
+        }
+    }
+}
+
+/// An event on its way to the game.
+struct Arrival {
+    gist: Gist,
+    request: u32,
+    time: u64,
+    /// The serial of what it begins.
+    begins: Option<Serial>,
+}
+
+impl Arrival {
+    /// Gives the event the ids that the game knows.
+    fn of<K: AttributeType, C: EffectContext>(event: &mut Event<K, C>, aliases: &Aliases) -> Self {
+        let mut begins = None;
+        match serial_of(&mut event.kind) {
+            Some((serial, true)) => begins = Some(*serial),
+            Some((serial, false)) => *serial = aliases.shown(*serial),
+            None => {}
+        }
+        let request = event.cause().map_or(0, |cause| *cause.captured.request);
+        Self { gist: Gist::of(event), request, time: event.time.as_nanos() as u64, begins }
+    }
+}
+
+/// Gives the launch in the event's cause the id that the game knows.
+fn show_launch<K: AttributeType, C: EffectContext>(mut event: Event<K, C>, aliases: &Aliases) -> Event<K, C> {
+    if let Some(cause) = &mut event.cause
+        && let Some(shown) = cause.launch.map(|id| aliases.shown(id.0)).filter(|&shown| shown > Serial::SHOWN)
+    {
+        Arc::make_mut(cause).launch = Some(crate::world::LaunchId(shown));
+    }
+    event
+}
+
+impl Ledger {
+    /// The entry that `arrival` is, among those that have not been raised. It takes over the id.
+    fn claim(&self, arrival: &Arrival, aliases: &mut Aliases) -> Option<usize> {
+        let is_open = |entry: &Entry| {
+            // One that was shown under the server's own serial can be no other.
+            let fits = entry.shown.is_none_or(|shown| shown > Serial::SHOWN || Some(shown) == arrival.begins);
+            !entry.is_raised && fits && entry.gist == arrival.gist
+        };
+        let first = |fits: &dyn Fn(&Entry) -> bool| {
+            self.entries.iter().position(|entry| is_open(entry) && fits(entry))
+        };
+        let is_kin = |entry: &Entry| entry.request == arrival.request;
+        // What comes of no request can only have been put off. The ticks of an effect that a request
+        // joins keep their times, whichever request they then come of.
+        let place = first(&|entry| is_kin(entry) && entry.time == arrival.time)
+            .or_else(|| first(&|entry| is_kin(entry) && (entry.request != 0 || entry.time < arrival.time)))
+            .or_else(|| first(&|entry| entry.time == arrival.time && entry.shown.is_none()))?;
+        aliases
+            .0
+            .extend(arrival.begins.zip(self.entries[place].shown).filter(|(inner, shown)| inner != shown));
+        Some(place)
+    }
+
+    /// Returns an event of the client's own engine, unless the game has been told it.
+    pub(super) fn predict<K: AttributeType, C: EffectContext>(
+        &mut self,
+        mut event: Event<K, C>,
+        aliases: &mut Aliases,
+    ) -> Option<Event<K, C>> {
+        let arrival = Arrival::of(&mut event, aliases);
+        if let Some(place) = self.claim(&arrival, aliases) {
+            let entry = &mut self.entries[place];
+            (entry.is_raised, entry.time) = (true, arrival.time);
+            return None;
+        }
+        let Arrival { gist, request, time, begins: mut shown } = arrival;
+        if let Some((serial, true)) =
+            serial_of(&mut event.kind).filter(|(serial, _)| **serial > Serial::PREDICTED)
+        {
+            self.shown += 1;
+            let alias = Serial(Serial::SHOWN.0 + self.shown);
+            aliases.0.push((core::mem::replace(serial, alias), alias));
+            shown = Some(alias);
+        }
+        self.entries.push(Entry { gist, request, time, shown, is_raised: true, has_slipped: false });
+        Some(show_launch(event, aliases))
+    }
+
+    /// Returns an event of the server's, unless the game has been told it.
+    pub(super) fn confirm<K: AttributeType, C: EffectContext>(
+        &mut self,
+        mut event: Event<K, C>,
+        aliases: &mut Aliases,
+    ) -> Option<Event<K, C>> {
+        let Some(place) = self.claim(&Arrival::of(&mut event, aliases), aliases) else {
+            return Some(show_launch(event, aliases));
+        };
+        self.entries.remove(place);
+        None
+    }
+
+    /// Forgets what the last replay raised, and the aliases of its serials.
+    pub(super) fn rewind(&mut self, aliases: &mut Aliases) {
+        aliases.0.truncate(self.lasting);
+        self.entries.iter_mut().for_each(|entry| entry.is_raised = false);
+    }
+
+    /// These aliases outlast the next [`rewind`](Self::rewind).
+    pub(super) fn keep(&mut self, aliases: &Aliases) {
+        self.lasting = aliases.0.len();
+    }
+
+    /// Puts off what comes of requests that the server should have had by now. `late` is in order,
+    /// and those after a late one wait for it.
+    pub(super) fn slip(&mut self, mut late: impl Iterator<Item = u32>, by: u64) {
+        let Some(first) = late.next() else { return };
+        let late = first..=late.last().unwrap_or(first);
+        for entry in self.entries.iter_mut().filter(|entry| late.contains(&entry.request)) {
+            (entry.time, entry.has_slipped) = (entry.time.saturating_add(by), true);
+        }
+    }
+
+    pub(super) fn refuse(&mut self, request: u32) {
+        self.entries
+            .iter_mut()
+            .filter(|entry| entry.request == request)
+            .for_each(|entry| entry.has_slipped = false);
+    }
+
+    /// Drops the predictions that did not come true.
+    pub(super) fn expire(&mut self, confirmed: u64, verdicts: u32) {
+        self.entries.retain(|entry| {
+            entry.is_raised || entry.request > verdicts || entry.time.saturating_add(GRACE) > confirmed
+        });
+    }
+
+    /// Whether an effect or launch that a replay did not reach is still expected.
+    pub(super) fn awaits(&self, shown: Serial) -> bool {
+        self.entries.iter().any(|entry| entry.shown == Some(shown) && entry.has_slipped && !entry.is_raised)
+    }
+}

@@ -1,0 +1,177 @@
+//! The shape of messages, and what two ends must agree on.
+//!
+//! A message starts with its [`Kind`]. `Close` and the start of `Hello` keep their layout in every
+//! version, so that any two versions can tell each other that they differ.
+
+use alloc::{format, vec::Vec};
+
+use super::{
+    Closed, NetError,
+    wire::{Reader, Wire, Writer, wire_enum, wire_struct},
+};
+use crate::{
+    AttributeType, EffectContext, context,
+    schema::{Expression, Number, Schema},
+    world::{Rules, book::Book},
+};
+
+/// Raise it with any change to the bytes, or to how a world runs.
+pub(super) const VERSION: u16 = 1;
+pub(super) const MAX_TO_SERVER: usize = 16 << 10;
+pub(super) const MAX_TO_CLIENT: usize = 16 << 20;
+/// The requests that a client may have under way.
+pub(super) const WINDOW: usize = 256;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// The version, a [`Fingerprint`], and the client's clock.
+    Hello,
+    /// A [`Closed`].
+    Close,
+    /// Its number, the [`weight`] received, the client's clock, and a list of orders.
+    Requests,
+    /// Its number, flags, the time, each section that the flags name, and a list of records.
+    Update,
+}
+
+wire_enum!([] Kind, "kind" { 0 => Hello, 1 => Close, 2 => Requests, 3 => Update });
+wire_enum!([] Closed, "reason" {
+    0 => Version { server, client }, 1 => Schema, 2 => Context, 3 => Content, 4 => Reload,
+    5 => Disconnected, 6 => Stalled, 7 => Flooded, 8 => BadMessage,
+});
+
+/// The flags of an update. Its sections come in this order.
+pub(super) mod flag {
+    /// It replaces all that the client knows, and its time is not counted from the last one's.
+    pub(crate) const FRESH: u8 = 1;
+    pub(crate) const PAUSED: u8 = 1 << 1;
+    pub(crate) const CONTENT: u8 = 1 << 2;
+    /// The server's time as a message arrived, less the client's clock as it left.
+    pub(crate) const ECHO: u8 = 1 << 3;
+    /// The number of requests that have been dealt with, and the refusals among them.
+    pub(crate) const VERDICTS: u8 = 1 << 4;
+    pub(crate) const STANCES: u8 = 1 << 5;
+    pub(crate) const ALL: u8 = (1 << 6) - 1;
+}
+
+/// What a record of an update does. It shares a varint with the number that it is about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Record {
+    /// By index: the parts that changed.
+    Change,
+    /// The same, by place among the actors that the client owned before the update.
+    ChangeOwn,
+    /// By index: its generation, whether it is owned, and every part.
+    Enter,
+    Leave,
+    /// By serial: all of it.
+    Launch,
+    LaunchGone,
+    /// By index: the actor's generation, and a list of its events.
+    Events,
+}
+
+impl Record {
+    const ALL: [Self; 7] = [
+        Self::Change,
+        Self::ChangeOwn,
+        Self::Enter,
+        Self::Leave,
+        Self::Launch,
+        Self::LaunchGone,
+        Self::Events,
+    ];
+
+    #[inline]
+    pub(super) fn write(self, number: u64, out: &mut Writer<'_>) {
+        out.put(&(number << 3 | self as u64));
+    }
+
+    pub(super) fn read(from: &mut Reader<'_>) -> Result<(Self, u64), NetError> {
+        let head: u64 = from.take()?;
+        Ok((*Self::ALL.get(head as usize & 7).ok_or(NetError::Malformed("record"))?, head >> 3))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Fingerprint {
+    pub schema: u64,
+    pub context: u64,
+    pub content: u64,
+}
+
+wire_struct!(Fingerprint { schema, context, content });
+
+/// FNV-1a. It tells builds apart, and is no defence against a forger.
+fn hash(bytes: impl IntoIterator<Item = u8>) -> u64 {
+    bytes
+        .into_iter()
+        .fold(0xCBF2_9CE4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3))
+}
+
+/// By name, so that the order in which the game lists them does not matter.
+pub(super) fn sorted_schemas<K: AttributeType, C: EffectContext>(
+    book: &Book<K, C>,
+) -> Vec<&'static Schema<K>> {
+    let mut schemas = book.code.schemas.clone();
+    schemas.sort_by_key(|schema| schema.name());
+    schemas
+}
+
+/// Content that has passed its checks can always be written.
+pub(super) fn content_bytes<K: AttributeType, C: EffectContext>(book: &Book<K, C>) -> Vec<u8> {
+    postcard::to_allocvec(book.content()).unwrap_or_default()
+}
+
+impl Fingerprint {
+    pub(super) fn of<K: AttributeType, C: EffectContext>(book: &Book<K, C>) -> Self {
+        let mut text = format!("{} {:?}", K::Value::KIND, K::__NAMES);
+        for schema in sorted_schemas(book) {
+            text += schema.name();
+            for field in schema.fields() {
+                let code = [field.formula(), field.moving_min(), field.moving_max()];
+                let code =
+                    code.map(|code| code.map_or("", Expression::text).replace(char::is_whitespace, ""));
+                let range = <[f64; 2]>::from(field.range()).map(f64::to_bits);
+                let choices = [
+                    field.pool().map_or(0, |pool| 1 + pool as u8),
+                    field.rounding().map_or(0, |rounding| 1 + rounding as u8),
+                    field.replicate() as u8,
+                ];
+                text += &format!("({} {code:?} {range:?} {choices:?})", field.index());
+            }
+        }
+        let (context, content) = (hash(context::signature::<C>()), hash(content_bytes(book)));
+        Self { schema: hash(text.bytes()), context, content }
+    }
+
+    /// The first way in which a client's differs from this, the server's.
+    pub(super) fn mismatch(self, client: Self) -> Option<Closed> {
+        let checks = [
+            (self.schema != client.schema, Closed::Schema),
+            (self.context != client.context, Closed::Context),
+            (self.content != client.content, Closed::Content),
+        ];
+        checks.into_iter().find_map(|(differs, reason)| differs.then_some(reason))
+    }
+}
+
+/// A hash of all that the handshake compares: the protocol's version, the attributes, the actors'
+/// structs, the context type and the content. A lobby can use it to list only games that will take
+/// a player.
+#[must_use]
+pub fn protocol_hash<K: AttributeType, C: EffectContext>(rules: &Rules<K, C>) -> u64 {
+    let Fingerprint { schema, context, content } = Fingerprint::of(&rules.0);
+    hash([VERSION.into(), schema, context, content].into_iter().flat_map(u64::to_le_bytes))
+}
+
+/// Checks the number of a message.
+pub(super) fn expect_number(from: &mut Reader<'_>, expected: u16) -> Result<(), NetError> {
+    let found = u16::take(from)?;
+    if found == expected { Ok(()) } else { Err(NetError::OutOfOrder { expected, found }) }
+}
+
+/// What a message counts for in a backlog: its length, and a transport's bookkeeping.
+pub(super) fn weight(message: &[u8]) -> u64 {
+    message.len() as u64 + 64
+}

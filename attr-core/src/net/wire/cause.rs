@@ -1,0 +1,193 @@
+//! A cause, less what is hidden from its reader.
+
+use alloc::{boxed::Box, sync::Arc};
+
+use super::{Read, Reader, Wire, Writer};
+use crate::{
+    AttributeType, EffectContext,
+    content::Name,
+    net::{
+        NetError,
+        secrets::{Audience, Shelf, shows},
+    },
+    schema::{Array, Number, Values},
+    world::{
+        Cause, Team,
+        cause::{Likeness, Shared},
+    },
+};
+
+/// How much of what a cause captured is sent.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::net) enum Detail {
+    Brief,
+    Stats,
+    /// All that is needed to predict from it.
+    Full,
+}
+
+/// Which parts follow, the commonest first.
+mod has {
+    pub(super) const INSTIGATOR: u32 = 1;
+    pub(super) const ABILITY: u32 = 1 << 1;
+    pub(super) const TARGETS: u32 = 1 << 2;
+    pub(super) const ORIGIN: u32 = 1 << 3;
+    pub(super) const POINT: u32 = 1 << 4;
+    pub(super) const LAUNCH: u32 = 1 << 5;
+    pub(super) const REQUEST: u32 = 1 << 6;
+    pub(super) const LEVEL: u32 = 1 << 7;
+    pub(super) const CAUSER: u32 = 1 << 8;
+    pub(super) const ITEM: u32 = 1 << 9;
+    pub(super) const BOOSTING: u32 = 1 << 10;
+    pub(super) const GIVEN: u32 = 1 << 11;
+    pub(super) const STATS: u32 = 1 << 12;
+    pub(super) const CAPTURED: u32 = 1 << 13;
+}
+
+pub(in crate::net) fn write_cause<K: AttributeType, C: EffectContext>(
+    out: &mut Writer<'_>,
+    cause: &Cause<K, C>,
+    audience: Audience<'_, K>,
+    detail: Detail,
+) {
+    let (captured, secrets) = (&cause.captured, audience.secrets_of(cause));
+    let is_own = cause.instigator.is_some_and(|actor| audience.owns(actor));
+    let request = Some(*captured.request).filter(|&request| is_own && request != 0);
+    let level = Some(cause.level).filter(|&level| level != 1);
+    let present = [
+        cause.instigator.is_some(),
+        cause.ability.is_some(),
+        !cause.targets.is_empty(),
+        cause.origin.is_some(),
+        cause.point.is_some(),
+        cause.launch.is_some(),
+        request.is_some(),
+        level.is_some(),
+        cause.causer.is_some(),
+        cause.item.is_some(),
+        cause.boosting.is_some(),
+        !cause.given.is_empty(),
+        detail >= Detail::Stats && !captured.stats.is_empty(),
+        detail == Detail::Full,
+    ];
+    let mask = present.iter().rev().fold(0, |mask: u32, &is_present| mask << 1 | u32::from(is_present));
+    out.put(&mask);
+    fn some(out: &mut Writer<'_>, value: Option<&impl Wire>) {
+        value.into_iter().for_each(|value| value.put(out));
+    }
+    some(out, cause.instigator.as_ref());
+    some(out, cause.ability.as_ref());
+    some(out, Some(&cause.targets).filter(|targets| !targets.is_empty()));
+    some(out, cause.origin.as_ref());
+    some(out, cause.point.as_ref());
+    some(out, cause.launch.as_ref());
+    some(out, request.as_ref());
+    some(out, level.as_ref());
+    some(out, cause.causer.as_ref());
+    some(out, cause.item.as_ref());
+    some(out, cause.boosting.as_ref());
+    let unless = |is_secret: bool, number: f64| if is_secret { f64::NAN } else { number };
+    if mask & has::GIVEN != 0 {
+        out.list(cause.given.iter(), |out, (name, number)| {
+            out.blob(name.as_bytes());
+            out.put(&unless(secrets.given.contains(name), *number));
+        });
+    }
+    if mask & has::STATS != 0 {
+        // An event from before a reload is brief, so these stats are the present content's.
+        out.list(captured.stats.iter(), |out, &(stat, value)| {
+            out.put(&stat).put(&unless(secrets.stats[stat.get()], value));
+        });
+    }
+    if detail == Detail::Full {
+        let source = captured.source.as_ref().filter(|source| Some(source.actor) == cause.instigator);
+        out.put(&source.map(|source| (audience.shelf.place(source.schema), source.team)));
+        if let Some(source) = source {
+            let is_shown =
+                |attribute| source.schema.field(attribute).is_none_or(|field| shows(field, is_own));
+            write_values::<K>(out, &source.values, is_shown);
+        }
+        out.put(&captured.target.is_some());
+        if let Some(values) = &captured.target {
+            write_values::<K>(out, values, |attribute| !audience.shelf.own.attributes[attribute.index()]);
+        }
+        captured.hit.iter().for_each(|&number| unless(secrets.captured_hits, number).put(out));
+        out.put(&captured.held).put(&captured.combo).put(&captured.chain).put(&captured.is_reaction);
+    }
+    write_context(out, &cause.context, &secrets.context);
+}
+
+fn write_values<K: AttributeType>(out: &mut Writer<'_>, values: &Values<K>, is_shown: impl Fn(K) -> bool) {
+    for (&attribute, value) in K::ALL.iter().zip(values.as_ref()) {
+        out.put(&if is_shown(attribute) { value.to_f64() } else { f64::NAN });
+    }
+}
+
+fn read_values<K: AttributeType>(from: &mut Reader<'_>) -> Read<Values<K>> {
+    let mut values = Values::<K>::zeroed();
+    for value in values.as_mut() {
+        *value = Number::from_f64(from.take()?);
+    }
+    Ok(values)
+}
+
+/// The fields in `secret` go as their defaults, and so does a context that cannot be encoded.
+#[inline]
+fn write_context<C: EffectContext>(out: &mut Writer<'_>, context: &C, secret: &[usize]) {
+    let outcome = if secret.is_empty() {
+        context.encode(out.bytes)
+    } else {
+        let (mut context, defaults) = (context.clone(), C::default());
+        secret.iter().for_each(|&field| context.__set_number(field, defaults.__number(field)));
+        context.encode(out.bytes)
+    };
+    if outcome.is_err() {
+        _ = C::default().encode(out.bytes);
+    }
+}
+
+pub(in crate::net) fn read_cause<K: AttributeType, C: EffectContext>(
+    from: &mut Reader<'_>,
+    shelf: &Shelf<K>,
+) -> Read<Shared<K, C>> {
+    let mask: u32 = from.valid("cause", |&mask| mask < has::CAPTURED << 1)?;
+    fn some<T: Wire>(from: &mut Reader<'_>, bit: u32) -> Read<Option<T>> {
+        (bit != 0).then(|| from.take()).transpose()
+    }
+    let mut cause = Cause::<K, C>::new();
+    cause.instigator = some(from, mask & has::INSTIGATOR)?;
+    cause.ability = some(from, mask & has::ABILITY)?;
+    cause.targets = some(from, mask & has::TARGETS)?.unwrap_or_default();
+    cause.origin = some(from, mask & has::ORIGIN)?;
+    cause.point = some(from, mask & has::POINT)?;
+    cause.launch = some(from, mask & has::LAUNCH)?;
+    *cause.captured.request = some(from, mask & has::REQUEST)?.unwrap_or(0);
+    cause.level = some(from, mask & has::LEVEL)?.unwrap_or(1);
+    cause.causer = some(from, mask & has::CAUSER)?;
+    cause.item = some(from, mask & has::ITEM)?;
+    cause.boosting = some(from, mask & has::BOOSTING)?;
+    if mask & has::GIVEN != 0 {
+        cause.given = from.list(|from| Ok((Name::from(&*from.take::<Box<str>>()?), from.take()?)))?;
+    }
+    let captured = &mut cause.captured;
+    captured.stats = some(from, mask & has::STATS)?.unwrap_or_default();
+    if mask & has::CAPTURED != 0 {
+        if let Some((place, team)) = from.take()? {
+            let actor = cause.instigator.ok_or(NetError::Malformed("cause"))?;
+            captured.source =
+                Some(Likeness { actor, team, schema: shelf.schema(place)?, values: read_values::<K>(from)? });
+        }
+        captured.target = from.take::<bool>()?.then(|| read_values::<K>(from)).transpose()?;
+        for number in &mut captured.hit {
+            *number = from.take()?;
+        }
+        (captured.held, captured.combo) = from.take()?;
+        (captured.chain, captured.is_reaction) = from.take()?;
+    } else if let Some(actor) = cause.instigator {
+        let mut values = Values::<K>::zeroed();
+        values.as_mut().fill(Number::from_f64(f64::NAN));
+        captured.source = Some(Likeness { actor, team: Team::default(), schema: shelf.schema(0)?, values });
+    }
+    cause.context.decode(&mut from.bytes).map_err(|_| NetError::Malformed("context"))?;
+    Ok(Arc::new(cause))
+}
