@@ -205,3 +205,28 @@ fn stacks_that_had_their_own_timers_can_come_to_expire_one_at_a_time() {
     world.advance(secs(1.0));
     assert!(world.effect(id).is_err());
 }
+
+#[test]
+fn a_stat_that_a_reload_adds_reaches_launches_and_effects_that_are_live() {
+    let edition = |stats: &str, amount: &str| {
+        format!(
+            "effects.burn = {{ duration = 2, period = 1, on_tick.damage = '{amount}' }}
+            [abilities.bolt]
+            stats = {{ {stats} }}
+            delivery.projectiles = {{ speed = 1, range = 9, pierce = 1 }}
+            on_hit = [{{ damage = '{amount}' }}, {{ apply = 'burn' }}]"
+        )
+    };
+    let (mut world, mage, first) = duel(&edition("", "1"));
+    let second = world.spawn(&crate::harness::FIGHTER, Team(1)).unwrap();
+    let bolt = world.grant(mage, "bolt").unwrap();
+    world.cast(bolt, ()).unwrap();
+    let launch = world.launches().next().unwrap().id();
+    world.report_hit(launch, first, ()).unwrap();
+
+    world.reload(content(&edition("power = 7", "ability.power"))).unwrap();
+    world.report_hit(launch, second, ()).unwrap();
+    world.advance(secs(2.0));
+    assert_eq!(world.get(first, Health), Ok(100.0 - 1.0 - 2.0 * 7.0));
+    assert_eq!(world.get(second, Health), Ok(100.0 - 3.0 * 7.0));
+}

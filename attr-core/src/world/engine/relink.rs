@@ -13,6 +13,7 @@ use crate::{
     AttributeType, EffectContext,
     content::{Lifetime, Name, TagName},
     world::{
+        cause::{Cause, Shared},
         event::{CastEnd, EffectEnd, EventKind, Topic},
         ids::{AbilityId, AbilityIndex, ActorId, EffectId, EffectIndex, LaunchId, TagIndex},
         state::{Keeper, Role, Stage, TagCounts},
@@ -117,6 +118,13 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         for (&id, before) in actors.iter().zip(&before) {
             self.recount_tags(id, had_tags.then_some(before));
         }
+        for &id in launches {
+            let completed =
+                self.state.launch(id).and_then(|launch| self.with_new_stats(&launch.cause, launch.def));
+            if let Some((launch, cause)) = self.state.launch_mut(id).zip(completed) {
+                launch.cause = cause;
+            }
+        }
         renaming.losses
     }
 
@@ -144,6 +152,19 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Sets the timers of state that is new to this world.
     pub(crate) fn schedule_all(&mut self, actors: &[ActorId], launches: &[LaunchId]) {
         self.state.timers_of(actors, launches, &mut |timer| self.work.queue.push(timer));
+    }
+
+    /// `cause` with the stats that `def` has gained since they were captured, if there are any.
+    fn with_new_stats(&self, cause: &Cause<K, C>, def: AbilityIndex) -> Option<Shared<K, C>> {
+        let caster = cause.instigator.and_then(|id| self.state.actors.get(id));
+        let granted =
+            cause.ability.and_then(|id| self.state.ability(id)).filter(|granted| granted.def == def);
+        let mut stats = self.view().stats(def, granted, caster, cause);
+        stats.retain(|(stat, _)| cause.stat(*stat).is_none());
+        stats.first()?;
+        let mut cause = cause.clone();
+        cause.captured.stats.extend(stats);
+        Some(Shared::new(cause))
     }
 
     pub(crate) fn rebuild_queue(&mut self) {
@@ -268,8 +289,15 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let (mut cause, stacks) = (alloc::sync::Arc::clone(&live.cause), live.stacks);
         let (needs_seed, needs_timer) =
             (profile.is_random && live.details.seed.0.is_none(), live.expires.is_none());
+        let values = *actor.attributes.values();
+        // Further down a chain, its stats may be those of another ability.
+        let granted =
+            cause.ability.filter(|_| cause.captured.chain == 0).and_then(|id| self.state.ability(id));
+        if let Some(completed) = granted.and_then(|granted| self.with_new_stats(&cause, granted.def)) {
+            cause = completed;
+            self.touch_effect(id)?.cause = cause.clone();
+        }
         if profile.reads_target && cause.captured.target.is_none() {
-            let values = *actor.attributes.values();
             cause = self.derive(&cause, |_, cause| cause.captured.target = Some(values));
             self.touch_effect(id)?.cause = cause.clone();
         }
