@@ -334,3 +334,14 @@ fn explain_names_the_effect_and_the_actor() {
     world.despawn(witch).unwrap();
     assert!(world.actor(hero).unwrap().explain(Speed).to_string().contains("hex ×2 by actor 1"));
 }
+
+#[test]
+fn an_ability_that_an_effect_gives_goes_only_with_the_effect() {
+    let (mut world, hero, _) =
+        duel("effects.wolf = { duration = 1, abilities = 'howl' }\nabilities.howl = {}");
+    let wolf = give(&mut world, hero, "wolf");
+    let howl = world.actor(hero).unwrap().ability("howl").unwrap().id();
+    assert_eq!(world.revoke(howl), Err(WorldError::GivenBy(wolf)));
+    world.advance(secs(1.0));
+    assert_eq!(world.revoke(howl), Err(WorldError::StaleAbility(howl)));
+}

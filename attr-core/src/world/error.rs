@@ -46,6 +46,8 @@ pub enum WorldError {
     NotActive,
     /// The ability has no cooldown.
     NoCooldown,
+    /// This effect gives the ability, which goes only with it.
+    GivenBy(EffectId),
     /// The actor is alive.
     NotDead,
     /// A behaviour cannot end a turn or reload content.
@@ -77,6 +79,7 @@ impl fmt::Display for WorldError {
             Self::NoTurn => f.write_str("the actor's turn has not begun"),
             Self::NotActive => f.write_str("the ability is not active"),
             Self::NoCooldown => f.write_str("the ability has no cooldown"),
+            Self::GivenBy(_) => f.write_str("an effect gives that ability; end the effect instead"),
             Self::NotDead => f.write_str("the actor is not dead"),
             Self::InBehaviour => f.write_str("a behaviour cannot end a turn or reload content"),
             Self::Full => f.write_str("the world has no room for another actor"),

@@ -6,7 +6,7 @@ use crate::{
     AttributeError, AttributeType, EffectContext,
     attributes::{Modifier, ModifierId, Source, Term},
     world::{
-        AbilityId, AbilityRef, ActorId, Slot, World, WorldError,
+        AbilityId, AbilityRef, ActorId, EffectId, Slot, World, WorldError,
         ids::{AbilityIndex, StatIndex},
         state::{Granted, StatTerm},
     },
@@ -38,8 +38,11 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// the same ability.
     ///
     /// # Errors
-    /// If it has already been revoked.
+    /// If it has already been revoked, or an effect gives it.
     pub fn revoke(&mut self, ability: AbilityId) -> Result<(), WorldError> {
+        if let Some(serial) = self.state.ability(ability).and_then(|granted| granted.giver) {
+            return Err(WorldError::GivenBy(EffectId { actor: ability.actor, serial }));
+        }
         self.operate(|engine| engine.revoke(ability)).ok_or(WorldError::StaleAbility(ability))
     }
 
