@@ -98,3 +98,20 @@ fn any_column_can_be_chosen_as_the_key() {
     let error = Options::new().key("slug").rows_from_bytes::<Unit>("units.csv", text).unwrap_err();
     assert_eq!(error.errors()[0].kind(), &Fault::MissingColumn("slug".into()));
 }
+
+#[test]
+fn field_that_has_a_column_is_not_suggested() {
+    for header in ["Name,MaxHP,Attack,Attack2", "Name,MaxHP,Attack2,Attack", "Name,MaxHP,Max Helth,Attack"] {
+        let found = warnings(&load::<Unit>("units.csv", &format!("{header}\nAda,120,9,9")));
+        assert!(found.len() == 1 && found[0].contains("matches nothing (column"), "{found:?}");
+    }
+}
+
+#[test]
+fn key_is_suggested_only_while_some_row_lacks_it() {
+    let suggests = |bo: &str| {
+        let text = format!("Ada = {{ max_health = 1, attack = 2 }}\nBo = {{ max_health = 1, {bo} }}");
+        warnings(&load::<Unit>("units.toml", &text))[0].contains("did you mean `attack`?")
+    };
+    assert_eq!([suggests("atack = 3"), suggests("atack = 3, attack = 4")], [true, false]);
+}

@@ -1,6 +1,7 @@
 //! Decides what each column of a table is for, and which one holds the rows' keys.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, string::String, vec, vec::Vec};
+use core::cell::OnceCell;
 
 use serde::de::DeserializeOwned;
 
@@ -44,6 +45,7 @@ impl Binding {
         let (key_column, keys_are_unique) = find_key(table, layout, &filled, key, report);
         let mut binding =
             Self { slots: Vec::new(), columns: Vec::new(), key_column, keys_are_unique, key_slot: None };
+        let given = OnceCell::new();
         for (index, column) in table.columns.iter().enumerate() {
             let found = layout.find(column.header).or_else(|| open_field::<T>(layout, column.header));
             binding.columns.resize(layout.fields.len(), None);
@@ -61,7 +63,9 @@ impl Binding {
                 Some(Match::Ambiguous) => report.error(place, Fault::AmbiguousColumn),
                 None if key_column == Some(index) || column.header.is_empty() && !filled[index] => {}
                 None => {
-                    report.warn(place, Notice::IgnoredColumn { suggestion: layout.suggest(column.header) });
+                    let given = given.get_or_init(|| given_fields(table, layout));
+                    let suggestion = layout.suggest(column.header, |slot| given.get(slot) == Some(&true));
+                    report.warn(place, Notice::IgnoredColumn { suggestion });
                 }
             }
             if let Some(field) = slot.and_then(|slot| T::FIELDS.get(slot))
@@ -90,6 +94,19 @@ impl Binding {
     pub(super) fn key<'a>(&self, row: &Row<'a>) -> Option<&'a str> {
         self.key_column.map_or(row.key, |column| row.text(column))
     }
+}
+
+/// For each field, whether it has a column; or, where rows spell their own keys, a key in every row.
+fn given_fields(table: &Table<'_>, layout: &Layout) -> Vec<bool> {
+    let mut cells = vec![0; table.columns.len()];
+    table.rows.iter().flat_map(|row| &row.cells).for_each(|cell| cells[cell.column as usize] += 1);
+    let mut missing = vec![table.rows.len().max(1); layout.fields.len()];
+    for (column, cells) in table.columns.iter().zip(cells) {
+        if let Some(Match::Field(slot)) = layout.find(column.header) {
+            missing[slot] = if table.header_line.is_some() { 0 } else { missing[slot].saturating_sub(cells) };
+        }
+    }
+    missing.into_iter().map(|rows| rows == 0).collect()
 }
 
 /// The column of keys, and whether they were declared to be keys.

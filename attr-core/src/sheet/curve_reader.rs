@@ -104,7 +104,10 @@ pub(super) fn read<T: AttributeData>(
         let place = Place { row: name, ..Place::line(row.line) };
         let Some((group, slot)) = name.and_then(|name| split_name(layout, name)) else {
             let last = name.and_then(|name| name.rsplit('.').next());
-            report.warn(place, Notice::IgnoredRow { suggestion: last.and_then(|name| layout.suggest(name)) });
+            report.warn(
+                place,
+                Notice::IgnoredRow { suggestion: last.and_then(|name| layout.suggest(name, |_| false)) },
+            );
             continue;
         };
         let field = &T::FIELDS[slot];

@@ -45,7 +45,7 @@ pub(super) struct Layout {
     pub(super) is_open: bool,
     /// Every field that serde lists, in its order.
     pub(super) serde_order: Vec<Slot>,
-    names: Vec<&'static str>,
+    names: Vec<(&'static str, Slot)>,
     exact: HashMap<&'static str, Slot>,
     /// Each loose name, with the tier that it came from.
     loose: HashMap<String, (Tier, Match)>,
@@ -114,7 +114,7 @@ impl Layout {
     }
 
     fn add(&mut self, name: &'static str, slot: Slot, tier: Tier) {
-        self.names.push(name);
+        self.names.push((name, slot));
         if tier != Tier::Label {
             self.exact.entry(name).or_insert(slot);
         }
@@ -153,8 +153,10 @@ impl Layout {
         }
     }
 
-    pub(super) fn suggest(&self, header: &str) -> Option<&'static str> {
-        nearest(split_unit(header).map_or(header, |(name, _)| name), self.names.iter().copied())
+    /// The nearest name of a field that is not given already.
+    pub(super) fn suggest(&self, header: &str, is_given: impl Fn(Slot) -> bool) -> Option<&'static str> {
+        let free = self.names.iter().filter(|&&(_, slot)| !is_given(slot)).map(|&(name, _)| name);
+        nearest(split_unit(header).map_or(header, |(name, _)| name), free)
     }
 }
 
