@@ -61,7 +61,7 @@ fn fight(mut print: impl FnMut(String)) -> Result<(), Box<dyn Error>> {
         }
         for actor in [mage, knight] {
             if let Some(ability) = choose(&world, actor, foe(actor))? {
-                world.cast(ability, Cause::at(foe(actor)))?;
+                world.cast(ability, foe(actor))?;
             }
         }
         while let Some(event) = world.next_event() {
@@ -96,7 +96,7 @@ fn fight(mut print: impl FnMut(String)) -> Result<(), Box<dyn Error>> {
 fn choose(world: &Arena, actor: ActorId, foe: ActorId) -> Result<Option<AbilityId>, WorldError> {
     let actor = world.actor(actor)?;
     let is_idle = actor.abilities().all(|ability| ability.stage().is_none());
-    let ready = actor.abilities().find(|ability| is_idle && ability.can_cast(Cause::at(foe)).is_ok());
+    let ready = actor.abilities().find(|ability| is_idle && ability.can_cast(foe).is_ok());
     Ok(ready.map(|ability| ability.id()))
 }
 

@@ -96,7 +96,7 @@ fn take_turn(world: &mut World<Stat>, id: ActorId) -> Result<(), Box<dyn Error>>
     let actor = world.actor(id)?;
     if let Some((ability, target)) = choose(world, actor) {
         println!("  {actor} uses {}", world.ability(ability)?.name());
-        world.cast(ability, Cause::at(target))?;
+        world.cast(ability, target)?;
     } else {
         println!("  {actor} cannot act");
     }
@@ -116,7 +116,7 @@ fn choose(world: &World<Stat>, actor: ActorRef<Stat>) -> Option<(AbilityId, Acto
         living(world).filter(|other| other.team() != actor.team() || is_hurt(other)).collect();
     targets.sort_by(|a, b| a.get(Stat::Health).total_cmp(&b.get(Stat::Health)));
     actor.abilities().find_map(|ability| {
-        let target = targets.iter().find(|target| ability.can_cast(Cause::at(target.id())).is_ok())?;
+        let target = targets.iter().find(|target| ability.can_cast(target.id()).is_ok())?;
         Some((ability.id(), target.id()))
     })
 }

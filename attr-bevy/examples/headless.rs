@@ -84,7 +84,7 @@ fn fight(fighters: Query<(&Actor, &Spell)>, mut world: ResMut<AttrWorld<Stat>>) 
     for (me, spell) in &fighters {
         if let Some((foe, _)) = fighters.iter().find(|(other, _)| *other != me) {
             // It is refused while it cools down.
-            _ = world.cast(spell.0, Cause::at(foe.0));
+            _ = world.cast(spell.0, foe.0);
         }
     }
 }

@@ -3,6 +3,7 @@
 //! [`Rules`] bind content to the game's code, and a [`World`] runs them. The game owns time, space
 //! and I/O: it advances the clock, moves what is launched, and reads the events.
 
+mod aim;
 mod behaviour;
 pub(crate) mod book;
 mod calculation;
@@ -28,6 +29,7 @@ pub(crate) mod time;
 pub(crate) mod view;
 pub(crate) mod work;
 
+pub use aim::Aim;
 pub use behaviour::Behaviour;
 pub use calculation::Calculation;
 pub use calls::{AttributesMut, Dispelling};
@@ -40,7 +42,7 @@ pub use event::{
 pub use handle::World;
 pub use hit::{Hit, HitOutcome, HitReport};
 pub use ids::{AbilityId, ActorId, EffectId, LaunchId, Team};
-pub use refs::{AbilityRef, ActorExplanation, ActorRef, CastStage, Charges, EffectRef, LaunchRef};
+pub use refs::{AbilityRef, ActorExplanation, ActorRef, CastStage, Charges, EffectRef, LaunchRef, Price};
 pub use refusal::Refusal;
 pub use rules::{Rules, RulesBuilder};
 pub use shape::{Contact, Impact, Shape};

@@ -8,8 +8,9 @@ use attr_core::{
 use crate::{
     fight::{Fight, armed, scripted},
     harness::{
+        FIGHTER,
         Stat::{self, *},
-        content, duel_under, game, secs,
+        content, duel, duel_under, game, secs,
     },
 };
 
@@ -259,4 +260,30 @@ fn a_cast_bar_can_be_drawn() {
     assert_eq!(bar_after(0.25), (Some(CastStage::Casting), Some(secs(0.25)), Some(0.75)));
     assert_eq!(bar_after(1.25), (Some(CastStage::Active), Some(secs(0.5)), Some(1.5)));
     assert_eq!(bar_after(1.5), (None, None, None));
+}
+
+#[test]
+fn an_actor_as_the_aim_is_the_target() {
+    let (mut world, me, foe) =
+        duel("abilities.jab = { cast_time = 1, delivery = 'target', on_hit.damage = 7 }");
+    let other = world.spawn(&FIGHTER, Team(1)).unwrap();
+    let jab = world.grant(me, "jab").unwrap();
+    assert_eq!(world.ability(jab).unwrap().can_cast(foe), Ok(()));
+    assert_eq!(world.cast(jab, me), Err(Refusal::BadTarget(me)));
+    world.cast(jab, foe).unwrap();
+    world.advance(secs(1.0));
+    world.press(jab, foe).unwrap();
+    world.aim(jab, other).unwrap();
+    world.advance(secs(1.0));
+    assert_eq!([me, foe, other].map(|id| world.get(id, Health).unwrap()), [100.0, 93.0, 93.0]);
+}
+
+#[test]
+fn a_point_as_the_aim_reaches_the_launch() {
+    let (mut world, me, _) = duel("abilities.ray.delivery.hitscan.range = 9");
+    let ray = world.grant(me, "ray").unwrap();
+    world.cast(ray, [1.0, 2.0]).unwrap();
+    world.cast(ray, [3.0, 4.0, 5.0]).unwrap();
+    let points: Vec<[f32; 3]> = world.launches().map(|ray| ray.cause().point.unwrap().into()).collect();
+    assert_eq!(points, [[1.0, 2.0, 0.0], [3.0, 4.0, 5.0]]);
 }

@@ -25,4 +25,5 @@ mod reactions;
 mod regeneration;
 mod reload;
 mod stacking;
+mod tooltips;
 mod turns;

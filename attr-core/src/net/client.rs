@@ -28,7 +28,7 @@ use super::{
 use crate::{
     AttributeType, EffectContext,
     world::{
-        AbilityId, ActorId, Cause, Event, Refusal, Rules, Topic, World,
+        AbilityId, ActorId, Aim, Cause, Event, Refusal, Rules, Topic, World,
         dice::Dice,
         ids::Serial,
         state::{Actor, Launch},
@@ -214,16 +214,16 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
     /// # Errors
     /// Why it cannot start, as far as the client can tell; nothing is sent then. What only the
     /// server can tell is `Ok`, and any refusal comes later, as a [`Notice`].
-    pub fn cast(&mut self, ability: AbilityId, aim: impl Into<Cause<K, C>>) -> Result<(), Refusal<K>> {
-        self.request(Command::Cast, ability, aim.into())
+    pub fn cast(&mut self, ability: AbilityId, aim: impl Into<Aim<K, C>>) -> Result<(), Refusal<K>> {
+        self.request(Command::Cast, ability, aim.into().0)
     }
 
     /// Asks for [`World::press`], and predicts it.
     ///
     /// # Errors
     /// As [`cast`](Self::cast). The key of a repeating ability counts as down all the same.
-    pub fn press(&mut self, ability: AbilityId, aim: impl Into<Cause<K, C>>) -> Result<(), Refusal<K>> {
-        self.request(Command::Press, ability, aim.into())
+    pub fn press(&mut self, ability: AbilityId, aim: impl Into<Aim<K, C>>) -> Result<(), Refusal<K>> {
+        self.request(Command::Press, ability, aim.into().0)
     }
 
     /// Asks for [`World::release`], and predicts it.
@@ -239,8 +239,8 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
     ///
     /// # Errors
     /// As [`cast`](Self::cast).
-    pub fn aim(&mut self, ability: AbilityId, aim: impl Into<Cause<K, C>>) -> Result<(), Refusal<K>> {
-        self.request(Command::Aim, ability, aim.into())
+    pub fn aim(&mut self, ability: AbilityId, aim: impl Into<Aim<K, C>>) -> Result<(), Refusal<K>> {
+        self.request(Command::Aim, ability, aim.into().0)
     }
 
     /// Asks for [`World::cancel`], and predicts it.

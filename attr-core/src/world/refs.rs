@@ -19,7 +19,7 @@ mod effect;
 mod explanation;
 mod launch;
 
-pub use ability::{AbilityRef, CastStage, Charges};
+pub use ability::{AbilityRef, CastStage, Charges, Price};
 pub use actor::ActorRef;
 pub use effect::EffectRef;
 pub use explanation::ActorExplanation;

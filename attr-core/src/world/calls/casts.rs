@@ -4,29 +4,28 @@ use super::positive;
 use crate::{
     AttributeType, EffectContext,
     world::{
-        AbilityId, CastEnd, CastStage, Cause, Refusal, Wait, World, WorldError,
+        AbilityId, Aim, CastEnd, CastStage, Refusal, Wait, World, WorldError,
         time::{Length, Ticker},
     },
 };
 
 impl<K: AttributeType, C: EffectContext> World<K, C> {
-    /// Casts an ability once, whatever its `input`. `aim` gives its targets, points and context; the
-    /// instigator and level are the ability's own.
+    /// Casts an ability once, whatever its `input`. The [`Aim`] is `()`, a target, a point or a cause.
     ///
     /// # Errors
     /// Why it cannot start. One that fails at commit, after its cast time, ends with
     /// [`CastEnd::Failed`] instead.
     #[inline]
-    pub fn cast(&mut self, ability: AbilityId, aim: impl Into<Cause<K, C>>) -> Result<(), Refusal<K>> {
-        self.operate(|engine| engine.cast(ability, aim.into()))
+    pub fn cast(&mut self, ability: AbilityId, aim: impl Into<Aim<K, C>>) -> Result<(), Refusal<K>> {
+        self.operate(|engine| engine.cast(ability, aim.into().0))
     }
 
     /// An ability's key goes down. What follows depends on its [`Input`](crate::content::Input).
     ///
     /// # Errors
     /// Why it cannot start. The key of a repeating ability counts as down all the same.
-    pub fn press(&mut self, ability: AbilityId, aim: impl Into<Cause<K, C>>) -> Result<(), Refusal<K>> {
-        self.operate(|engine| engine.press(ability, aim.into()))
+    pub fn press(&mut self, ability: AbilityId, aim: impl Into<Aim<K, C>>) -> Result<(), Refusal<K>> {
+        self.operate(|engine| engine.press(ability, aim.into().0))
     }
 
     /// An ability's key goes up.
@@ -42,8 +41,8 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// # Errors
     /// If it has been revoked, or `aim` lacks a `given` number or holds one that is not finite; or,
     /// if it is active and has launches to come, why it cannot reach. The old aim then stays.
-    pub fn aim(&mut self, ability: AbilityId, aim: impl Into<Cause<K, C>>) -> Result<(), Refusal<K>> {
-        self.operate(|engine| engine.aim(ability, aim.into()))
+    pub fn aim(&mut self, ability: AbilityId, aim: impl Into<Aim<K, C>>) -> Result<(), Refusal<K>> {
+        self.operate(|engine| engine.aim(ability, aim.into().0))
     }
 
     fn require_active(&self, ability: AbilityId) -> Result<(), WorldError> {

@@ -6,10 +6,11 @@ use super::ActorRef;
 use crate::{
     AttributeType, EffectContext,
     attributes::{Modifier, ModifierId},
-    content::{Ability, Clock},
+    content::{Ability, Clock, Payment, Span},
     schema::UnknownName,
     world::{
-        AbilityId, Cause, Refusal, Wait,
+        AbilityId, Aim, Cause, Refusal, Wait,
+        book::attribute,
         dice::Dice,
         state::{Actor, Granted, Stage},
         time::Length,
@@ -51,6 +52,20 @@ pub struct Charges {
     pub next_in: Option<Wait>,
     /// The whole wait for one, unless all are ready.
     pub duration: Option<Wait>,
+}
+
+/// One of an ability's costs, worked out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Price<K> {
+    /// The pool.
+    pub pool: K,
+    /// How much. On a client, it is NaN if it depends on a hidden value.
+    pub amount: f64,
+    /// What is done with the amount.
+    pub payment: Payment,
+    /// Whether it is paid at each tick, not at commit.
+    pub each_tick: bool,
 }
 
 impl<'a, K: AttributeType, C: EffectContext> AbilityRef<'a, K, C> {
@@ -125,6 +140,40 @@ impl<'a, K: AttributeType, C: EffectContext> AbilityRef<'a, K, C> {
         })
     }
 
+    /// What a cast would cost now, in the order of its `costs`. What only a cast supplies, such as
+    /// `given.*` and `held`, reads 0.
+    pub fn costs(self) -> impl ExactSizeIterator<Item = Price<K>> {
+        let cause = self.signed();
+        self.definition().costs.iter().map(move |cost| {
+            let reading = self.view.reading(&cause, Some(self.caster), 1);
+            Price {
+                pool: attribute(&cost.pool),
+                amount: reading.price(cost).unwrap_or(f64::NAN),
+                payment: cost.payment,
+                each_tick: cost.each_tick,
+            }
+        })
+    }
+
+    /// How long a charge that was used now would take to come back, read as [`costs`](Self::costs)
+    /// are. `None` if it has no cooldown, or that depends on chance or on a hidden value. For one that
+    /// is running, see [`charges`](Self::charges).
+    #[must_use]
+    pub fn cooldown(self) -> Option<Wait> {
+        self.wait(&self.definition().cooldown.as_ref()?.duration)
+    }
+
+    /// As [`cooldown`](Self::cooldown), for its cast time.
+    #[must_use]
+    pub fn cast_time(self) -> Option<Wait> {
+        self.wait(self.definition().cast_time.as_ref()?)
+    }
+
+    fn wait(self, span: &Span) -> Option<Wait> {
+        let cause = self.signed();
+        self.view.reading(&cause, Some(self.caster), 1).length(span, &mut { Dice::UNKNOWN }).map(Wait::from)
+    }
+
     /// Whether it could be cast now, given a good aim. This is what greys out a button.
     ///
     /// # Errors
@@ -137,8 +186,8 @@ impl<'a, K: AttributeType, C: EffectContext> AbilityRef<'a, K, C> {
     ///
     /// # Errors
     /// Why not.
-    pub fn can_cast(self, aim: impl Into<Cause<K, C>>) -> Result<(), Refusal<K>> {
-        self.view.sign_and_check(self.id, &mut aim.into(), Checks::Start).map(drop)
+    pub fn can_cast(self, aim: impl Into<Aim<K, C>>) -> Result<(), Refusal<K>> {
+        self.view.sign_and_check(self.id, &mut aim.into().0, Checks::Start).map(drop)
     }
 
     /// How far its cast has come, if it is in use.

@@ -185,7 +185,7 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
             if self.state.veiled.get(pool.index()) == Some(&true) {
                 return Err(Refusal::Undecided);
             }
-            let amount = known(reading.number(&cost.amount, &mut { Dice::UNKNOWN }))?.max(0.0);
+            let amount = known(reading.price(cost))?;
             let (min, max) = caster.attributes.pool_limits(pool);
             let earlier = bill.iter().position(|&(known, _)| known == pool);
             let held = earlier.map_or_else(|| caster.attributes.pool_amount(pool), |place| bill[place].1);

@@ -3,7 +3,7 @@
 use super::View;
 use crate::{
     AttributeType, EffectContext,
-    content::{Inputs, Magnitude, Requirement, Span, Variable},
+    content::{Cost, Inputs, Magnitude, Requirement, Span, Variable},
     schema::{Number, Values},
     world::{
         cause::Cause,
@@ -55,6 +55,12 @@ impl<K: AttributeType, C: EffectContext> Reading<'_, K, C> {
         let mut inputs = Evaluation { reading: self, dice, is_known: true };
         let number = magnitude.evaluate(&mut inputs);
         inputs.is_known.then_some(number)
+    }
+
+    /// A negative cost is free.
+    #[inline]
+    pub(crate) fn price(&self, cost: &Cost) -> Option<f64> {
+        Some(self.number(&cost.amount, &mut { Dice::UNKNOWN })?.max(0.0))
     }
 
     /// A whole number, rounded down, of at least `least`.
