@@ -8,3 +8,9 @@ mod log;
 mod studio;
 mod undo;
 mod walkthrough;
+
+/// Bevy needs this of a resource.
+const _: () = {
+    const fn is_shared<T: Send + Sync + 'static>() {}
+    is_shared::<(attr_egui::Editor, attr_egui::Inspector, attr_egui::EventLog)>();
+};

@@ -1,6 +1,7 @@
 //! Undo and redo.
 
-use egui::{Key, Modifiers, vec2};
+use attr_core::content::Problem;
+use egui::{Key, Modifiers, Popup, accesskit::Role, vec2};
 use egui_kittest::kittest::Queryable;
 
 use crate::studio::*;
@@ -72,4 +73,28 @@ fn a_new_edit_drops_what_could_be_redone() {
     assert!(editor.undo() && !editor.undo());
     editor.edit("slots", |content| content.slots = 5);
     assert!(!editor.redo());
+}
+
+#[test]
+fn whatever_is_clicked_can_be_undone() {
+    let (mut studio, mut seed) = (studio(), 7_u64);
+    studio.click("Open fireball");
+    for _ in 0..400 {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        let controls: Vec<_> = studio
+            .query_all_by(|node| {
+                matches!(node.role(), Role::Button | Role::ComboBox | Role::CheckBox | Role::Link)
+            })
+            .collect();
+        // An open menu's items come last, and would otherwise seldom be reached.
+        let first = if Popup::is_any_open(&studio.ctx) { controls.len() - 2 } else { 0 };
+        controls[first + (seed >> 33) as usize % (controls.len() - first)].click_accesskit();
+        studio.run_steps(2);
+        let editor = &studio.state().editor;
+        assert!(editor.problems().iter().any(Problem::is_error) || live(&studio) == editor.content());
+    }
+    let editor = &mut studio.state_mut().editor;
+    let steps = std::iter::from_fn(|| editor.undo().then_some(())).count();
+    assert!(steps > 10, "only {steps} edits were made");
+    assert_eq!(*editor.content(), original());
 }

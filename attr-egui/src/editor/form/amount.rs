@@ -9,6 +9,9 @@ use crate::words::{Described, select_all, trimmed};
 const NOTATION: &str = "A number, 30%, a number for each level such as [10, 15, 25], or a formula such as \
     20 + 0.5 * source.Attack. A time may end in s, ms, min or turns.";
 
+const NARROWEST: f32 = 52.0;
+const ROOM_FOR_BUTTONS: f32 = 116.0;
+
 /// The variables of formulas that need no name of the game's.
 const WORDS: [&str; 8] =
     ["level", "stacks", "held", "combo", "chain", "hit.amount", "hit.dealt", "random(0.9, 1.1)"];
@@ -73,9 +76,13 @@ impl Form<'_> {
         let had_focus = typed.is_some();
         let mut text = typed.map_or(written, |(_, text)| text);
         let font = TextStyle::Body.resolve(ui.style());
-        let needed = text_width(ui, text.clone(), font);
-        // A formula that is too long for the row wraps, and leaves room for the buttons after it.
-        let width = (needed + 16.0).min((ui.available_size_before_wrap().x - 70.0).max(120.0)).max(52.0);
+        let needed = (text_width(ui, text.clone(), font) + 16.0).max(NARROWEST);
+        let room = |ui: &Ui| (ui.available_size_before_wrap().x - ROOM_FOR_BUTTONS).max(2.0 * NARROWEST);
+        // A formula that is too long for the row gets a line of its own, and wraps within that.
+        if needed > room(ui) {
+            ui.end_row();
+        }
+        let width = needed.min(room(ui));
         let field =
             TextEdit::multiline(&mut text).id(id).desired_rows(1).desired_width(width).return_key(None);
         let field = self.watch(ui.add(field));
