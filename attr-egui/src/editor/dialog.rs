@@ -70,7 +70,7 @@ impl Dialog {
             (_, true) => _ = ui.label("Nothing in the content uses it. The game's code may."),
             (Verb::Rename, false) => _ = ui.label(format!("It is used in {places}, which will follow:")),
             (Verb::Delete, false) => {
-                _ = error(ui, format_args!("It is still used in {places}, which will break:"))
+                _ = error(ui, format_args!("It is still used in {places}, which will break:"));
             }
         }
         ScrollArea::vertical().max_height(160.0).show(ui, |ui| {

@@ -179,7 +179,7 @@ impl Form<'_> {
             }
             // Half of a typed number could cost the running game its slots.
             View::Count(count) => {
-                _ = self.watch(ui.add(DragValue::new(count).speed(0.05).update_while_editing(false)))
+                _ = self.watch(ui.add(DragValue::new(count).speed(0.05).update_while_editing(false)));
             }
             View::Layer(layer) => _ = self.watch(ui.add(DragValue::new(layer).speed(0.05))),
             View::Text(text) => {
@@ -217,7 +217,9 @@ impl Form<'_> {
             View::Record(mut fields) => self.record_body(ui, &mut fields),
             View::Choice(choice) => {
                 let key = Segment::Key(choice.chosen());
-                choice.payload().map(|payload| self.within(key, |form| form.body(ui, payload)));
+                if let Some(payload) = choice.payload() {
+                    self.within(key, |form| form.body(ui, payload));
+                }
             }
             _ => {}
         }

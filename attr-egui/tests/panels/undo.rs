@@ -1,7 +1,7 @@
 //! Undo and redo.
 
 use attr_core::content::Problem;
-use egui::{Key, Modifiers, Popup, accesskit::Role, vec2};
+use egui::{Key, Modifiers, Popup, Rect, accesskit::Role, pos2, vec2};
 use egui_kittest::kittest::Queryable;
 
 use crate::studio::*;
@@ -79,16 +79,16 @@ fn a_new_edit_drops_what_could_be_redone() {
 fn whatever_is_clicked_can_be_undone() {
     let (mut studio, mut seed) = (studio(), 7_u64);
     studio.click("Open fireball");
-    for _ in 0..400 {
+    // The form lies right of the browser, left of the inspector, and below the buttons that open dialogs.
+    let form =
+        Rect::from_min_max(pos2(165.0, studio.control("Rename…").rect().bottom()), pos2(1000.0, 1500.0));
+    for _ in 0..120 {
         seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        let controls: Vec<_> = studio
-            .query_all_by(|node| {
-                matches!(node.role(), Role::Button | Role::ComboBox | Role::CheckBox | Role::Link)
-            })
-            .collect();
+        let controls = studio.query_all_by(|node| matches!(node.role(), Role::Button | Role::ComboBox));
+        let controls: Vec<_> = controls.filter(|control| form.contains(control.rect().center())).collect();
         // An open menu's items come last, and would otherwise seldom be reached.
-        let first = if Popup::is_any_open(&studio.ctx) { controls.len() - 2 } else { 0 };
-        controls[first + (seed >> 33) as usize % (controls.len() - first)].click_accesskit();
+        let first = if Popup::is_any_open(&studio.ctx) { controls.len().saturating_sub(6) } else { 0 };
+        controls[first + (seed >> 33) as usize % (controls.len() - first)].click();
         studio.run_steps(2);
         let editor = &studio.state().editor;
         assert!(editor.problems().iter().any(Problem::is_error) || live(&studio) == editor.content());

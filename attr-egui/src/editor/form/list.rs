@@ -71,7 +71,9 @@ impl Form<'_> {
         let mut removed = None;
         for place in 0..list.count() {
             self.within(Segment::Item(place), |form| {
-                list.item(place).map(|item| form.head(ui, item));
+                if let Some(item) = list.item(place) {
+                    form.head(ui, item);
+                }
                 if form.tool(ui, "×", "Remove") {
                     removed = Some(place);
                     form.edited(None);

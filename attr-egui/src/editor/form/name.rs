@@ -37,7 +37,7 @@ impl Form<'_> {
         match self.key() {
             "pool" | "vital" => known.retain(is_pool),
             "attribute" if self.path.contains(&Segment::Key("modifiers")) => {
-                known.retain(|name| !is_pool(name))
+                known.retain(|name| !is_pool(name));
             }
             _ => {}
         }
