@@ -154,7 +154,7 @@ pub(crate) fn show_values<K: AttributeType>(
             let text = RichText::new(shown(value, field));
             let text = if is_modified { text.color(ui.visuals().warn_fg_color) } else { text.strong() };
             tooltip(label | ui.label(text), field, &explain);
-            if value != base && field.formula().is_none_or(|formula| formula.reads_base()) {
+            if !is_open && value != base && field.formula().is_none_or(|formula| formula.reads_base()) {
                 ui.weak(format!("base {}", shown(base, field)));
             }
         });
