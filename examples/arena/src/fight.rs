@@ -1,7 +1,7 @@
 //! The simulation: a world, a scene and some bots, stepped together.
 
 mod bodies;
-mod bot;
+mod recruit;
 mod shots;
 
 use std::time::Duration;
@@ -10,9 +10,10 @@ use attr_core::{content::ContentError, prelude::*};
 use emath::{Pos2, pos2};
 use fastrand::Rng;
 
-use self::bot::Bot;
+use self::recruit::Recruit;
 use crate::{
     Fighter, Stat, aim,
+    bot::{Bot, Intent},
     scene::{Body, Scene, Side, Steering},
 };
 
@@ -32,7 +33,7 @@ pub struct Fight {
     pub scene: Scene,
     /// Whether bots stand still, as targets to practise on.
     pub bots_rest: bool,
-    bots: Vec<Bot>,
+    recruits: Vec<Recruit>,
     rng: Rng,
 }
 
@@ -44,7 +45,7 @@ impl Fight {
     pub fn new(content: Content, seed: u64) -> Result<Self, ContentError> {
         let world = World::new(Rules::new::<Fighter>(content)?, seed);
         let (scene, rng) = (Scene::default(), Rng::with_seed(seed));
-        Ok(Self { world, scene, bots_rest: false, bots: Vec::new(), rng })
+        Ok(Self { world, scene, bots_rest: false, recruits: Vec::new(), rng })
     }
 
     /// Adds a fighter with no abilities, at its side's end of the floor.
@@ -66,11 +67,12 @@ impl Fight {
     /// # Errors
     /// If the world is full.
     pub fn add_bot(&mut self, side: Side) -> Result<ActorId, WorldError> {
-        let rank = self.bots.iter().filter(|bot| self.scene.bodies[&bot.actor].side == side).count();
-        let actor = self.add_fighter(&bot::name(self.bots.len()), side)?;
-        let mut bot = Bot::new(actor, rank, self.rng.fork());
-        bot.outfit(&mut self.world)?;
-        self.bots.push(bot);
+        let rank =
+            self.recruits.iter().filter(|recruit| self.scene.bodies[&recruit.actor].side == side).count();
+        let actor = self.add_fighter(&recruit::name(self.recruits.len()), side)?;
+        let mut recruit = Recruit { actor, bot: Bot::new(self.rng.u64(..)), rank, kit: Vec::new() };
+        recruit.outfit(&mut self.world)?;
+        self.recruits.push(recruit);
         Ok(actor)
     }
 
@@ -79,7 +81,7 @@ impl Fight {
     /// # Errors
     /// If it is not in the fight.
     pub fn remove(&mut self, actor: ActorId) -> Result<(), WorldError> {
-        self.bots.retain(|bot| bot.actor != actor);
+        self.recruits.retain(|recruit| recruit.actor != actor);
         self.scene.bodies.remove(&actor);
         self.world.despawn(actor)
     }
@@ -96,8 +98,16 @@ impl Fight {
     /// # Errors
     /// Why it cannot start.
     pub fn press(&mut self, ability: AbilityId) -> Result<(), Refusal<Stat>> {
-        let granted = self.world.ability(ability).map_err(|_| Refusal::NotGranted)?;
-        self.world.press(ability, aim::cause(granted, &self.world, &self.scene))
+        let cause = aim::of(ability, None, &self.world, &self.scene).ok_or(Refusal::NotGranted)?;
+        self.world.press(ability, cause)
+    }
+
+    /// Turns a fighter's held keys and casts in progress to where it points now.
+    pub fn follow_pointer(&mut self, actor: ActorId) {
+        for (ability, cause) in aim::of_all_in_use(actor, &self.world, &self.scene) {
+            // One that is refused keeps its last aim.
+            _ = self.world.aim(ability, cause);
+        }
     }
 
     /// Moves the fight on by [`STEP`], and returns all that has happened since the last step.
@@ -105,9 +115,20 @@ impl Fight {
     /// # Errors
     /// If an actor was despawned other than by [`remove`](Self::remove).
     pub fn step(&mut self) -> Result<Vec<Event<Stat>>, WorldError> {
-        self.run_bots()?;
-        self.follow_pointers();
-        self.world.advance(STEP);
+        self.step_with(|world, _| _ = world.advance(STEP))
+    }
+
+    /// As [`step`](Self::step), where `advance` moves the world's clock, as a server must.
+    ///
+    /// # Errors
+    /// As [`step`](Self::step).
+    pub fn step_with(
+        &mut self,
+        advance: impl FnOnce(&mut World<Stat>, &Scene),
+    ) -> Result<Vec<Event<Stat>>, WorldError> {
+        self.play_recruits()?;
+        advance(&mut self.world, &self.scene);
+        self.scene.time = self.world.time();
         bodies::walk(&self.world, &mut self.scene)?;
         shots::step(&mut self.world, &mut self.scene)?;
         self.respawn()?;
@@ -116,27 +137,22 @@ impl Fight {
         Ok(events)
     }
 
-    fn run_bots(&mut self) -> Result<(), WorldError> {
-        let mut bots = std::mem::take(&mut self.bots);
-        let outcome = bots.iter_mut().try_for_each(|bot| {
-            bot.outfit(&mut self.world)?;
-            if self.bots_rest { bot.rest(self) } else { bot.play(self) }
-        });
-        self.bots = bots;
-        outcome
-    }
-
-    /// Keeps held keys and casts in progress aimed where their casters point now.
-    fn follow_pointers(&mut self) {
-        let abilities = self.world.actors().flat_map(|actor| actor.abilities());
-        let aims: Vec<_> = abilities
-            .filter(|ability| ability.is_held() || ability.stage().is_some())
-            .map(|ability| (ability.id(), aim::cause(ability, &self.world, &self.scene)))
-            .collect();
-        for (ability, cause) in aims {
-            // One that is refused keeps its last aim.
-            _ = self.world.aim(ability, cause);
+    fn play_recruits(&mut self) -> Result<(), WorldError> {
+        for place in 0..self.recruits.len() {
+            let recruit = &mut self.recruits[place];
+            recruit.outfit(&mut self.world)?;
+            let actor = recruit.actor;
+            let Intent { steering, release, press } = match self.bots_rest {
+                true => recruit.bot.rest(actor, &self.scene),
+                false => recruit.bot.play(actor, &self.world, &self.scene),
+            };
+            self.steer(actor, steering);
+            self.follow_pointer(actor);
+            // A bot that is refused tries something else at its next decision.
+            _ = release.map(|ability| self.world.release(ability));
+            _ = press.map(|ability| self.press(ability));
         }
+        Ok(())
     }
 
     fn respawn(&mut self) -> Result<(), WorldError> {

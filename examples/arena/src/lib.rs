@@ -4,6 +4,7 @@
 //! a world to a floor.
 
 pub mod aim;
+pub mod bot;
 pub mod fight;
 pub mod fighter;
 pub mod headless;

@@ -67,11 +67,11 @@ impl Loadout {
         Self { version: VERSION, slots: slots.collect() }
     }
 
-    /// Gives an actor these slots in place of its own, and returns why any could not be filled.
-    pub fn equip(&self, world: &mut World<Stat>, actor: ActorId) -> Vec<WorldError> {
+    /// Gives an actor these slots in place of its own, and says why any could not be filled.
+    pub fn equip(&self, world: &mut World<Stat>, actor: ActorId) -> Vec<String> {
         let (mut spare, count): (Vec<_>, _) = match world.actor(actor) {
             Ok(actor) => (actor.slots().filter_map(|slot| slot.ability).collect(), actor.slots().len()),
-            Err(error) => return vec![error],
+            Err(error) => return vec![error.to_string()],
         };
         let slots = (0..).zip(self.slots.iter().take(count));
         let mut errors: Vec<_> =
@@ -80,7 +80,7 @@ impl Loadout {
         if self.slots.iter().skip(count).any(|slot| slot.ability.is_some()) {
             errors.push(WorldError::NoSuchSlot(world.rules().content().slots));
         }
-        errors
+        errors.into_iter().map(|error| format!("A slot is left empty: {error}")).collect()
     }
 
     /// Reads the one that was saved in a content folder, if any was.

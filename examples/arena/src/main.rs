@@ -24,8 +24,7 @@ fn run() -> Result<(), Failure> {
         return Ok(());
     };
     match options.headless {
-        Some(length) => println!("{}", headless::run(&options, length)?),
-        None => window::run(&options)?,
+        Some(length) => headless::run(&options, length),
+        None => window::run(&options),
     }
-    Ok(())
 }

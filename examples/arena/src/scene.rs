@@ -11,6 +11,8 @@ use crate::map::FLOOR;
 /// The bodies, the shots and the score.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scene {
+    /// The world's time at which it is so. A guest's own world runs a little ahead of that.
+    pub time: Duration,
     /// Each actor's body.
     pub bodies: BTreeMap<ActorId, Body>,
     /// Each launch's place, oldest first.
@@ -21,8 +23,8 @@ pub struct Scene {
 
 impl Scene {
     /// Whose body is nearest to `point`, among those that `accepts`.
-    pub fn nearest(&self, point: Pos2, accepts: impl Fn(ActorId) -> bool) -> Option<(ActorId, &Body)> {
-        let bodies = self.bodies.iter().map(|(&id, body)| (id, body)).filter(|&(id, _)| accepts(id));
+    pub fn nearest(&self, point: Pos2, accepts: impl Fn(ActorId, &Body) -> bool) -> Option<(ActorId, &Body)> {
+        let bodies = self.bodies.iter().map(|(&id, body)| (id, body)).filter(|&(id, body)| accepts(id, body));
         bodies.min_by(|(_, a), (_, b)| a.position.distance(point).total_cmp(&b.position.distance(point)))
     }
 }

@@ -1,17 +1,20 @@
 //! One player's view of a fight, whether that runs here or on another machine.
 
+mod guest;
 mod host;
+mod lobby;
+mod message;
 
 use std::fmt::Debug;
 
 use attr_core::prelude::*;
 
-pub use self::host::Host;
+pub use self::{guest::Guest, host::Host};
 use crate::{
     Failure, Stat,
     fight::Fight,
     loadout::Loadout,
-    options::Options,
+    options::{Company, Options},
     scene::{Scene, Steering},
 };
 
@@ -20,7 +23,10 @@ use crate::{
 /// # Errors
 /// If the content has mistakes, or the network cannot be used.
 pub fn start(content: Content, options: &Options) -> Result<Box<dyn Session>, Failure> {
-    Ok(Box::new(Host::new(content, options)?))
+    Ok(match options.company {
+        Company::Alone | Company::Host { .. } => Box::new(Host::new(content, options)?),
+        Company::Join(address) => Box::new(Guest::join(content, address)?),
+    })
 }
 
 /// What a player sees of a fight, and can do in it.

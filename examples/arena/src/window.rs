@@ -22,6 +22,7 @@ use eframe::egui::{CentralPanel, Context, Frame, Key, Panel, Theme, Ui, Viewport
 
 use self::{
     controls::{Attention, Controls},
+    gamepad::Gamepads,
     hotbar::Request,
     stage::Stage,
     workbench::{Workbench, switch},
@@ -102,6 +103,7 @@ pub struct Arena {
     session: Box<dyn Session>,
     stage: Stage,
     controls: Controls,
+    gamepads: Gamepads,
     workbench: Workbench,
     /// Time that has passed and is not yet simulated.
     backlog: Duration,
@@ -128,7 +130,8 @@ impl Arena {
             workbench: Workbench::new(session.fight_mut().is_some().then_some(editor)),
             session,
             stage: Stage::default(),
-            controls: Controls::new(),
+            controls: Controls::default(),
+            gamepads: Gamepads::open(),
             backlog: Duration::ZERO,
             is_paused: (options.company == Company::Alone).then_some(false),
             failure: None,
@@ -158,7 +161,10 @@ impl Arena {
                     self.stage.hear(event, &*self.session);
                     self.workbench.hear(event, &*self.session);
                 }),
-                Err(failure) => self.failure = Some(failure.to_string()),
+                Err(failure) => {
+                    self.stage.notify(format!("The fight has stopped: {failure}"));
+                    self.failure = Some(failure.to_string());
+                }
             }
         }
         self.session.take_notices().into_iter().for_each(|notice| self.stage.notify(notice));
@@ -172,7 +178,7 @@ impl Arena {
             None => self.workbench.inspector.select(player),
             Some(last) if *last == now => return,
             Some(_) => {
-                now.save(&self.folder).unwrap_or_else(|failure| self.stage.notify(failure.to_string()))
+                now.save(&self.folder).unwrap_or_else(|failure| self.stage.notify(failure.to_string()));
             }
         }
         self.loadout = Some(now);
@@ -206,9 +212,10 @@ impl Arena {
         }
 
         let is_playing = !is_typing && self.is_paused != Some(true) && ui.input(|input| input.focused);
+        let pad = self.gamepads.poll();
         let attention = Attention { is_playing, pointer: pointing.at };
         if let Some((ability, why)) =
-            ui.input(|input| self.controls.apply(input, attention, &mut *self.session))
+            ui.input(|input| self.controls.apply(input, pad, attention, &mut *self.session))
             && let Ok(ability) = self.session.world().ability(ability)
         {
             self.stage.refuse(ability.name(), &why);

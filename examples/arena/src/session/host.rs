@@ -1,13 +1,15 @@
 //! A fight that runs here.
 
+use std::net::SocketAddr;
+
 use attr_core::prelude::*;
 
-use super::Session;
+use super::{Session, lobby::Lobby};
 use crate::{
     Failure, Stat,
     fight::Fight,
     loadout::Loadout,
-    options::Options,
+    options::{Company, Options},
     scene::{Scene, Side, Steering},
 };
 
@@ -16,6 +18,7 @@ use crate::{
 pub struct Host {
     fight: Fight,
     player: Option<ActorId>,
+    lobby: Option<Lobby>,
     notices: Vec<String>,
 }
 
@@ -23,7 +26,7 @@ impl Host {
     /// Fills both sides with bots, but for the player's place if there is a window.
     ///
     /// # Errors
-    /// If the content has mistakes.
+    /// If the content has mistakes, or the address cannot be listened on.
     pub fn new(content: Content, options: &Options) -> Result<Self, Failure> {
         let mut fight = Fight::new(content, options.seed)?;
         let player =
@@ -32,7 +35,18 @@ impl Host {
             let taken = u32::from(side == Side::Blue && player.is_some());
             (taken..options.bots).try_for_each(|_| fight.add_bot(side).map(drop))?;
         }
-        Ok(Self { fight, player, notices: Vec::new() })
+        let lobby = match options.company {
+            Company::Host { address, is_pvp } => Some(Lobby::open(&mut fight, address, is_pvp, player)?),
+            Company::Alone | Company::Join(_) => None,
+        };
+        let notices = lobby.iter().map(|lobby| format!("Hosting on {}", lobby.address())).collect();
+        Ok(Self { fight, player, lobby, notices })
+    }
+
+    /// Where others can join, if they can.
+    #[must_use]
+    pub fn address(&self) -> Option<SocketAddr> {
+        self.lobby.as_ref().map(Lobby::address)
     }
 }
 
@@ -56,6 +70,7 @@ impl Session for Host {
     fn steer(&mut self, steering: Steering) {
         if let Some(player) = self.player {
             self.fight.steer(player, steering);
+            self.fight.follow_pointer(player);
         }
     }
 
@@ -68,12 +83,16 @@ impl Session for Host {
     }
 
     fn equip(&mut self, loadout: &Loadout) {
-        let errors = self.player.into_iter().flat_map(|player| loadout.equip(&mut self.fight.world, player));
-        self.notices.extend(errors.map(|error| format!("A slot is left empty: {error}")));
+        if let Some(player) = self.player {
+            self.notices.extend(loadout.equip(&mut self.fight.world, player));
+        }
     }
 
     fn step(&mut self) -> Result<Vec<Event<Stat>>, Failure> {
-        Ok(self.fight.step()?)
+        match &mut self.lobby {
+            Some(lobby) => lobby.step(&mut self.fight, &mut self.notices),
+            None => Ok(self.fight.step()?),
+        }
     }
 
     fn take_notices(&mut self) -> Vec<String> {

@@ -5,9 +5,9 @@
 use std::collections::BTreeMap;
 
 use attr_core::prelude::*;
-use eframe::egui::{InputState, Key, Pos2, Vec2};
+use eframe::egui::{self, InputState, Key, Pos2, Vec2};
 
-use super::gamepad::Gamepads;
+use super::gamepad::PadInput;
 use crate::{Stat, scene::Steering, session::Session};
 
 pub const WALKING_KEYS: [(Vec2, [Key; 2]); 4] = [
@@ -30,9 +30,8 @@ pub struct Attention {
     pub pointer: Option<Pos2>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Controls {
-    gamepads: Gamepads,
     /// What each input that is down began. Its release goes there, whatever is bound to it by then.
     held: BTreeMap<Control, AbilityId>,
     aim: Aim,
@@ -50,19 +49,21 @@ enum Aim {
     Ahead(Vec2),
 }
 
-impl Controls {
-    pub fn new() -> Self {
-        Self { gamepads: Gamepads::new(), held: BTreeMap::new(), aim: Aim::At(Pos2::ZERO) }
+impl Default for Aim {
+    fn default() -> Self {
+        Self::At(Pos2::ZERO)
     }
+}
 
+impl Controls {
     /// Passes on one frame's input, and returns the last ability that was refused, with the reason.
     pub fn apply(
         &mut self,
         input: &InputState,
+        pad: PadInput,
         Attention { is_playing, pointer }: Attention,
         session: &mut dyn Session,
     ) -> Option<(AbilityId, Refusal<Stat>)> {
-        let pad = self.gamepads.poll();
         let player = session.player()?;
         let position = session.scene().bodies.get(&player)?.position;
         // Ctrl+S is not a step down.
@@ -85,7 +86,7 @@ impl Controls {
 
         let keys = input.events.iter().filter_map(|event| {
             let (name, is_down) = attr_egui::key_change(event)?;
-            let is_click = matches!(event, eframe::egui::Event::PointerButton { .. });
+            let is_click = matches!(event, egui::Event::PointerButton { .. });
             let is_meant = takes_keys && (!is_click || pointer.is_some());
             (is_meant || !is_down).then_some((Control::Key(name), is_down))
         });
@@ -118,5 +119,31 @@ impl Controls {
         }?;
         self.held.insert(control, ability);
         Some((ability, session.press(ability).err()?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{loadout::Loadout, options::Options, session};
+
+    #[test]
+    fn a_gamepad_walks_aims_and_casts_through_the_slots() {
+        let options = Options::parse(["--bots", "0"]).unwrap().unwrap();
+        let content = attr_core::files::load(&options.content).unwrap();
+        let mut session = session::start(content.clone(), &options).unwrap();
+        session.equip(&Loadout::starter(&content));
+        let player = session.player().unwrap();
+
+        let mut controls = Controls::default();
+        for (is_down, aim) in [(true, Vec2::UP), (false, Vec2::ZERO)] {
+            let pad =
+                PadInput { buttons: vec![("RightTrigger2".into(), is_down)], walk: Vec2::RIGHT / 2.0, aim };
+            let attention = Attention { is_playing: true, pointer: Some(Pos2::ZERO) };
+            assert_eq!(controls.apply(&InputState::default(), pad, attention, &mut *session), None);
+            assert_eq!(session.world().actor(player).unwrap().ability("blaster").unwrap().is_held(), is_down);
+            let body = &session.scene().bodies[&player];
+            assert_eq!((body.steering.walk, body.facing()), (Vec2::RIGHT / 2.0, Vec2::UP));
+        }
     }
 }

@@ -23,7 +23,7 @@ pub struct Disc<'a> {
     pub body: &'a Body,
     pub is_player: bool,
     pub is_inspected: bool,
-    /// The world's time.
+    /// The scene's time.
     pub now: Duration,
 }
 

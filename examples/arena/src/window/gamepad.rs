@@ -42,7 +42,7 @@ pub struct Gamepads {
 }
 
 impl Gamepads {
-    pub fn new() -> Self {
+    pub fn open() -> Self {
         Self {
             #[cfg(feature = "gamepad")]
             gilrs: gilrs::Gilrs::new().inspect_err(|error| eprintln!("arena: no gamepads: {error}")).ok(),

@@ -79,7 +79,7 @@ impl Stage {
     ) -> Pointing {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
         let canvas = Canvas::new(painter, response.rect.shrink2(vec2(10.0, MARGIN)));
-        let (world, scene, now) = (session.world(), session.scene(), session.world().time());
+        let (world, scene, now) = (session.world(), session.scene(), session.scene().time);
         let discs: Vec<_> = (world.actors())
             .filter_map(|actor| {
                 let (id, body) = (Some(actor.id()), scene.bodies.get(&actor.id())?);
@@ -99,7 +99,7 @@ impl Stage {
         canvas.walls();
         discs.iter().for_each(|disc| disc.body(&canvas));
         discs.iter().for_each(|disc| disc.labels(&canvas));
-        self.sparks.draw(&canvas, now);
+        self.sparks.draw(&canvas, world.time());
         self.captions(&canvas, scene.score, hint);
 
         for disc in &discs {
@@ -113,7 +113,7 @@ impl Stage {
         let at = response.hover_pos().map(|point| canvas.to_floor(point));
         let click = at.filter(|_| ui.input(|input| input.pointer.primary_pressed()));
         let clicked = click.and_then(|at| {
-            let (id, body) = scene.nearest(at, |_| true)?;
+            let (id, body) = scene.nearest(at, |_, _| true)?;
             (body.position.distance(at) < 2.0 * BODY_RADIUS).then_some(id)
         });
         Pointing { at, clicked }

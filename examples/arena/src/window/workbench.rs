@@ -5,7 +5,7 @@ use attr_egui::{Editor, EventLog, Inspector, InspectorTab};
 use eframe::egui::{CentralPanel, Frame, Id, Key, Modal, Panel, Ui, UiBuilder, ViewportCommand};
 
 use super::{controls::WALKING_KEYS, gamepad};
-use crate::{Stat, loadout::Loadout, session::Session};
+use crate::{Fighter, Stat, loadout::Loadout, session::Session};
 
 #[derive(Debug)]
 pub struct Workbench {
@@ -118,7 +118,8 @@ impl Workbench {
             }
         }
         if self.open.inspector {
-            Panel::right("inspector").default_size(330.0).show(ui, |ui| self.inspection(ui, session));
+            let width = if gamepad::BUTTONS.is_empty() { 320.0 } else { 420.0 };
+            Panel::right("inspector").default_size(width).show(ui, |ui| self.inspection(ui, session));
         }
         if self.open.log {
             Panel::bottom("log").resizable(true).default_size(170.0).show(ui, |ui| self.log.show(ui));
@@ -132,16 +133,26 @@ impl Workbench {
             return self.inspector.show(ui, &mut fight.world);
         }
         let own = session.player().filter(|&player| self.inspector.actor() == Some(player));
-        let Some(player) = own.filter(|_| self.inspector.tab() == InspectorTab::Abilities) else {
-            return self.inspector.show_read_only(ui, session.world());
-        };
-        // A guest cannot write to its world, so it edits a copy and asks the host for the result.
-        let mut copy = session.world().clone();
-        self.inspector.show(ui, &mut copy);
-        let [before, after] = [session.world(), &copy].map(|world| world.actor(player).ok().map(Loadout::of));
-        if let Some(after) = after.filter(|after| Some(after) != before.as_ref()) {
-            session.equip(&after);
+        match own.filter(|_| self.inspector.tab() == InspectorTab::Abilities) {
+            Some(player) => {
+                self.try_on(ui, session.world(), player).iter().for_each(|new| session.equip(new))
+            }
+            None => self.inspector.show_read_only(ui, session.world()),
         }
+    }
+
+    /// A guest cannot write to its world, so it edits the slots of a stand-in, in a world of its
+    /// own. Returns them if they changed, for the host to be asked for.
+    fn try_on(&mut self, ui: &mut Ui, world: &World<Stat>, player: ActorId) -> Option<Loadout> {
+        let player = world.actor(player).ok()?;
+        let (mut room, before) = (World::new(world.rules().clone(), 0), Loadout::of(player));
+        let stand_in = room.spawn(&Fighter::default(), player.team()).ok()?;
+        room.set_name(stand_in, &player.to_string()).ok()?;
+        before.equip(&mut room, stand_in);
+        self.inspector.select(stand_in);
+        self.inspector.show(ui, &mut room);
+        self.inspector.select(player.id());
+        Some(Loadout::of(room.actor(stand_in).ok()?)).filter(|after| *after != before)
     }
 
     fn guard_unsaved_edits(&mut self, ui: &Ui) {

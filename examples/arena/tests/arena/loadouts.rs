@@ -20,7 +20,7 @@ fn with_new_ability() -> Loadout {
     let mut ring = Ring::new("abilities.new = {}");
     let player = ring.place(Blue, [0.0, 0.0]);
     let world = &mut ring.0.world;
-    assert_eq!(Loadout::starter(world.rules().content()).equip(world, player), []);
+    assert_eq!(Loadout::starter(world.rules().content()).equip(world, player), [""; 0]);
     let ability = world.grant(player, "new").unwrap();
     world.fill_slot(10, ability).unwrap();
     world.bind_key(player, 10, Some("G")).unwrap();
@@ -36,7 +36,7 @@ fn slots_and_bindings_come_back_from_the_file_which_is_not_content() {
 
     let mut ring = Ring::new("abilities.new = {}");
     let player = ring.place(Blue, [0.0, 0.0]);
-    assert_eq!(Loadout::load(folder.path()).unwrap().unwrap().equip(&mut ring.0.world, player), []);
+    assert_eq!(Loadout::load(folder.path()).unwrap().unwrap().equip(&mut ring.0.world, player), [""; 0]);
     assert_eq!(["G", "Space"].map(|key| bound_to(&ring, player, key).unwrap()), ["new", "dash"]);
 }
 
@@ -46,7 +46,7 @@ fn an_ability_that_is_gone_is_reported_and_the_rest_are_equipped_once() {
     let player = ring.place(Blue, [0.0, 0.0]);
     for _ in 0..2 {
         let errors = with_new_ability().equip(&mut ring.0.world, player);
-        assert!(errors.len() == 1 && errors[0].to_string().contains("`new`"), "{errors:?}");
+        assert!(errors.len() == 1 && errors[0].contains("`new`"), "{errors:?}");
         assert_eq!(["G", "Space"].map(|key| bound_to(&ring, player, key)), [None, Some("dash".into())]);
         assert_eq!(ring.0.world.actor(player).unwrap().abilities().len(), 8);
     }

@@ -4,5 +4,6 @@ mod command_line;
 mod deliveries;
 mod fights;
 mod loadouts;
+mod network;
 mod ring;
 mod window;

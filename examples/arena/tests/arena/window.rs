@@ -36,9 +36,9 @@ impl Window {
     #[track_caller]
     pub fn click(&mut self, names: &[&str]) {
         for name in names {
-            let controls =
-                self.0.query_all_by_label(name).filter(|node| node.accesskit_node().role() != Role::Label);
-            controls.last().unwrap_or_else(|| panic!("nothing is called `{name}`")).click();
+            let control =
+                self.0.query_all_by_label(name).rfind(|node| node.accesskit_node().role() != Role::Label);
+            control.unwrap_or_else(|| panic!("nothing is called `{name}`")).click();
             self.0.run_steps(3);
         }
     }
