@@ -123,7 +123,7 @@ fn ending_every_effect_restores_every_value_and_tag_count() {
                     while world.remove_tag(actor, tag) == Ok(true) {}
                 }
                 (0..3).for_each(|item| {
-                    _ = world.attributes_mut(actor).unwrap().remove_source(Source::new(item))
+                    _ = world.attributes_mut(actor).unwrap().remove_source(Source::new(item));
                 });
                 let actor = world.actor(actor).unwrap();
                 let tags: Vec<_> = actor.tags().map(|(tag, count)| (tag.as_str(), count)).collect();
