@@ -103,7 +103,6 @@ fn edit_base<K: AttributeType>(
 
 fn shown<K: AttributeType>(value: K::Value, field: &FieldInfo<K>) -> String {
     match value.to_f64() {
-        value if value.is_nan() => "hidden".into(),
         value if field.unit() == Unit::Percent => format!("{}%", brief(value * 100.0)),
         value => brief(value),
     }
