@@ -20,6 +20,7 @@ pages! {
     abilities "../docs/abilities.md"
     cookbook "../docs/cookbook.md"
     saves "../docs/saves.md"
+    networking "../docs/networking.md"
 }
 
 #[test]

@@ -41,7 +41,7 @@ pub fn rough_checksum(values: impl Iterator<Item = f32>) -> u64 {
     values.map(|value| (u64::from(value.to_bits()) + 4) >> 3).sum()
 }
 
-fn median(numbers: impl Iterator<Item = f64>) -> f64 {
+pub fn median(numbers: impl Iterator<Item = f64>) -> f64 {
     let mut numbers: Vec<f64> = numbers.collect();
     numbers.sort_by(f64::total_cmp);
     numbers[numbers.len() / 2]

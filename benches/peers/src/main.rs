@@ -11,6 +11,7 @@ mod frame;
 #[cfg(feature = "gauge")]
 mod gauge;
 mod harness;
+mod network;
 mod scale;
 
 use std::{env, process::ExitCode};
@@ -26,6 +27,7 @@ const GROUPS: &[Group] = &[
     ("frame", frame::run),
     ("combat", combat::run),
     ("scale", scale::run),
+    ("network", network::run),
 ];
 
 fn main() -> ExitCode {

@@ -11,7 +11,7 @@ use crate::{
     AttributeType, EffectContext,
     content::Name,
     world::{
-        AbilityMoment, ActorId, EffectMoment, Event, EventKind, LaunchMoment, Shape, ids::Serial,
+        AbilityMoment, ActorId, EffectMoment, Event, EventKind, LaunchId, LaunchMoment, Shape, ids::Serial,
         state::Aliases,
     },
 };
@@ -35,14 +35,14 @@ struct Entry {
     gist: Gist,
     /// 0 if it comes of none.
     request: u32,
-    /// When it is now expected.
+    /// When it was last raised.
     time: u64,
+    /// How much later the server may send it, if its request has been late since.
+    slip: Option<u64>,
     /// If it began an effect or a launch: the serial that the game was given.
     shown: Option<Serial>,
     /// It has been raised since the last update.
     is_raised: bool,
-    /// Its request came late, so a replay may not have reached it yet.
-    has_slipped: bool,
 }
 
 #[derive(Default)]
@@ -150,7 +150,7 @@ fn show_launch<K: AttributeType, C: EffectContext>(mut event: Event<K, C>, alias
     if let Some(cause) = &mut event.cause
         && let Some(shown) = cause.launch.map(|id| aliases.shown(id.0)).filter(|&shown| shown > Serial::SHOWN)
     {
-        Arc::make_mut(cause).launch = Some(crate::world::LaunchId(shown));
+        Arc::make_mut(cause).launch = Some(LaunchId(shown));
     }
     event
 }
@@ -187,7 +187,7 @@ impl Ledger {
         let arrival = Arrival::of(&mut event, aliases);
         if let Some(place) = self.claim(&arrival, aliases) {
             let entry = &mut self.entries[place];
-            (entry.is_raised, entry.time) = (true, arrival.time);
+            (entry.is_raised, entry.time, entry.slip) = (true, arrival.time, None);
             return None;
         }
         let Arrival { gist, request, time, begins: mut shown } = arrival;
@@ -199,7 +199,7 @@ impl Ledger {
             aliases.0.push((core::mem::replace(serial, alias), alias));
             shown = Some(alias);
         }
-        self.entries.push(Entry { gist, request, time, shown, is_raised: true, has_slipped: false });
+        self.entries.push(Entry { gist, request, time, shown, is_raised: true, slip: None });
         Some(show_launch(event, aliases))
     }
 
@@ -227,32 +227,30 @@ impl Ledger {
         self.lasting = aliases.0.len();
     }
 
-    /// Puts off what comes of requests that the server should have had by now. `late` is in order,
-    /// and those after a late one wait for it.
-    pub(super) fn slip(&mut self, mut late: impl Iterator<Item = u32>, by: u64) {
-        let Some(first) = late.next() else { return };
-        let late = first..=late.last().unwrap_or(first);
-        for entry in self.entries.iter_mut().filter(|entry| late.contains(&entry.request)) {
-            (entry.time, entry.has_slipped) = (entry.time.saturating_add(by), true);
+    /// Puts off what comes of a request that may have come late, and of those that wait behind it.
+    pub(super) fn slip(&mut self, request: u32, by: u64) {
+        for entry in self.entries.iter_mut().filter(|entry| entry.request >= request) {
+            entry.slip = Some(entry.slip.unwrap_or(0).saturating_add(by));
         }
     }
 
     pub(super) fn refuse(&mut self, request: u32) {
-        self.entries
-            .iter_mut()
-            .filter(|entry| entry.request == request)
-            .for_each(|entry| entry.has_slipped = false);
+        self.entries.iter_mut().filter(|entry| entry.request == request).for_each(|entry| entry.slip = None);
     }
 
     /// Drops the predictions that did not come true.
     pub(super) fn expire(&mut self, confirmed: u64, verdicts: u32) {
         self.entries.retain(|entry| {
-            entry.is_raised || entry.request > verdicts || entry.time.saturating_add(GRACE) > confirmed
+            entry.is_raised
+                || entry.request > verdicts
+                || entry.time.saturating_add(entry.slip.unwrap_or(0)).saturating_add(GRACE) > confirmed
         });
     }
 
     /// Whether an effect or launch that a replay did not reach is still expected.
     pub(super) fn awaits(&self, shown: Serial) -> bool {
-        self.entries.iter().any(|entry| entry.shown == Some(shown) && entry.has_slipped && !entry.is_raised)
+        self.entries
+            .iter()
+            .any(|entry| entry.shown == Some(shown) && entry.slip.is_some() && !entry.is_raised)
     }
 }

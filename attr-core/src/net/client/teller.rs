@@ -19,7 +19,7 @@ use crate::{
         LaunchId, LaunchMoment, Refusal, Topic, World,
         cause::Shared,
         event::Topics,
-        ids::Serial,
+        ids::{EffectIndex, Serial},
         state::{Actor, Stage},
     },
 };
@@ -79,10 +79,7 @@ impl<K: AttributeType, C: EffectContext> Teller<K, C> {
             EventKind::TagLost(tag) => belief.tags.retain(|held| held != tag),
             EventKind::Effect { id, name, moment: EffectMoment::Applied } => {
                 let book = &world.rules.0;
-                let lasts = book
-                    .effects
-                    .find(name)
-                    .is_none_or(|def| book.effect(crate::world::ids::EffectIndex(def)).1.lasts());
+                let lasts = book.effects.find(name).is_none_or(|def| book.effect(EffectIndex(def)).1.lasts());
                 return !lasts || belief.effects.insert(id.serial, (name.clone(), cause())).is_none();
             }
             EventKind::Effect { id, moment: EffectMoment::Ended(_), .. } => {

@@ -189,8 +189,9 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
         let latest = update.time.saturating_add(if is_paused { 0 } else { self.max_lead() });
         let now = self.world.state.time.clamp(update.time, latest);
 
-        let late = self.pending.iter().filter(|pending| pending.order.at < update.time);
-        self.ledger.slip(late.map(|pending| pending.order.number), update.time.saturating_sub(since));
+        if let Some(first) = self.pending.front().filter(|first| first.order.at < update.time) {
+            self.ledger.slip(first.order.number, update.time.saturating_sub(since));
+        }
         let judged = update.verdicts - core::mem::replace(&mut self.verdicts, update.verdicts);
         let mut refused = Vec::new();
         for pending in self.pending.drain(..judged as usize) {

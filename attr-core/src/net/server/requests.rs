@@ -11,6 +11,7 @@ use crate::{
         Closed, NetError, Request,
         protocol::{Fingerprint, Kind, MAX_TO_SERVER, VERSION, WINDOW, expect_number},
         request::Order,
+        secrets::Audience,
         settings::nanos,
         wire::Reader,
     },
@@ -184,12 +185,7 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         };
         let refusal = verdict.err()?;
         let schema = world.actor(order.ability.actor).ok().map(|actor| actor.schema());
-        let audience = crate::net::secrets::Audience {
-            shelf: &self.shelf,
-            owners: &self.owners,
-            owner: Some(client),
-            schema,
-        };
+        let audience = Audience { shelf: &self.shelf, owners: &self.owners, owner: Some(client), schema };
         peer.refusals.push((order.number, audience.refusal(refusal)));
         Some(())
     }

@@ -1,0 +1,177 @@
+//! Random fights over bad links.
+
+use std::collections::BTreeSet;
+
+use attr_core::{
+    net::{ClientId, Settings},
+    prelude::*,
+};
+
+use crate::{
+    harness::{Link, Net, corrections, cues},
+    random_fight::{Blow, Call, Fight, Random, Stat, arena, script},
+};
+
+/// What a game that only follows events believes.
+#[derive(Default, Debug, PartialEq)]
+struct Mirror {
+    actors: BTreeSet<ActorId>,
+    tags: BTreeSet<(ActorId, String)>,
+    effects: BTreeSet<EffectId>,
+    launches: BTreeSet<LaunchId>,
+}
+
+impl Mirror {
+    fn follow(&mut self, event: &Event<Stat, Blow>) {
+        let is_consistent = match &event.kind {
+            EventKind::Spawned => self.actors.insert(event.actor),
+            EventKind::Despawned => {
+                self.tags.retain(|tag| tag.0 != event.actor);
+                self.actors.remove(&event.actor)
+            }
+            EventKind::TagGained(tag) => self.tags.insert((event.actor, tag.to_string())),
+            EventKind::TagLost(tag) => self.tags.remove(&(event.actor, tag.to_string())),
+            EventKind::Effect { name, .. } if name == "cleanse" || name == "raise" => true,
+            EventKind::Effect { id, moment: EffectMoment::Applied, .. } => self.effects.insert(*id),
+            EventKind::Effect { id, moment: EffectMoment::Ended(_), .. } => self.effects.remove(id),
+            EventKind::Launch { id, moment: LaunchMoment::Started(_), .. } => self.launches.insert(*id),
+            EventKind::Launch { id, moment: LaunchMoment::Ended, .. } => self.launches.remove(id),
+            _ => true,
+        };
+        assert!(is_consistent, "{event:?}");
+    }
+
+    fn of(world: &Fight) -> Self {
+        let mut mirror =
+            Self { launches: world.launches().map(|launch| launch.id()).collect(), ..Self::default() };
+        for actor in world.actors() {
+            mirror.actors.insert(actor.id());
+            mirror.effects.extend(actor.effects().map(|effect| effect.id()));
+            for (tag, _) in actor.tags() {
+                let ends = tag.match_indices('.').map(|(dot, _)| dot).chain([tag.len()]);
+                mirror.tags.extend(ends.map(|end| (actor.id(), tag[..end].to_owned())));
+            }
+        }
+        mirror
+    }
+}
+
+/// A player uses a key of one of its actors.
+fn play(net: &mut Net<Stat, Blow>, place: usize, random: &mut Random) -> Option<()> {
+    let client = net.client(place);
+    let caster = client.world().actor(random.pick(client.owned())?).unwrap();
+    let ability = random.pick(caster.abilities())?.id();
+    let aim = Cause::at(random.pick(client.world().actors())?.id()).origin([0.0, 0.0]).point([1.0, 1.0]);
+    let outcome = match random.below(10) {
+        0..3 => client.cast(ability, aim),
+        3..6 => client.press(ability, aim),
+        6..8 => client.release(ability),
+        8 => client.aim(ability, aim),
+        _ => client.cancel(ability),
+    };
+    outcome.ok()
+}
+
+/// Three players fight while the server does anything at all, and changes who owns and sees what.
+fn fight(seed: u64, link: Link) {
+    let mut net = Net::new(arena(seed), Settings::default(), seed);
+    let heroes: Vec<_> = net.world.actors().map(|actor| actor.id()).collect();
+    heroes[..2].iter().for_each(|&hero| net.join(hero, link));
+    let (mut random, mut requests) = (Random::new(!seed), 0);
+    for (tick, call) in script(seed, 600).into_iter().enumerate() {
+        if !matches!(call, Call::Advance(_)) && tick > 100 {
+            _ = call.play(&mut net.world);
+        }
+        let actors: Vec<_> = net.world.actors().map(|actor| actor.id()).collect();
+        match random.below(60) {
+            _ if tick == 60 => net.join(heroes[2], link),
+            0 => net.server.set_owner(random.pick(actors).unwrap(), ClientId(random.below(3))),
+            1 => net
+                .server
+                .set_visible(ClientId(1), actors.into_iter().filter(|_| random.below(2) == 0))
+                .unwrap(),
+            _ => {}
+        }
+        for place in 0..net.players.len() {
+            requests += usize::from(random.below(3) == 0 && play(&mut net, place, &mut random).is_some());
+        }
+        net.tick();
+    }
+    assert!(requests > 20, "seed {seed} made only {requests} requests");
+    net.server.set_all_visible(ClientId(1)).unwrap();
+    net.run(2.0);
+    net.assert_converges();
+    for player in &net.players {
+        let mut mirror = Mirror::default();
+        player.events.iter().for_each(|event| mirror.follow(event));
+        assert_eq!(mirror, Mirror::of(player.client.world()), "seed {seed}");
+        for actor in player.client.owned() {
+            let [seen, real] =
+                [player.client.world(), &net.world].map(|world| world.actor(actor).unwrap().attributes());
+            assert_eq!(seen, real, "seed {seed}");
+        }
+    }
+}
+
+fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("ATTR_SEEDS").map_or(6, |count| count.parse().unwrap())
+}
+
+#[test]
+fn clients_converge_over_a_perfect_link() {
+    seeds().for_each(|seed| fight(seed, Link::PERFECT));
+}
+
+#[test]
+fn clients_converge_over_delay_loss_repeats_and_reordering() {
+    seeds().for_each(|seed| fight(1000 + seed, Link::AWFUL));
+}
+
+#[test]
+fn an_onlooker_hears_every_hit_cue_and_death_once_and_in_order() {
+    let told = |events: &[Event<Stat, Blow>]| -> Vec<_> {
+        let is_told = |event: &&Event<_, _>| {
+            matches!(event.kind, EventKind::Hit(_) | EventKind::Cue(_) | EventKind::Died { .. })
+        };
+        let tell = |event: &Event<_, Blow>| {
+            (
+                event.actor,
+                event.time,
+                event.kind.clone(),
+                event.cause().map(|cause| (cause.instigator, cause.context.clone())),
+            )
+        };
+        events.iter().filter(is_told).map(tell).collect()
+    };
+    for seed in seeds() {
+        let mut net = Net::new(arena(seed), Settings::default(), seed);
+        net.join(None, Link::AWFUL);
+        net.warm_up();
+        for call in script(seed, 600).into_iter().filter(|call| !matches!(call, Call::Advance(_))) {
+            _ = call.play(&mut net.world);
+            net.tick();
+        }
+        net.assert_converges();
+        assert!(told(&net.events).len() > 20);
+        assert_eq!(told(&net.players[0].events), told(&net.events), "seed {seed}");
+    }
+}
+
+#[test]
+fn an_undisturbed_owner_is_never_corrected() {
+    let (mut net, a, _) = crate::game::duel(Link::slow(200));
+    let keys = ["sprint", "jab", "bolt"].map(|name| crate::game::ability(&net.world, a, name));
+    let mut random = Random::new(3);
+    for _ in 0..1000 {
+        let key = random.pick(keys).unwrap();
+        _ = if random.below(3) == 0 { net.client(0).release(key) } else { net.client(0).press(key, ()) };
+        net.tick();
+    }
+    net.client(0).release(keys[1]).unwrap();
+    net.run(2.0);
+    assert_eq!(corrections(&net.players[0].notices), 0);
+    for cue in ["whoosh", "jab", "zap"] {
+        assert!(cues(&net.events, cue) >= 5);
+        assert_eq!(cues(&net.players[0].events, cue), cues(&net.events, cue), "{cue}");
+    }
+}
