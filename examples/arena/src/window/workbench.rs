@@ -135,7 +135,7 @@ impl Workbench {
         let own = session.player().filter(|&player| self.inspector.actor() == Some(player));
         match own.filter(|_| self.inspector.tab() == InspectorTab::Abilities) {
             Some(player) => {
-                self.try_on(ui, session.world(), player).iter().for_each(|new| session.equip(new))
+                self.try_on(ui, session.world(), player).iter().for_each(|new| session.equip(new));
             }
             None => self.inspector.show_read_only(ui, session.world()),
         }
