@@ -155,3 +155,67 @@ fn every_mistake_of_every_file_is_reported_at_once() {
          b.toml:5: effects.a.persists: expected `true` or `false`, found `1`"
     );
 }
+
+#[test]
+fn a_hit_is_not_read_where_there_is_none() {
+    for lines in [
+        "on_apply = [{ damage = 5 }, { heal = 'hit.dealt + hit.absorbed' }]",
+        "[abilities.a]\ncosts = { pool = 'Mana', amount = 'hit.dealt' }",
+        "[abilities.a]\non_hit.heal = 'hit.dealt'",
+        "[abilities.a]\non_hit.apply = 'b'\n[effects.b]\non_apply.heal = 'hit.overkill'",
+        "duration = 1\nboosts.on_hit.heal = 'hit.dealt'",
+        "duration = 1\nreactions = { on = 'kill', then.launch = 'a' }\n[abilities.a]\ncooldown = 'hit.dealt'",
+        "[[regeneration]]\npool = 'Mana'\nrate = 'Regen'\ndelay = '2 * hit.dealt'",
+    ] {
+        refused(lines, Formula, "is always 0 here, where there is no hit");
+    }
+}
+
+#[test]
+fn what_a_hit_did_is_not_read_before_it_lands() {
+    let message = "`hit.dealt` is not known until the hit lands";
+    refused("duration = 1\nshield = { amount = 5, absorbs.test = 'hit.dealt > 1' }", Formula, message);
+    refused(
+        "duration = 1\nmodifiers = { attribute = 'A', amount = 1, when.hit.test = 'hit.dealt' }",
+        Formula,
+        message,
+    );
+    let found = problems(Loader::new().text("a.toml", "combat.calculation = 'hit.dealt * 2'"));
+    assert!(found[0].message().contains(message), "{found:?}");
+}
+
+#[test]
+fn held_and_combo_need_an_ability_that_sets_them() {
+    refused("[abilities.a]\non_hit.damage = '5 * held'", Formula, "give the ability an `input`");
+    refused("[abilities.a]\non_hit.damage = '5 * combo'", Formula, "give the ability `notifies`");
+}
+
+#[test]
+fn what_a_cause_carries_is_read_wherever_it_can_arrive() {
+    for lines in [
+        "combat.reactions = { on = 'kill', then.launch = 'a' }
+        abilities.a.on_hit = [{ heal = 'hit.dealt' }, { apply = 'b' }]
+        effects.b = { duration = 'hit.amount', boosts.on_hit = [{ heal = 'hit.dealt' }, { apply = 'c' }] }
+        effects.c.on_apply.heal = 'hit.absorbed'",
+        "abilities.a.on_hit.heal = { amount = 9, overflow = 'b' }
+        effects.b.on_apply.heal = 'hit.requested'",
+        "effects.named_by_the_game = { duration = 1, shield = 'hit.overkill / hit.requested' }",
+        "effects.a = { duration = 1, shield = { amount = 5, absorbs.test = 'hit.amount > 1' } }",
+        "abilities.a = { input.charge = 1, notifies = 1, on_hit.launch = 'b' }
+        abilities.b.on_hit.damage = 'held + combo'",
+    ] {
+        let content = crate::toml(&format!("combat.vital = 'Health'\n{lines}"));
+        assert_eq!(content.check(&Default::default()), [], "{lines}");
+    }
+}
+
+#[test]
+fn a_bare_stat_or_action_is_shown_its_place() {
+    refused(
+        "[abilities.a]\nstats.power = 1\non_hit.damage = '2 * power'",
+        Formula,
+        "the stat is `ability.power`",
+    );
+    refused("[abilities.a]\ndamage = 5", UnknownKey, "as in `on_hit.damage = …`");
+    refused("heal = 5", UnknownKey, "as in `on_apply.heal = …`");
+}

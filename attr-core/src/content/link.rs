@@ -1,5 +1,6 @@
 //! Checks content, resolves its names and compiles its formulas.
 
+mod carried;
 mod graph;
 mod names;
 mod numbers;
@@ -44,11 +45,13 @@ pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Link
         graph: Graph::new(&content),
         has_vital: content.combat.vital.is_some(),
         own_stats: HashSet::new(),
+        carried: Vec::new(),
         items: 0,
         problems,
     };
     walk(&mut content, &mut Path::default(), &mut linker);
-    let Linker { names, graph, mut problems, .. } = linker;
+    let Linker { names, graph, carried, mut problems, .. } = linker;
+    carried::report(&carried, &graph, &content, &mut problems);
     graph.report_cycles(&content, &mut problems);
     let (effect_needs, ability_needs) = graph.needs(&content, &mut problems);
 
@@ -80,6 +83,7 @@ struct Linker<'a> {
     has_vital: bool,
     /// The stats of the ability that is being visited.
     own_stats: HashSet<Name>,
+    carried: Vec<carried::Read>,
     items: usize,
     problems: Vec<Problem>,
 }

@@ -13,7 +13,7 @@ use hashbrown::{HashMap, HashSet};
 use super::leaf;
 use crate::{
     content::{
-        Content, ContentError, Path, Problem, ProblemKind, Segment, Vocabulary,
+        Action, Content, ContentError, Path, Problem, ProblemKind, Segment, Vocabulary,
         origins::{Origin, Origins},
         part::{Choice, Field, List, Part, View},
         walk::{MAX_ITEMS, MAX_PATH, too_deep, too_many_items},
@@ -231,11 +231,7 @@ impl Reader {
                 Some(place) => place,
                 None if self.path.is_empty() && entry.key == "version" => continue,
                 None => {
-                    self.report(
-                        ProblemKind::UnknownKey,
-                        Some(entry.line),
-                        unknown("key", &entry.key, &names),
-                    );
+                    self.report(ProblemKind::UnknownKey, Some(entry.line), unknown_key(&entry.key, &names));
                     // Reading it as the key that was meant spares the errors that its absence would cause.
                     let meant =
                         nearest(&entry.key, names.iter().copied()).filter(|&key| node.get(key).is_none());
@@ -304,6 +300,18 @@ fn unknown(what: &'static str, word: &str, names: &[&str]) -> String {
     match unknown.suggestion() {
         Some(_) => unknown.to_string(),
         None => format!("{unknown}; expected one of `{}`", names.join("`, `")),
+    }
+}
+
+/// An action that is written as a key of an effect or an ability belongs in one of its lists.
+fn unknown_key(key: &str, names: &[&str]) -> String {
+    let list = ["on_hit", "on_apply", "then"].into_iter().find(|list| names.contains(list));
+    let is_action = || Action::default().variants().iter().any(|variant| variant.name == key);
+    match list {
+        Some(list) if is_action() => {
+            format!("`{key}` is an action; put it in a list of them, as in `{list}.{key} = …`")
+        }
+        _ => unknown("key", key, names),
     }
 }
 

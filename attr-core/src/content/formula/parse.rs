@@ -58,6 +58,15 @@ pub(in crate::content) trait Scope {
     fn resolve(&mut self, kind: NameKind, name: &str) -> Result<usize, String>;
     fn given(&mut self, name: &str) -> Result<(), String>;
     fn random(&mut self) -> Result<(), String>;
+
+    /// Is told of each variable that has no name of the game's in it.
+    fn word(&mut self, _word: &'static str, _variable: Variable<'static>) -> Result<(), String> {
+        Ok(())
+    }
+
+    fn has_stat(&self, _name: &str) -> bool {
+        false
+    }
 }
 
 /// A mistake in a formula.
@@ -279,13 +288,16 @@ impl<'a, S: Scope> Parser<'a, S> {
     }
 
     fn variable(&mut self, word: &str) -> Result<Node, String> {
-        if let Some(&(_, variable)) = WORDS.iter().find(|(known, _)| *known == word) {
+        if let Some(&(word, variable)) = WORDS.iter().find(|(known, _)| *known == word) {
             self.reads.stacks |= variable == Variable::Stacks;
-            return Ok(Node::Read(variable));
+            return self.scope.word(word, variable).map(|()| Node::Read(variable));
         }
         let (owner, name) = word.split_once('.').unwrap_or((word, ""));
         let (kind, variable): (_, fn(usize) -> Variable<'static>) = match owner {
             "true" | "false" if owner == word => return Ok(Node::Number(f64::from(word == "true"))),
+            _ if self.scope.has_stat(word) => {
+                return Err(format!("unknown variable `{word}`; the stat is `ability.{word}`"));
+            }
             _ if name.is_empty() || name.contains('.') => return Err(unknown_word(word)),
             "source" => (NameKind::Attribute, Variable::Source),
             "target" => (NameKind::Attribute, Variable::Target),

@@ -20,18 +20,18 @@ type Needs = Vec<Vec<Box<str>>>;
 
 /// The nodes are the effects, then each ability's launch, then each ability's whole cast.
 pub(super) struct Graph {
-    effects: usize,
-    abilities: usize,
-    edges: Vec<Edge>,
+    pub(super) effects: usize,
+    pub(super) abilities: usize,
+    pub(super) edges: Vec<Edge>,
     /// The `given.*` that nodes read for themselves.
     reads: Vec<(usize, Name)>,
 }
 
-struct Edge {
+pub(super) struct Edge {
     /// `None` where there is no caller to give anything.
-    from: Option<usize>,
-    to: usize,
-    path: Path,
+    pub(super) from: Option<usize>,
+    pub(super) to: usize,
+    pub(super) path: Path,
     supplies: Vec<Name>,
 }
 
@@ -47,12 +47,12 @@ impl Graph {
         Self { effects, abilities, edges: launches.collect(), reads: Vec::new() }
     }
 
-    fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.effects + 2 * self.abilities
     }
 
     /// The node whose caller supplies `given.*` at `path`.
-    fn owner(&self, names: &Names<'_>, path: &Path) -> Option<usize> {
+    pub(super) fn owner(&self, names: &Names<'_>, path: &Path) -> Option<usize> {
         let Some(Segment::Entry(name)) = path.get(1) else { return None };
         match (path.key(0), path.key(2), path.key(4)) {
             ("effects", "boosts", "on_launch" | "on_hit") => None,

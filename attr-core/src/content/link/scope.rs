@@ -2,9 +2,9 @@
 
 use alloc::{format, string::String};
 
-use super::Linker;
+use super::{Linker, carried::Read};
 use crate::{
-    content::{Formula, Name, NameKind, Path, ProblemKind, formula::Scope},
+    content::{Formula, Name, NameKind, Path, ProblemKind, Variable, formula::Scope},
     schema::names::nearest,
 };
 
@@ -46,6 +46,19 @@ impl Scope for Site<'_, '_> {
     fn given(&mut self, name: &str) -> Result<(), String> {
         let Linker { graph, names, .. } = &mut *self.linker;
         graph.read(names, self.path, name).ok_or_else(|| format!("no caller can supply `given.{name}` here"))
+    }
+
+    fn word(&mut self, word: &'static str, variable: Variable<'static>) -> Result<(), String> {
+        let node = self.linker.graph.owner(&self.linker.names, self.path);
+        self.linker.carried.extend(Read::at(self.path, node, word, variable)?);
+        Ok(())
+    }
+
+    fn has_stat(&self, name: &str) -> bool {
+        match self.path.key(0) {
+            "abilities" => self.linker.own_stats.contains(name),
+            _ => self.linker.names.stats.get(name).is_some(),
+        }
     }
 
     fn random(&mut self) -> Result<(), String> {
