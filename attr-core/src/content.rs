@@ -35,7 +35,9 @@ pub use action::{
     Action, Apply, Change, CooldownAction, CooldownChange, Cue, Damage, Dispel, Heal, Operation, Revive,
     Share, When, Who,
 };
-pub use combat::{Combat, ContextWrite, HitKind, Reaction, Regeneration, Scale, Scaling, Step, Trigger};
+pub use combat::{
+    Combat, ContextWrite, HitKind, Reaction, Regeneration, Scale, Scaling, ShieldPool, Step, Trigger,
+};
 pub use delivery::{Affects, Anchor, Area, Dash, Delivery, Hitscan, Pattern, Projectiles, Targeted};
 pub use effect::{
     Boost, Effect, EffectModifier, Expiry, Reapply, Shield, SourceValues, StackPer, Stacking, StatModifier,

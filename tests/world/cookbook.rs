@@ -13,6 +13,10 @@ use crate::harness::secs;
 struct Hero {
     #[attribute(min = 0, max = 100, pool)]
     health: f32,
+    #[attribute(min = 0, max = 30, pool)]
+    shield: f32,
+    #[attribute]
+    shield_regen: f32,
     #[attribute(min = 0, max = 6, pool)]
     ammo: f32,
     #[attribute]
@@ -25,8 +29,16 @@ struct Hero {
     wolf_pieces: f32,
 }
 
-const HERO: Hero =
-    Hero { health: 100.0, ammo: 6.0, reload_speed: 1.0, attack: 10.0, stun_scale: 1.0, wolf_pieces: 0.0 };
+const HERO: Hero = Hero {
+    health: 100.0,
+    shield: 30.0,
+    shield_regen: 10.0,
+    ammo: 6.0,
+    reload_speed: 1.0,
+    attack: 10.0,
+    stun_scale: 1.0,
+    wolf_pieces: 0.0,
+};
 const PAGE: &str = include_str!("../../docs/cookbook.md");
 
 /// A world under the recipe with this heading, a hero, and a foe.
@@ -112,14 +124,12 @@ fn a_magazine_refills_by_itself_after_a_pause() {
 #[test]
 fn a_shield_recharges_after_a_pause() {
     let (mut world, hero, _) = recipe("Recharging shield");
-    world.apply(hero, "generator", hero).unwrap();
-    world.advance(secs(9.5));
     assert_eq!(world.hit(hero, Hit::damage(35.0)).unwrap().absorbed, 30.0);
     let shields = [3.0, 1.0, 1.0, 9.0].map(|seconds| {
         world.advance(secs(seconds));
-        world.actor(hero).unwrap().effect("barrier").and_then(|barrier| barrier.shield())
+        world.get(hero, Shield).unwrap()
     });
-    assert_eq!(shields, [None, Some(10.0), Some(20.0), Some(30.0)]);
+    assert_eq!(shields, [0.0, 10.0, 20.0, 30.0]);
 }
 
 #[test]

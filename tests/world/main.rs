@@ -24,6 +24,7 @@ mod properties;
 mod reactions;
 mod regeneration;
 mod reload;
+mod shield_pools;
 mod stacking;
 mod tooltips;
 mod turns;

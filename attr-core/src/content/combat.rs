@@ -25,6 +25,8 @@ record! {
         calculation: list<Step>,
         /// The target's attributes that scale a hit, after the calculation.
         incoming: list<Scale>,
+        /// Pools that take damage in the vital one's place, in order, after the shields of effects.
+        shields: list<ShieldPool>; if |combat| combat.vital.is_some(),
         /// Reactions that every actor has, such as lifesteal from an attribute.
         reactions: list<Reaction>,
         /// The game's code that has a say in every hit and death.
@@ -41,6 +43,14 @@ record! {
         kind: one<HitKind>,
         /// Makes it count only for hits like this.
         when: maybe<HitFilter>,
+    }
+
+    /// A pool that absorbs damage aimed at the vital one. An actor that lacks it skips it.
+    pub struct ShieldPool {
+        /// The pool.
+        pool: need<AttributeName>,
+        /// What a hit must be like to be absorbed.
+        absorbs: one<Requirement>,
     }
 
     /// One step of a hit's calculation.

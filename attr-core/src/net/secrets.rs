@@ -169,7 +169,8 @@ impl Secrets {
                     .iter()
                     .chain(&combat.incoming)
                     .any(|scale| known.attributes[scale.attribute.index()]);
-            secrets.shields = effects().flat_map(|effect| &effect.shield).any(|shield| taint(&shield.amount));
+            secrets.shields = effects().flat_map(|effect| &effect.shield).any(|shield| taint(&shield.amount))
+                || combat.shields.iter().any(|shield| known.attributes[shield.pool.index()]);
             secrets.costs = abilities().flat_map(|ability| &ability.costs).any(|cost| taint(&cost.amount));
             secrets.captured_hits |= secrets.hits || secrets.shields;
             if secrets == known {

@@ -104,6 +104,11 @@ impl<'a> Names<'a> {
         }
     }
 
+    /// An unknown attribute's index is above this.
+    pub(super) fn attribute_count(&self) -> usize {
+        self.attributes.in_order.len()
+    }
+
     pub(super) fn resolve(&mut self, kind: NameKind, text: &str) -> Result<Name, (ProblemKind, String)> {
         if text.is_empty() {
             return Err((ProblemKind::Missing, format!("the {} has no name", kind.noun())));

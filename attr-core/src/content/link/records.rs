@@ -5,8 +5,8 @@ use core::any::Any;
 
 use super::{Linker, numbers::last_keys};
 use crate::content::{
-    Ability, Action, Change, Damage, Heal, LaunchOn, Lifetime, Name, Path, Problem, ProblemKind, Segment,
-    Share,
+    Ability, Action, Change, Combat, Damage, Heal, LaunchOn, Lifetime, Name, Path, Problem, ProblemKind,
+    Segment, Share,
     part::{Field, Part, View},
     walk::{MAX_NESTING, too_deep},
 };
@@ -40,7 +40,7 @@ impl Linker<'_> {
                 ("abilities", "on_tick") => "without a `period`",
                 (_, "reapply") => "when each stack has its own timer",
                 (_, "of") => "when the `operation` is \"multiply\"",
-                (_, "dead") => "without a `vital` pool",
+                (_, "dead" | "shields") => "without a `vital` pool",
                 (_, "harmful") => "without an `invincible` tag",
                 (_, "through_shields") => "for healing",
                 (_, "pattern") => "for one projectile; give a `count`",
@@ -60,6 +60,20 @@ impl Linker<'_> {
             self.action(path, action);
         } else if let Some(ability) = part.downcast_ref() {
             self.ability(path, ability);
+        } else if let Some(combat) = part.downcast_ref() {
+            self.combat(path, combat);
+        }
+    }
+
+    fn combat(&mut self, path: &Path, combat: &Combat) {
+        let Some(vital) = combat.vital.as_ref().filter(|vital| vital.index() < self.names.attribute_count())
+        else {
+            return;
+        };
+        if let Some(place) = combat.shields.iter().position(|shield| shield.pool.index() == vital.index()) {
+            let at = path.join(Segment::Key("shields")).join(Segment::Item(place));
+            let message = format!("`{vital}` is the vital pool, so it shields nothing; name another pool");
+            self.problems.push(Problem::warning(ProblemKind::Unused, &at, message));
         }
     }
 

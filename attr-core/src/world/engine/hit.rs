@@ -10,6 +10,7 @@ use crate::{
     content::{BehaviourName, HitKind, HitNumber, Magnitude, Trigger},
     schema::{Number, decimal},
     world::{
+        book::attribute,
         calculation::Calculation,
         cause::Shared,
         event::{EffectEnd, EventKind, Topic},
@@ -36,7 +37,7 @@ pub(crate) struct Blow<'b, K> {
 }
 
 /// A hit that has been worked out as far as the pool, and has changed nothing yet.
-struct Reckoning<C> {
+struct Reckoning<K, C> {
     outcome: HitOutcome,
     tags: HitTags,
     numbers: [f64; 6],
@@ -44,6 +45,8 @@ struct Reckoning<C> {
     context: Option<C>,
     /// What each shield that takes part is left with.
     shields: SmallVec<[(Serial, f64); 2]>,
+    /// The same for `combat.shields`.
+    pools: SmallVec<[(K, f64); 1]>,
     /// What gets past them.
     rest: f64,
 }
@@ -55,7 +58,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
         target: ActorId,
         blow: Blow<'_, K>,
         scope: &Scope<'_, K, C>,
-    ) -> Option<Reckoning<C>> {
+    ) -> Option<Reckoning<K, C>> {
         let (view, bench) = (View { book: self.book, state: self.state }, &mut self.work.bench);
         let actor = view.state.actors.get(target)?;
         let mut hit = Calculation::new(view, scope.cause, blow.kind, (target, actor), blow.tags, *self.dice);
@@ -91,9 +94,9 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
         }
         let amount = hit.numbers[HitNumber::Amount as usize];
         let (mut shields, mut absorbed, mut dice) = (SmallVec::new(), 0.0, hit.dice);
+        let most =
+            if hit.through_shields == 0.0 { amount } else { tidy(amount - amount * hit.through_shields) };
         if is_damage && actor.notes.traits.has(Traits::SHIELDS) {
-            let most =
-                if hit.through_shields == 0.0 { amount } else { tidy(amount - amount * hit.through_shields) };
             for live in actor.effects_that(Traits::SHIELDS) {
                 let absorbs = &view.book.effect(live.def).1.shield.as_ref()?.absorbs;
                 let room = difference(most, absorbed);
@@ -109,6 +112,27 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
                 }
             }
         }
+        let mut pools = SmallVec::<[(K, f64); 1]>::new();
+        for shield in &view.book.combat().shields {
+            let (pool, room): (K, f64) = (attribute(&shield.pool), difference(most, absorbed));
+            if is_damage
+                && room > 0.0
+                && view.book.vital == Some(blow.pool)
+                && pool != blow.pool
+                && pools.iter().all(|&(drained, _)| drained != pool)
+                && actor.has_pool(pool)
+                && hit.reading().hit_meets(&shield.absorbs, &hit.tags, &mut dice)?
+            {
+                if view.state.veiled.get(pool.index()) == Some(&true) {
+                    return None;
+                }
+                let (held, (min, _)) =
+                    (actor.attributes.pool_amount(pool), actor.attributes.pool_limits(pool));
+                let left = difference(held, min);
+                absorbed = if left >= room { most } else { decimal::sum(absorbed, left) };
+                pools.push((pool, difference(held, room).max(min)));
+            }
+        }
         let mut numbers = hit.numbers;
         numbers[HitNumber::Mitigated as usize] = difference(numbers[HitNumber::Requested as usize], amount);
         numbers[HitNumber::Absorbed as usize] = absorbed;
@@ -120,6 +144,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
             numbers,
             context,
             shields,
+            pools,
             rest: difference(amount, absorbed),
         })
     }
@@ -149,7 +174,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
             self.publish(target, scope.cause);
             return self.strike(target, blow, scope);
         }
-        let Reckoning { mut outcome, tags, mut numbers, context, shields, rest } =
+        let Reckoning { mut outcome, tags, mut numbers, context, shields, pools, rest } =
             self.reckon(target, blow, scope)?;
         let written = context.map(|context| self.derive(scope.cause, |_, cause| cause.context = context));
         let cause = written.as_ref().unwrap_or(scope.cause);
@@ -157,6 +182,9 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
         let actor = self.touch(target)?;
         for &(serial, left) in &shields {
             actor.effect_mut(serial)?.details.shield.left = left;
+        }
+        for &(pool, left) in &pools {
+            actor.attributes.put_pool(pool, left);
         }
         let (before, (min, _)) = (actor.attributes.pool_amount(pool), actor.attributes.pool_limits(pool));
         let wanted = match kind {
@@ -188,6 +216,10 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
             self.react([Trigger::HitTaken, Trigger::HitDealt], target, cause, &report.tags, &numbers);
         }
         self.publish_values(target, true);
+        // An empty shield loses nothing, but must not recharge under fire.
+        for &(pool, _) in &pools {
+            self.pause_regeneration(target, pool);
+        }
         match mercy {
             Some(mercy) => self.announce_mercy(target, cause, mercy),
             None if outcome == HitOutcome::Killed => {
