@@ -31,8 +31,10 @@ pub struct Calculation<'a, K: AttributeType, C: EffectContext = ()> {
     adjusted: [Option<Values<K>>; 2],
     /// The tags that `adjusted` took into account.
     adjusted_for: usize,
+    /// Those of both sides' effects.
+    traits: Traits,
     effect: Option<EffectId>,
-    pub(crate) tags: HitTags,
+    pub(crate) tags: &'a mut HitTags,
     pub(crate) context: Cow<'a, C>,
     pub(crate) numbers: [f64; 6],
     pub(crate) through_shields: f64,
@@ -68,12 +70,14 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
     }
 
     /// The source's captured value, with the conditional modifiers that count. Without a source, 0.
+    #[inline]
     #[must_use]
     pub fn source_value(&self, attribute: K) -> K::Value {
         self.reading().source.map(|values| values.as_ref()[attribute.index()]).unwrap_or_default()
     }
 
     /// The target's value, with the conditional modifiers that count.
+    #[inline]
     #[must_use]
     pub fn target_value(&self, attribute: K) -> K::Value {
         self.reading().target.map(|values| values.as_ref()[attribute.index()]).unwrap_or_default()
@@ -125,7 +129,7 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
     /// # Errors
     /// If the content does not declare it.
     pub fn add_tag(&mut self, tag: &str) -> Result<(), UnknownName> {
-        add_tags(&mut self.tags, [self.view.book.tag_named(tag)?]);
+        add_tags(self.tags, [self.view.book.tag_named(tag)?]);
         Ok(())
     }
 
@@ -140,11 +144,13 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
         cause: &'a Cause<K, C>,
         kind: HitKind,
         target: (ActorId, &'a Actor<K, C>),
-        tags: HitTags,
+        tags: &'a mut HitTags,
         dice: Dice,
     ) -> Self {
+        let source = cause.instigator.and_then(|id| Some((id, view.state.actors.get(id)?)));
         Self {
-            source: cause.instigator.and_then(|id| Some((id, view.state.actors.get(id)?))),
+            traits: source.iter().fold(target.1.notes.traits, |all, (_, actor)| all | actor.notes.traits),
+            source,
             adjusted: [None, None],
             adjusted_for: usize::MAX,
             effect: None,
@@ -160,7 +166,7 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reading(&self) -> Reading<'_, K, C> {
         let plain = self.view.reading(self.cause, Some(self.target.1), 1);
         let [source, target] = self.adjusted.each_ref().map(Option::as_ref);
@@ -171,7 +177,7 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
     #[inline]
     fn scene(&self) -> HitScene<'_> {
         let source = self.source.map(|(_, actor)| &actor.tags);
-        HitScene { hit: &self.tags, source, target: Some(&self.target.1.tags) }
+        HitScene { hit: self.tags, source, target: Some(&self.target.1.tags) }
     }
 
     #[inline]
@@ -186,18 +192,14 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
     /// Brings in the conditional modifiers that count for the hit as it now is.
     #[inline]
     pub(crate) fn adjust(&mut self, bench: &mut Bench<K>) -> Option<()> {
-        let sides = [self.source.map(|(_, actor)| actor), Some(self.target.1)];
-        let traits = sides.iter().flatten().fold(Traits::default(), |all, actor| all | actor.notes.traits);
-        if traits.has(Traits::CONDITIONAL)
-            && (self.adjusted_for != self.tags.len() || traits.has(Traits::TESTS_HITS))
-        {
-            self.adjust_sides(sides, bench)
-        } else {
-            Some(())
-        }
+        if self.traits.has(Traits::CONDITIONAL) { self.adjust_sides(bench) } else { Some(()) }
     }
 
-    fn adjust_sides(&mut self, sides: [Option<&Actor<K, C>>; 2], bench: &mut Bench<K>) -> Option<()> {
+    fn adjust_sides(&mut self, bench: &mut Bench<K>) -> Option<()> {
+        if self.adjusted_for == self.tags.len() && !self.traits.has(Traits::TESTS_HITS) {
+            return Some(());
+        }
+        let sides = [self.source.map(|(_, actor)| actor), Some(self.target.1)];
         (self.adjusted, self.adjusted_for) = ([None, None], self.tags.len());
         let mut adjusted = [None, None];
         let reading = self.reading();
@@ -301,9 +303,8 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
 
     fn step(&mut self, step: &Step) -> Option<()> {
         let dice = &mut { self.dice };
-        let reading = self.reading();
-        if reading.admits(step.when.as_ref(), self.scene(), dice)?
-            && reading.passes(step.chance.as_ref(), dice)?
+        if (step.when.is_none() || self.reading().admits(step.when.as_ref(), self.scene(), dice)?)
+            && (step.chance.is_none() || self.reading().passes(step.chance.as_ref(), dice)?)
         {
             if let Some(amount) = &step.amount {
                 self.put(self.reading().number(amount, dice)?);
@@ -315,7 +316,7 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
                 let value = self.reading().number(&write.value, dice)?;
                 self.context.to_mut().__set_number(write.field.index(), value);
             }
-            add_tags(&mut self.tags, &step.tags);
+            add_tags(self.tags, &step.tags);
         }
         self.dice = *dice;
         Some(())
@@ -328,7 +329,9 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
         bench: &mut Bench<K>,
         ask: impl Fn(&dyn super::Behaviour<K, C>, &mut Self),
     ) -> Option<()> {
-        let Some((actor, holder)) = holder else { return Some(()) };
+        let Some((actor, holder)) = holder.filter(|_| self.traits.has(Traits::SCRIPTED)) else {
+            return Some(());
+        };
         let book = self.view.book;
         for effect in holder.effects_that(Traits::SCRIPTED) {
             let behaviour = book.behaviour(book.effect(effect.def).1.behaviour.as_ref()?);

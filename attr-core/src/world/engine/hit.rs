@@ -39,7 +39,6 @@ pub(crate) struct Blow<'b, K> {
 /// A hit that has been worked out as far as the pool, and has changed nothing yet.
 struct Reckoning<K, C> {
     outcome: HitOutcome,
-    tags: HitTags,
     numbers: [f64; 6],
     /// If the calculation wrote to it.
     context: Option<C>,
@@ -52,16 +51,17 @@ struct Reckoning<K, C> {
 }
 
 impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
-    #[inline]
+    #[inline(always)]
     fn reckon(
         &mut self,
         target: ActorId,
-        blow: Blow<'_, K>,
+        blow: &mut Blow<'_, K>,
         scope: &Scope<'_, K, C>,
     ) -> Option<Reckoning<K, C>> {
         let (view, bench) = (View { book: self.book, state: self.state }, &mut self.work.bench);
         let actor = view.state.actors.get(target)?;
-        let mut hit = Calculation::new(view, scope.cause, blow.kind, (target, actor), blow.tags, *self.dice);
+        let mut hit =
+            Calculation::new(view, scope.cause, blow.kind, (target, actor), &mut blow.tags, *self.dice);
         hit.adjust(bench)?;
         let amount = match blow.amount {
             Amount::Given(amount) => amount,
@@ -82,7 +82,9 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
         let is_damage = blow.kind == HitKind::Damage;
         let mut immunities =
             actor.effects_that(Traits::IMMUNE).flat_map(|live| &view.book.effect(live.def).1.immune_to);
-        let outcome = if immunities.any(|tag| tag.is_among(&hit.tags)) {
+        let outcome = if actor.notes.traits.has(Traits::IMMUNE)
+            && immunities.any(|tag| tag.is_among(hit.tags))
+        {
             HitOutcome::Immune
         } else if is_damage && view.book.combat().invincible.as_ref().is_some_and(|tag| actor.tags.has(tag)) {
             HitOutcome::Invincible
@@ -100,7 +102,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
             for live in actor.effects_that(Traits::SHIELDS) {
                 let absorbs = &view.book.effect(live.def).1.shield.as_ref()?.absorbs;
                 let room = difference(most, absorbed);
-                if room > 0.0 && hit.reading().hit_meets(absorbs, &hit.tags, &mut dice)? {
+                if room > 0.0 && hit.reading().hit_meets(absorbs, hit.tags, &mut dice)? {
                     // A client that is not told what a shield holds cannot predict.
                     live.details.shield.left.partial_cmp(&room)?;
                     absorbed = if live.details.shield.left >= room {
@@ -121,7 +123,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
                 && pool != blow.pool
                 && pools.iter().all(|&(drained, _)| drained != pool)
                 && actor.has_pool(pool)
-                && hit.reading().hit_meets(&shield.absorbs, &hit.tags, &mut dice)?
+                && hit.reading().hit_meets(&shield.absorbs, hit.tags, &mut dice)?
             {
                 if view.state.veiled.get(pool.index()) == Some(&true) {
                     return None;
@@ -138,22 +140,14 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
         numbers[HitNumber::Absorbed as usize] = absorbed;
         let context = if let Cow::Owned(context) = hit.context { Some(context) } else { None };
         *self.dice = dice;
-        Some(Reckoning {
-            outcome,
-            tags: hit.tags,
-            numbers,
-            context,
-            shields,
-            pools,
-            rest: difference(amount, absorbed),
-        })
+        Some(Reckoning { outcome, numbers, context, shields, pools, rest: difference(amount, absorbed) })
     }
 
     /// `None` if the target lacks the pool.
     pub(crate) fn strike(
         &mut self,
         target: ActorId,
-        blow: Blow<'_, K>,
+        mut blow: Blow<'_, K>,
         scope: &Scope<'_, K, C>,
     ) -> Option<HitReport<K>> {
         let (kind, pool, overflow) = (blow.kind, blow.pool, blow.overflow);
@@ -174,8 +168,8 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
             self.publish(target, scope.cause);
             return self.strike(target, blow, scope);
         }
-        let Reckoning { mut outcome, tags, mut numbers, context, shields, pools, rest } =
-            self.reckon(target, blow, scope)?;
+        let Reckoning { mut outcome, mut numbers, context, shields, pools, rest } =
+            self.reckon(target, &mut blow, scope)?;
         let written = context.map(|context| self.derive(scope.cause, |_, cause| cause.context = context));
         let cause = written.as_ref().unwrap_or(scope.cause);
 
@@ -194,10 +188,11 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
             HitKind::Damage => difference(before, rest),
         };
         let mut after = actor.attributes.put_pool(pool, wanted);
-        let mercy = if self.is_dying(target) { self.spare(target, cause) } else { None };
+        let is_dying = self.is_dying(target);
+        let mercy = if is_dying { self.spare(target, cause) } else { None };
         if mercy.is_some() {
             after = self.own(target)?.attributes.pool_amount(pool);
-        } else if self.is_dying(target) {
+        } else if is_dying {
             outcome = HitOutcome::Killed;
         }
         let moved = if kind == HitKind::Heal { difference(after, before) } else { difference(before, after) };
@@ -205,7 +200,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
         numbers[HitNumber::Dealt as usize] = dealt;
         numbers[HitNumber::Overkill as usize] = difference(rest, dealt);
 
-        let report = report(kind, pool, outcome, tags, numbers);
+        let report = report(kind, pool, outcome, blow.tags, numbers);
         let listeners = self.listeners(target, cause, scope.behaviour);
         self.emit(Topic::Hits, target, Some(cause), &listeners, || EventKind::Hit(report.clone()));
         if kind == HitKind::Damage
@@ -227,7 +222,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
             }
             None => {}
         }
-        for (serial, _) in shields.into_iter().filter(|&(_, left)| left <= 0.0) {
+        for &(serial, _) in shields.iter().filter(|&&(_, left)| left <= 0.0) {
             self.end_effect(EffectId { actor: target, serial }, EffectEnd::Depleted);
         }
         if let Some(effect) = overflow.filter(|_| numbers[HitNumber::Overkill as usize] > 0.0) {

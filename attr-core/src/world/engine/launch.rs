@@ -16,6 +16,7 @@ use crate::{
         dice::Dice,
         event::{EventKind, LaunchMoment, Topic},
         ids::{AbilityId, AbilityIndex, ActorId, LaunchId},
+        profile::Traits,
         queue::Due,
         shape::{Contact, Impact, Shape},
         state::{Launch, LaunchBoost},
@@ -171,7 +172,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     ) -> Option<()> {
         let (ability, caster) = (&self.book.ability(def).1, cause.instigator?);
         let mut boosts = Boosts::new();
-        if let Some(actor) = self.state.actors.get(caster) {
+        if let Some(actor) =
+            self.state.actors.get(caster).filter(|actor| actor.notes.traits.has(Traits::BOOSTS))
+        {
             let granted = cause.ability.and_then(|id| actor.ability(id.serial));
             let acting = self
                 .view()

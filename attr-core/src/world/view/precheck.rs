@@ -106,7 +106,7 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
         let bill = self.bill(caster, ability, &reading, false)?;
         if caster.role != Role::Authority {
             known(can_predict(caster, ability, &reading))?;
-        } else if checks != Checks::Readiness {
+        } else if checks != Checks::Readiness && !self.book.code.behaviours.is_empty() {
             let judges = [&ability.behaviour, &self.book.combat().behaviour];
             let ability = AbilityRef::new(self, id, caster, granted);
             if judges.into_iter().flatten().any(|name| !self.book.behaviour(name).allow_cast(ability, cause))
