@@ -1,7 +1,7 @@
 //! Saving a world or one actor, and bringing it back after the game has changed.
 //!
 //! [`World::save`] and [`World::save_actor`] give plain data for any serde format.
-//! [`World::restore`] and [`World::restore_actor`] bring it back, each with a [`LoadReport`].
+//! [`World::restore`] and [`World::restore_actor`] bring it back, each with a [`RestoreReport`].
 
 mod arrival;
 mod calls;
@@ -17,5 +17,5 @@ mod write;
 use crate::world::World;
 
 pub use envelope::{SavedActor, SavedWorld};
-pub use error::LoadError;
-pub use report::{LoadNote, LoadReport};
+pub use error::RestoreError;
+pub use report::{RestoreNote, RestoreReport};

@@ -21,8 +21,8 @@ pub fn edit_attributes<K: AttributeType>(ui: &mut Ui, attributes: &mut Attribute
 
 /// Shows a character's pools as bars, and its other values with their bases and breakdowns.
 pub fn show_attributes<K: AttributeType>(ui: &mut Ui, attributes: &Attributes<K>) {
-    show_pools(ui, attributes, |attribute| attributes.explain(attribute).to_string());
-    show_values(ui, attributes, |attribute| attributes.explain(attribute).to_string());
+    show_pools(ui, attributes, |attribute| attributes.explain(attribute).to_string(), |_| true);
+    show_values(ui, attributes, |attribute| attributes.explain(attribute).to_string(), |_| true);
 }
 
 pub(crate) fn write_base<K: AttributeType>(
@@ -116,8 +116,10 @@ pub(crate) fn show_pools<K: AttributeType>(
     ui: &mut Ui,
     attributes: &Attributes<K>,
     explain: impl Fn(K) -> String,
+    is_known: impl Fn(K) -> bool,
 ) {
-    for field in attributes.schema().fields().iter().filter(|field| field.pool().is_some()) {
+    let known = attributes.schema().fields().iter().filter(|field| is_known(field.attribute()));
+    for field in known.filter(|field| field.pool().is_some()) {
         let (value, (low, high)) = (attributes.get(field.attribute()), attributes.limits(field.attribute()));
         let share = (value.to_f64() - low.to_f64()) / (high.to_f64() - low.to_f64());
         let text = format!("{} {} / {}", field.label(), shown(value, field), shown(high, field));
@@ -135,8 +137,10 @@ pub(crate) fn show_values<K: AttributeType>(
     ui: &mut Ui,
     attributes: &Attributes<K>,
     explain: impl Fn(K) -> String,
+    is_known: impl Fn(K) -> bool,
 ) {
-    for field in attributes.schema().fields().iter().filter(|field| field.pool().is_none()) {
+    let known = attributes.schema().fields().iter().filter(|field| is_known(field.attribute()));
+    for field in known.filter(|field| field.pool().is_none()) {
         let attribute = field.attribute();
         let (base, value) = (attributes.base(attribute), attributes.get(attribute));
         let is_modified = attributes.modifiers().any(|(_, modifier)| modifier.attribute() == attribute);

@@ -2,7 +2,7 @@
 
 use attr_core::{
     prelude::*,
-    save::{LoadNote, SavedActor},
+    save::{RestoreNote, SavedActor},
     world::{CastEnd, Dispelling},
 };
 
@@ -166,7 +166,7 @@ fn what_cannot_come_along_is_reported() {
     let (hero, report) = there.restore_actor(world.save_actor(hero).unwrap()).unwrap();
     assert_eq!(
         report.notes(),
-        [LoadNote::ChargeCut(snipe.on(hero)), LoadNote::LaunchLeftBehind("dash".into())]
+        [RestoreNote::ChargeCut(snipe.on(hero)), RestoreNote::LaunchLeftBehind("dash".into())]
     );
     assert_eq!(there.actor(hero).unwrap().has_tag("Status.Root"), Ok(false));
     assert_eq!(there.ability(snipe.on(hero)).unwrap().elapsed(), Some(secs(0.5)));

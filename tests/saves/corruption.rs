@@ -2,7 +2,7 @@
 
 use attr_core::{
     prelude::*,
-    save::{LoadError, SavedActor, SavedWorld},
+    save::{RestoreError, SavedActor, SavedWorld},
 };
 use serde_json::{Value, json};
 
@@ -11,7 +11,7 @@ use crate::{
     version_1::{ACTOR_BINARY, ACTOR_JSON, WORLD_BINARY, WORLD_JSON, game::rules},
 };
 
-fn refusal(saved: SavedWorld) -> LoadError {
+fn refusal(saved: SavedWorld) -> RestoreError {
     World::restore(rules(), saved).unwrap_err()
 }
 
@@ -166,13 +166,13 @@ fn any_flipped_bit_of_a_binary_save_is_noticed() {
         bytes[place] ^= 1 << (place % 8);
         let Ok(saved) = Format::Postcard.read::<SavedWorld>(&bytes) else { continue };
         let error = World::restore(rules.clone(), saved).unwrap_err();
-        assert!(place == 0 || error == LoadError::Damaged, "{place}: {error}");
+        assert!(place == 0 || error == RestoreError::Damaged, "{place}: {error}");
     }
 }
 
 #[test]
 fn an_actor_is_not_taken_for_a_world() {
-    assert_eq!(refusal(Format::Postcard.read(ACTOR_BINARY).unwrap()), LoadError::Damaged);
+    assert_eq!(refusal(Format::Postcard.read(ACTOR_BINARY).unwrap()), RestoreError::Damaged);
     assert!(Format::Json.read::<SavedWorld>(ACTOR_JSON).unwrap_err().contains("missing field `saved_world`"));
     assert!(Format::Json.read::<SavedActor>(WORLD_JSON).unwrap_err().contains("missing field `saved_actor`"));
 }
@@ -201,7 +201,7 @@ fn a_newer_save_says_so_whatever_its_layout() {
         assert_eq!(serde_json::to_string(&saved).unwrap_err().to_string(), message);
         assert_eq!(refusal(saved).to_string(), message);
         let refusal = World::new(rules(), 0).restore_actor(format.read::<SavedActor>(bytes).unwrap());
-        assert!(matches!(refusal, Err(LoadError::UnknownVersion { version: 2, .. })));
+        assert!(matches!(refusal, Err(RestoreError::UnknownVersion { version: 2, .. })));
     }
 }
 
@@ -209,7 +209,7 @@ fn a_newer_save_says_so_whatever_its_layout() {
 fn what_follows_a_newer_binary_save_can_still_be_read() {
     let (saved, gold): (SavedWorld, u8) = Format::Postcard.read(&[2, 3, 9, 9, 9, 42]).unwrap();
     assert_eq!(gold, 42);
-    assert!(matches!(refusal(saved), LoadError::UnknownVersion { version: 2, .. }));
+    assert!(matches!(refusal(saved), RestoreError::UnknownVersion { version: 2, .. }));
 }
 
 #[test]

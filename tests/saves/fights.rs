@@ -1,6 +1,6 @@
 //! Saving at a random moment of a random fight.
 
-use attr_core::{prelude::*, save::LoadNote};
+use attr_core::{prelude::*, save::RestoreNote};
 
 use crate::{
     formats::{Format, clean},
@@ -80,7 +80,7 @@ fn loading_into_other_content_is_the_same_as_reloading_it() {
         let edition = others.nth(seed as usize % 2).unwrap();
         let (mut loaded, report) = World::restore(editions[edition].clone(), world.save()).unwrap();
         let losses = world.reload(content(edition)).unwrap();
-        let reported = report.notes().iter().filter(|note| matches!(note, LoadNote::Lost(_)));
+        let reported = report.notes().iter().filter(|note| matches!(note, RestoreNote::Lost(_)));
         assert_eq!(reported.count(), losses.len(), "seed {seed}");
         lost += losses.len();
         for world in [&mut loaded, &mut world] {
@@ -100,7 +100,7 @@ fn an_actor_that_moves_to_another_fight_is_as_it_was() {
         for actor in world.actors() {
             let (id, report) = there.restore_actor(world.save_actor(actor.id()).unwrap()).unwrap();
             assert!(
-                report.notes().iter().all(|note| matches!(note, LoadNote::LaunchLeftBehind(_))),
+                report.notes().iter().all(|note| matches!(note, RestoreNote::LaunchLeftBehind(_))),
                 "{report}"
             );
             assert_eq!(there.actor(id).unwrap().attributes(), actor.attributes());

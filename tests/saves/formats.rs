@@ -1,6 +1,6 @@
 //! The formats that every save must suit.
 
-use attr_core::{prelude::*, save::LoadReport};
+use attr_core::{prelude::*, save::RestoreReport};
 use serde::{Serialize, de::DeserializeOwned};
 
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +37,7 @@ impl Format {
     }
 }
 
-pub fn clean<T>((restored, report): (T, LoadReport)) -> T {
+pub fn clean<T>((restored, report): (T, RestoreReport)) -> T {
     assert!(report.is_clean(), "{report}");
     restored
 }
@@ -47,6 +47,6 @@ pub fn reloaded<K: AttributeType, C: EffectContext>(world: &World<K, C>) -> Worl
     clean(World::restore(world.rules().clone(), Format::Json.copy(&world.save())).unwrap())
 }
 
-pub fn lines(report: &LoadReport) -> Vec<String> {
+pub fn lines(report: &RestoreReport) -> Vec<String> {
     report.to_string().lines().map(String::from).collect()
 }

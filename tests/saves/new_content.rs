@@ -2,7 +2,7 @@
 
 use attr_core::{
     prelude::*,
-    save::{LoadNote, LoadReport},
+    save::{RestoreNote, RestoreReport},
     world::EffectEnd,
 };
 
@@ -11,7 +11,7 @@ use crate::{
     harness::{Stat, Stat::*, content, duel, game, secs},
 };
 
-fn patched(world: &World<Stat>, toml: &str) -> (World<Stat>, LoadReport) {
+fn patched(world: &World<Stat>, toml: &str) -> (World<Stat>, RestoreReport) {
     World::restore(game().build(content(toml)).unwrap(), Format::Postcard.copy(&world.save())).unwrap()
 }
 
@@ -123,9 +123,9 @@ fn what_the_new_rules_end_is_reported() {
         ),
     );
     let expected = [
-        LoadNote::EffectEnded(sleep, "sleep".into()),
-        LoadNote::AbilityRevoked(zap, "zap".into()),
-        LoadNote::CastEnded(chant, "chant".into()),
+        RestoreNote::EffectEnded(sleep, "sleep".into()),
+        RestoreNote::AbilityRevoked(zap, "zap".into()),
+        RestoreNote::CastEnded(chant, "chant".into()),
     ];
     assert_eq!(report.notes(), expected);
 }

@@ -2,7 +2,7 @@
 
 use attr_core::{
     prelude::*,
-    save::{LoadError, LoadReport, SavedWorld},
+    save::{RestoreError, RestoreReport, SavedWorld},
 };
 
 use crate::{
@@ -68,7 +68,7 @@ fn old_save() -> (SavedWorld, ActorId) {
 }
 
 /// Loads the old save into a game with these two structs, and its content with `edits`.
-fn load<A, B, C>(edits: &[(&str, &str)]) -> (World<A::Attribute, C>, LoadReport)
+fn load<A, B, C>(edits: &[(&str, &str)]) -> (World<A::Attribute, C>, RestoreReport)
 where
     A: AttributeData,
     B: AttributeData<Attribute = A::Attribute>,
@@ -254,6 +254,6 @@ fn a_changed_context_takes_what_it_can() {
 fn an_actor_of_an_unknown_struct_is_an_error_that_says_what_to_do() {
     let rules = Rules::new::<Trap>(Content::default()).unwrap();
     let error = World::restore(rules, old_save().0).unwrap_err();
-    assert!(matches!(&error, LoadError::UnknownStruct { name, .. } if name == "Hero"));
+    assert!(matches!(&error, RestoreError::UnknownStruct { name, .. } if name == "Hero"));
     assert!(error.to_string().ends_with("give the struct that takes its place `alias = \"Hero\"`"));
 }

@@ -7,7 +7,7 @@ use std::{
 
 use attr_core::{
     prelude::*,
-    save::{LoadError, LoadNote, SavedWorld},
+    save::{RestoreError, RestoreNote, SavedWorld},
     world::{Refusal, Topic},
 };
 use serde::{Deserialize, Serialize};
@@ -170,7 +170,7 @@ fn a_held_key_still_waits_for_its_target() {
 
 #[test]
 fn a_behaviour_that_saves_too_early_is_told_on_and_cannot_restore_an_actor() {
-    type Taken = Arc<Mutex<Option<(SavedWorld, LoadError)>>>;
+    type Taken = Arc<Mutex<Option<(SavedWorld, RestoreError)>>>;
     struct Saver(Taken);
 
     impl Behaviour<Stat> for Saver {
@@ -189,9 +189,9 @@ fn a_behaviour_that_saves_too_early_is_told_on_and_cannot_restore_an_actor() {
     let mark = world.apply(hero, "mark", ()).unwrap().id().unwrap();
     world.advance(secs(1.0));
     let (saved, refusal) = taken.lock().unwrap().take().unwrap();
-    assert_eq!(refusal, LoadError::InBehaviour);
+    assert_eq!(refusal, RestoreError::InBehaviour);
     let (mut loaded, report) = World::restore(rules, saved).unwrap();
-    assert_eq!(report.notes(), [LoadNote::Unfinished]);
+    assert_eq!(report.notes(), [RestoreNote::Unfinished]);
     loaded.advance(Duration::ZERO);
     assert!(loaded.effect(mark).is_err());
 }

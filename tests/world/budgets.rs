@@ -80,7 +80,7 @@ fn an_effect_that_multiplies_over_time_stops_at_the_limit_of_effects() {
     world.advance(secs(13.0));
     assert_eq!((effects_on(&world, hero).len(), runaways(&mut world)), (8192, 0));
     world.advance(secs(2.0));
-    assert_eq!(effects_on(&world, hero).len(), 10_000);
+    assert_eq!(effects_on(&world, hero).len(), 20_000);
     assert!(runaways(&mut world) > 0);
 }
 

@@ -2,21 +2,20 @@
 
 use alloc::vec::Vec;
 
-use super::{LoadNote, LoadReport, read::ReadActor};
+use super::{RestoreNote, RestoreReport, read::ReadActor};
 use crate::{
-    AttributeType, EffectContext,
-    attributes::RestoreNote,
+    AttributeType, EffectContext, attributes,
     schema::Number,
     world::{
         AbilityId, ActorId, EffectId, LaunchId, World,
-        engine::{Engine, OldNames},
+        engine::{Engine, OldNames, OldTags},
     },
 };
 
 /// State that is in a world, with indices that are still the save's own.
 pub(super) struct Arrival {
     pub old: OldNames,
-    pub notes: Vec<LoadNote>,
+    pub notes: Vec<RestoreNote>,
     pub actors: Vec<ReadActor>,
     pub launches: Vec<LaunchId>,
     /// The fingerprint is what it was.
@@ -24,7 +23,7 @@ pub(super) struct Arrival {
 }
 
 impl<K: AttributeType, C: EffectContext> World<K, C> {
-    pub(super) fn take_in(&mut self, arrival: Arrival) -> LoadReport {
+    pub(super) fn take_in(&mut self, arrival: Arrival) -> RestoreReport {
         let Arrival { old, mut notes, mut actors, launches, is_unchanged } = arrival;
         let ids: Vec<ActorId> = actors.iter().map(|actor| actor.id).collect();
         let is_unchanged = is_unchanged && actors.iter().all(|actor| actor.notes.is_empty());
@@ -32,7 +31,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         if !is_unchanged {
             actors.iter().for_each(|actor| _ = engine.hold_pools(actor));
         }
-        let mut losses = engine.rebind(&old, &ids, &launches, false);
+        let mut losses = engine.rebind(&old, &ids, &launches, OldTags::AddedByGame);
         let mut at_stake = Vec::new();
         if is_unchanged {
             // Working things out again would undo what the game did by hand, such as revoking an
@@ -47,18 +46,18 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         self.settle();
 
         for ReadActor { id, notes: own, .. } in actors {
-            notes.extend(own.into_iter().map(|note| LoadNote::Attribute(id, note)));
+            notes.extend(own.into_iter().map(|note| RestoreNote::Attribute(id, note)));
         }
-        notes.extend(losses.into_iter().map(LoadNote::Lost));
+        notes.extend(losses.into_iter().map(RestoreNote::Lost));
         notes.extend(at_stake.into_iter().filter(|note| match *note {
-            LoadNote::EffectEnded(id, _) => self.state.effect(id).is_none(),
-            LoadNote::AbilityRevoked(id, _) => self.state.ability(id).is_none(),
-            LoadNote::CastEnded(id, _) => {
+            RestoreNote::EffectEnded(id, _) => self.state.effect(id).is_none(),
+            RestoreNote::AbilityRevoked(id, _) => self.state.ability(id).is_none(),
+            RestoreNote::CastEnded(id, _) => {
                 self.state.ability(id).is_some_and(|granted| granted.cast.is_none())
             }
             _ => false,
         }));
-        LoadReport(notes)
+        RestoreReport(notes)
     }
 }
 
@@ -79,27 +78,31 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         for (pool, mark) in pools.map(|field| field.attribute()).zip(&actor.pools) {
             let Some(saved) = mark.amount() else { continue };
             actor.notes.retain(
-                |note| !matches!(*note, RestoreNote::Adjusted { attribute, .. } if attribute == pool.name()),
+                |note| !matches!(*note, attributes::RestoreNote::Adjusted { attribute, .. } if attribute == pool.name()),
             );
             if K::Value::from_f64(saved) != attributes.base(pool) {
                 let restored = attributes.base(pool).to_f64();
-                actor.notes.push(RestoreNote::Adjusted { attribute: pool.name(), saved, restored });
+                actor.notes.push(attributes::RestoreNote::Adjusted {
+                    attribute: pool.name(),
+                    saved,
+                    restored,
+                });
             }
         }
         Some(())
     }
 
     /// Adds the note that each of the actor's effects, abilities and casts would get if it ended.
-    fn list_holdings(&self, actor: ActorId, notes: &mut Vec<LoadNote>) -> Option<()> {
+    fn list_holdings(&self, actor: ActorId, notes: &mut Vec<RestoreNote>) -> Option<()> {
         let holder = self.state.actors.get(actor)?;
         for live in &holder.effects {
             let name = self.book.effect(live.def).0.clone();
-            notes.push(LoadNote::EffectEnded(EffectId { actor, serial: live.serial }, name));
+            notes.push(RestoreNote::EffectEnded(EffectId { actor, serial: live.serial }, name));
         }
         for granted in &holder.abilities {
             let (id, name) = (AbilityId { actor, serial: granted.serial }, &self.book.ability(granted.def).0);
-            notes.push(LoadNote::AbilityRevoked(id, name.clone()));
-            notes.extend(granted.cast.as_ref().map(|_| LoadNote::CastEnded(id, name.clone())));
+            notes.push(RestoreNote::AbilityRevoked(id, name.clone()));
+            notes.extend(granted.cast.as_ref().map(|_| RestoreNote::CastEnded(id, name.clone())));
         }
         Some(())
     }

@@ -11,7 +11,7 @@ use core::{borrow::Borrow, mem};
 use serde::Serialize;
 
 use super::{
-    LoadError, LoadNote, LoadReport, SavedActor, SavedWorld,
+    RestoreError, RestoreNote, RestoreReport, SavedActor, SavedWorld,
     arrival::Arrival,
     digest::fingerprint,
     envelope::Envelope,
@@ -36,7 +36,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// A client's world is incomplete, so its save refuses to be serialized or restored.
     #[must_use]
     pub fn save(&self) -> SavedWorld {
-        let Some(random) = self.dice.0 else { return SavedWorld(Envelope::Unusable(LoadError::Replica)) };
+        let Some(random) = self.dice.0 else { return SavedWorld(Envelope::Unusable(RestoreError::Replica)) };
         let State { actors, launches, stances, time: _, serial: _, aliases: _, veiled: _ } = &self.state;
         let mut is_retired = vec![true; actors.places()];
         let ids = actors.iter().map(|(id, _)| id).chain(actors.free.iter().copied());
@@ -71,7 +71,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     pub fn restore(
         rules: Rules<K, C>,
         saved: impl Borrow<SavedWorld>,
-    ) -> Result<(Self, LoadReport), LoadError> {
+    ) -> Result<(Self, RestoreReport), RestoreError> {
         let (body, expected) = saved.borrow().0.open()?;
         let mut world = Self::new(rules, body.random.0);
         let (book, state) = (&*world.rules.0, &mut world.state);
@@ -111,7 +111,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     pub fn save_actor(&self, actor: ActorId) -> Result<SavedActor, WorldError> {
         let state = self.view().actor(actor)?;
         if self.dice.0.is_none() {
-            return Ok(SavedActor(Envelope::Unusable(LoadError::Replica)));
+            return Ok(SavedActor(Envelope::Unusable(RestoreError::Replica)));
         }
         let mut writer = Writer::new(&self.rules.0);
         let launches = self.state.launches.iter().filter(|launch| launch.caster == actor);
@@ -136,18 +136,18 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     pub fn restore_actor(
         &mut self,
         saved: impl Borrow<SavedActor>,
-    ) -> Result<(ActorId, LoadReport), LoadError> {
+    ) -> Result<(ActorId, RestoreReport), RestoreError> {
         if self.work.is_running_jobs {
-            return Err(LoadError::InBehaviour);
+            return Err(RestoreError::InBehaviour);
         }
         let (body, expected) = saved.borrow().0.open()?;
-        let moved = self.plan_move(body).ok_or(LoadError::Full)?;
+        let moved = self.plan_move(body).ok_or(RestoreError::Full)?;
         let mut reader = Reader::new(&self.rules.0, &body.footer, &body.causes, Some(moved))?;
         let (read, actor) = reader.actor(&body.actor)?;
         let found = fingerprint(&self.rules.0, body, [&actor]);
         let (old, mut notes) = reader.finish();
         // Without its launches it may lack the tags of a dash.
-        notes.extend(body.left_behind.iter().map(|name| LoadNote::LaunchLeftBehind(name.as_str().into())));
+        notes.extend(body.left_behind.iter().map(|name| RestoreNote::LaunchLeftBehind(name.as_str().into())));
         let is_unchanged = found.is_some() && found == expected && notes.is_empty();
 
         let id = read.id;
@@ -190,7 +190,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
 }
 
 /// Each place must be listed exactly once, so no id can ask for more memory than the save fills.
-fn count_places(body: &saved::World) -> Result<usize, LoadError> {
+fn count_places(body: &saved::World) -> Result<usize, RestoreError> {
     let mut is_listed = vec![false; body.actors.len() + body.free.len() + body.retired.len()];
     let ids = body.actors.iter().map(|actor| &actor.id).chain(&body.free);
     for &place in ids.map(|(place, _)| place).chain(&body.retired) {

@@ -13,7 +13,7 @@ use serde::{
 };
 
 use super::{
-    LoadError,
+    RestoreError,
     digest::checksum,
     format::{self, VERSION},
 };
@@ -55,11 +55,11 @@ impl Body for format::LoneActor {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Envelope<B> {
     Whole { body: Box<B>, fingerprint: Option<Wide> },
-    Unusable(LoadError),
+    Unusable(RestoreError),
 }
 
 impl<B: Body> Envelope<B> {
-    pub(super) fn open(&self) -> Result<(&B, Option<Wide>), LoadError> {
+    pub(super) fn open(&self) -> Result<(&B, Option<Wide>), RestoreError> {
         match self {
             Self::Whole { body, fingerprint } => Ok((body, *fingerprint)),
             Self::Unusable(error) => Err(error.clone()),
@@ -144,7 +144,7 @@ impl<'de, B: Body> Visitor<'de> for Opener<B> {
                 body: body.ok_or_else(|| de::Error::missing_field(B::KEYS[1]))?,
                 fingerprint,
             },
-            version => Envelope::Unusable(LoadError::UnknownVersion { version }),
+            version => Envelope::Unusable(RestoreError::UnknownVersion { version }),
         })
     }
 
@@ -152,10 +152,10 @@ impl<'de, B: Body> Visitor<'de> for Opener<B> {
         let version = seq.next_element()?.ok_or_else(|| de::Error::invalid_length(0, &self))?;
         let bytes = seq.next_element::<Bytes>();
         if version != VERSION {
-            return Ok(Envelope::Unusable(LoadError::UnknownVersion { version }));
+            return Ok(Envelope::Unusable(RestoreError::UnknownVersion { version }));
         }
         let Bytes(bytes) = bytes?.ok_or_else(|| de::Error::invalid_length(1, &self))?;
-        Ok(Envelope::from_bytes(&bytes).unwrap_or(Envelope::Unusable(LoadError::Damaged)))
+        Ok(Envelope::from_bytes(&bytes).unwrap_or(Envelope::Unusable(RestoreError::Damaged)))
     }
 }
 

@@ -4,12 +4,12 @@ use alloc::string::String;
 use core::{error::Error, fmt};
 
 use super::format::VERSION;
-use crate::{attributes::RestoreError, world::ActorId};
+use crate::{attributes, world::ActorId};
 
 /// Why a save was refused. Nothing was changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum LoadError {
+pub enum RestoreError {
     /// Its format is not one that this release reads.
     #[non_exhaustive]
     UnknownVersion {
@@ -27,7 +27,7 @@ pub enum LoadError {
         fault: &'static str,
     },
     /// The attributes of the actor with this id in the save were refused.
-    Attributes(ActorId, RestoreError),
+    Attributes(ActorId, attributes::RestoreError),
     /// An actor was made from a struct that the rules know by no name or `alias`.
     #[non_exhaustive]
     UnknownStruct {
@@ -42,7 +42,7 @@ pub enum LoadError {
     Full,
 }
 
-impl fmt::Display for LoadError {
+impl fmt::Display for RestoreError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::UnknownVersion { version } => {
@@ -66,4 +66,4 @@ impl fmt::Display for LoadError {
     }
 }
 
-impl Error for LoadError {}
+impl Error for RestoreError {}

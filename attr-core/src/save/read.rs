@@ -19,7 +19,7 @@ use hashbrown::HashMap;
 pub(super) use actor::ReadActor;
 
 use super::{
-    LoadError, LoadNote,
+    RestoreError, RestoreNote,
     format::{self as saved, CausePlace, Who},
 };
 use crate::{
@@ -44,8 +44,8 @@ pub(super) fn ensure(holds: bool, fault: &'static str) -> Checked<()> {
     if holds { Ok(()) } else { Err(fault) }
 }
 
-pub(super) fn within<T>(part: impl Display, checked: Checked<T>) -> Result<T, LoadError> {
-    checked.map_err(|fault| LoadError::Corrupt { part: part.to_string(), fault })
+pub(super) fn within<T>(part: impl Display, checked: Checked<T>) -> Result<T, RestoreError> {
+    checked.map_err(|fault| RestoreError::Corrupt { part: part.to_string(), fault })
 }
 
 fn finite(number: f64) -> Checked<f64> {
@@ -116,7 +116,7 @@ pub(super) struct Reader<'a, K: AttributeType, C: EffectContext> {
     stats: Numbering,
     groups: Numbering,
     unplaced: Unplaced,
-    pub notes: Vec<LoadNote>,
+    pub notes: Vec<RestoreNote>,
 }
 
 impl<'a, K: AttributeType, C: EffectContext> Reader<'a, K, C> {
@@ -125,7 +125,7 @@ impl<'a, K: AttributeType, C: EffectContext> Reader<'a, K, C> {
         footer: &saved::Footer,
         causes: &[saved::Cause],
         moved: Option<Move>,
-    ) -> Result<Self, LoadError> {
+    ) -> Result<Self, RestoreError> {
         let (time, serial) = (footer.time.0, footer.serial.0);
         within("the clock", ensure(time <= END_OF_TIME, "is past the end of time"))?;
         within("the last serial number", ensure(serial <= END_OF_TIME, "is more than a world can reach"))?;
@@ -137,7 +137,7 @@ impl<'a, K: AttributeType, C: EffectContext> Reader<'a, K, C> {
             stats: Numbering::default(),
             groups: Numbering::default(),
             unplaced: Unplaced::default(),
-            notes: footer.unfinished.then_some(LoadNote::Unfinished).into_iter().collect(),
+            notes: footer.unfinished.then_some(RestoreNote::Unfinished).into_iter().collect(),
             book,
             time,
             serial,
@@ -153,11 +153,11 @@ impl<'a, K: AttributeType, C: EffectContext> Reader<'a, K, C> {
     }
 
     /// What the indices stand for, and the notes so far.
-    pub(super) fn finish(mut self) -> (OldNames, Vec<LoadNote>) {
+    pub(super) fn finish(mut self) -> (OldNames, Vec<RestoreNote>) {
         let Unplaced { context_fields, attributes, structs } = self.unplaced;
-        self.notes.extend(context_fields.into_iter().map(LoadNote::ContextField));
-        self.notes.extend(structs.into_iter().map(LoadNote::CapturedStruct));
-        self.notes.extend(attributes.into_iter().map(LoadNote::CapturedAttribute));
+        self.notes.extend(context_fields.into_iter().map(RestoreNote::ContextField));
+        self.notes.extend(structs.into_iter().map(RestoreNote::CapturedStruct));
+        self.notes.extend(attributes.into_iter().map(RestoreNote::CapturedAttribute));
         let old = OldNames {
             effects: self.effects.names,
             abilities: self.abilities.names,

@@ -4,7 +4,7 @@ use alloc::{string::String, vec::Vec};
 use core::fmt;
 
 use crate::{
-    attributes::RestoreNote,
+    attributes,
     content::Name,
     world::{AbilityId, ActorId, EffectId, Loss},
 };
@@ -12,9 +12,9 @@ use crate::{
 /// One way in which what was restored differs from its save. Ids are those of the restored world.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum LoadNote {
+pub enum RestoreNote {
     /// An actor's struct has changed, or a pool's limits have.
-    Attribute(ActorId, RestoreNote),
+    Attribute(ActorId, attributes::RestoreNote),
     /// The content has no place for something.
     Lost(Loss),
     /// An effect is still defined, but ended at once under the present rules.
@@ -39,7 +39,7 @@ pub enum LoadNote {
     Unfinished,
 }
 
-impl fmt::Display for LoadNote {
+impl fmt::Display for RestoreNote {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Attribute(actor, note) => write!(f, "{actor}: {note}"),
@@ -73,9 +73,9 @@ impl fmt::Display for LoadNote {
 
 /// Everything that could not be restored as it was saved. `Display` writes one note on each line.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct LoadReport(pub(super) Vec<LoadNote>);
+pub struct RestoreReport(pub(super) Vec<RestoreNote>);
 
-impl LoadReport {
+impl RestoreReport {
     /// Whether nothing was lost, defaulted or clamped. Amounts that follow rebalanced content do
     /// not count.
     #[must_use]
@@ -85,12 +85,12 @@ impl LoadReport {
 
     /// The differences.
     #[must_use]
-    pub fn notes(&self) -> &[LoadNote] {
+    pub fn notes(&self) -> &[RestoreNote] {
         &self.0
     }
 }
 
-impl fmt::Display for LoadReport {
+impl fmt::Display for RestoreReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let breaks = core::iter::once("").chain(core::iter::repeat("\n"));
         breaks.zip(&self.0).try_for_each(|(before, note)| write!(f, "{before}{note}"))

@@ -13,7 +13,7 @@ use crate::{
     AttributeType, EffectContext,
     attributes::Source,
     content::Name,
-    schema::{Schema, Values},
+    schema::{Float, Schema, Values},
 };
 
 /// A place in the game's space. A flat game leaves `z` at 0.
@@ -255,7 +255,7 @@ impl<K: AttributeType, C: EffectContext> Cause<K, C> {
     #[must_use]
     pub fn source_value(&self, attribute: K) -> Option<K::Value> {
         let value = self.captured.source.as_ref()?.values.as_ref()[attribute.index()];
-        crate::schema::Float::is_finite(value).then_some(value)
+        value.is_finite().then_some(value)
     }
 
     /// Whether it names nobody and holds nothing. `context` is the default one.

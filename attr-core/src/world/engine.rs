@@ -28,7 +28,8 @@ pub(crate) use actions::Scope;
 pub use apply::Applied;
 pub(crate) use hit::{Amount, Blow};
 pub use relink::Loss;
-pub(crate) use relink::OldNames;
+pub(crate) use relink::{OldNames, OldTags};
+pub(crate) use review::OnLoss;
 
 use super::{
     book::Book,

@@ -270,7 +270,7 @@ pub enum LaunchMoment {
 #[non_exhaustive]
 pub enum Fault {
     /// Things set each other off more than 32 deep, or 100,000 times in one call or deadline, or
-    /// would have given an actor more than 10,000 effects. The rest were left out.
+    /// would have given an actor more than 20,000 effects. The rest were left out.
     Runaway,
     /// A behaviour returned this error, or an effect met it.
     Error(WorldError),

@@ -6,7 +6,7 @@ use core::fmt;
 use super::{
     Loss, Rules,
     dice::Dice,
-    engine::{Engine, OldNames},
+    engine::{Engine, OldNames, OldTags},
     error::WorldError,
     event::{Event, Topic},
     ids::LaunchId,
@@ -67,7 +67,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         let old = OldNames::of(&core::mem::replace(&mut self.rules, rules).0);
         let actors: Vec<_> = self.state.actors.iter().map(|(id, _)| id).collect();
         let launches: Vec<_> = self.state.launches.iter().map(|launch| LaunchId(launch.serial)).collect();
-        Ok(self.operate(|engine| engine.relink(&old, &actors, &launches, true)))
+        Ok(self.operate(|engine| engine.relink(&old, &actors, &launches, OldTags::Complete)))
     }
 
     /// Takes out the events that wait, oldest first. Those that the iterator does not reach stay.

@@ -8,8 +8,10 @@ mod reading;
 mod stats;
 
 pub(crate) use conditional::HitScene;
-pub(crate) use precheck::{Bill, Checks, interrupting};
+pub(crate) use precheck::{Bill, Billed, Checks, interrupting};
 pub(crate) use reading::Reading;
+
+use alloc::boxed::Box;
 
 use super::{
     book::Book,
@@ -102,11 +104,7 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
 
     /// Checks a cause that the game gave, and captures what its formulas will read.
     #[inline]
-    pub(crate) fn accept(
-        self,
-        cause: &mut Cause<K, C>,
-        needs: &[alloc::boxed::Box<str>],
-    ) -> Result<(), WorldError> {
+    pub(crate) fn accept(self, cause: &mut Cause<K, C>, needs: &[Box<str>]) -> Result<(), WorldError> {
         if let Some(what) = not_finite(cause) {
             return Err(WorldError::NotFinite(what));
         }

@@ -22,7 +22,7 @@ pub(crate) const MAX_DEPTH: u32 = 32;
 /// How many things one call or deadline may set off.
 pub(crate) const MAX_STEPS: u32 = 100_000;
 /// How many effects one actor may hold. It stops those that multiply over time.
-pub(crate) const MAX_EFFECTS: usize = 10_000;
+pub(crate) const MAX_EFFECTS: usize = 20_000;
 
 /// A step that waits until the present one is complete.
 #[derive(Clone)]

@@ -16,11 +16,12 @@ use crate::{
 
 pub(super) fn show<K: AttributeType, C: EffectContext>(ui: &mut Ui, actor: ActorRef<'_, K, C>) {
     let explain = |attribute| actor.explain(attribute).to_string();
+    let is_known = |attribute| !actor.is_hidden(attribute);
     let state = if actor.is_dead() { ", dead" } else { "" };
     ui.weak(format!("{}, team {}{state}", actor.schema().name(), actor.team().0));
-    show_pools(ui, actor.attributes(), explain);
+    show_pools(ui, actor.attributes(), explain, is_known);
     ui.separator();
-    show_values(ui, actor.attributes(), explain);
+    show_values(ui, actor.attributes(), explain, is_known);
     ui.separator();
     ui.horizontal_wrapped(|ui| {
         ui.strong("Tags");

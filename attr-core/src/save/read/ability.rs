@@ -4,7 +4,7 @@ use super::{Checked, Reader, all, ensure, finite, span};
 use crate::{
     AttributeType, EffectContext,
     attributes::{ModifierId, Term, Wide},
-    save::{LoadNote, format as saved},
+    save::{RestoreNote, format as saved},
     world::{
         AbilityId, ActorId,
         ids::{AbilityIndex, EffectIndex, GroupIndex, StatIndex},
@@ -50,7 +50,7 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
             saved::Stage::Charging { since: then } => {
                 let since = self.since(then)?;
                 if self.shifted(self.time) - since < self.time - then.0 {
-                    self.notes.push(LoadNote::ChargeCut(id));
+                    self.notes.push(RestoreNote::ChargeCut(id));
                 }
                 Stage::Charging(since)
             }

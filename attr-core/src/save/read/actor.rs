@@ -5,9 +5,9 @@ use alloc::{collections::BTreeSet, vec::Vec};
 use super::{Checked, Reader, actor_id, all, ensure, size, span, within};
 use crate::{
     AttributeType, Attributes, EffectContext,
-    attributes::{PoolMark, RestoreNote},
+    attributes::{self, PoolMark},
     content::Clock,
-    save::{LoadError, format as saved},
+    save::{RestoreError, format as saved},
     world::{
         AbilityId, ActorId, Slot, Team,
         dice::Dice,
@@ -26,20 +26,21 @@ pub(in crate::save) struct ReadActor {
     pub id: ActorId,
     /// Its pools as they were saved.
     pub pools: Vec<PoolMark>,
-    pub notes: Vec<RestoreNote>,
+    pub notes: Vec<attributes::RestoreNote>,
 }
 
 impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
     pub(in crate::save) fn actor(
         &mut self,
         saved: &saved::Actor,
-    ) -> Result<(ReadActor, Actor<K, C>), LoadError> {
+    ) -> Result<(ReadActor, Actor<K, C>), RestoreError> {
         let (old, id, holder) = (actor_id(saved.id), self.id(saved.id), saved.attributes.holder());
-        let schema = self.schema(holder).ok_or_else(|| LoadError::UnknownStruct { name: holder.into() })?;
+        let schema =
+            self.schema(holder).ok_or_else(|| RestoreError::UnknownStruct { name: holder.into() })?;
         let mut pools = Vec::new();
         let (attributes, report) =
             Attributes::restore_showing(schema, &saved.attributes, |saved| pools.extend(saved.pool_marks()))
-                .map_err(|error| LoadError::Attributes(old, error))?;
+                .map_err(|error| RestoreError::Attributes(old, error))?;
         let mut actor = Actor {
             name: saved.name.as_deref().map(Into::into),
             life: if saved.dead { Life::Dead } else { Life::Alive },

@@ -1,6 +1,6 @@
 //! Granting abilities, crafting them, and putting them in slots.
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 
 use crate::{
     AttributeError, AttributeType, EffectContext,
@@ -205,7 +205,7 @@ fn bind(
     slots: &mut [Slot],
     place: usize,
     name: Option<&str>,
-    binding: fn(&mut Slot) -> &mut Option<alloc::boxed::Box<str>>,
+    binding: fn(&mut Slot) -> &mut Option<Box<str>>,
 ) {
     slots.iter_mut().for_each(|slot| _ = binding(slot).take_if(|bound| Some(&**bound) == name));
     *binding(&mut slots[place]) = name.map(Into::into);

@@ -1,5 +1,6 @@
 //! Actors, their teams, their attributes and their tags.
 
+use alloc::vec::Vec;
 use core::{
     fmt,
     ops::{Deref, DerefMut},
@@ -217,7 +218,7 @@ impl<K: AttributeType, C: EffectContext> Drop for AttributesMut<'_, K, C> {
                 let own = live.cause.item.unwrap_or(Source::effect(live.serial.0));
                 actor.attributes.modifier(handle).is_none_or(|modifier| modifier.source() != Some(own))
             });
-            let gone: alloc::vec::Vec<_> = gone.map(|live| live.serial).collect();
+            let gone: Vec<_> = gone.map(|live| live.serial).collect();
             for &serial in &gone {
                 engine.touch_effect(EffectId { actor: id, serial })?.keeper = None;
             }

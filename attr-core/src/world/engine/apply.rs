@@ -5,13 +5,13 @@ use alloc::sync::Arc;
 use super::{Engine, Scope};
 use crate::{
     AttributeType, EffectContext,
-    attributes::Modifier,
+    attributes::{Modifier, Source},
     content::{Effect, EffectName, Expiry, Lifetime, Reapply, SourceValues, StackPer, Stacking},
     world::{
         cause::Shared,
         error::WorldError,
         event::{Blocked, EffectMoment, EventKind, Topic},
-        ids::{ActorId, EffectId, EffectIndex},
+        ids::{ActorId, EffectId, EffectIndex, Serial},
         profile::Traits,
         queue::Due,
         state::{Keeper, LiveEffect},
@@ -175,7 +175,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
         if effect.lasts() {
             self.watch_source(id, effect, &cause);
             if effect.is_periodic() {
-                self.retime(id, false);
+                self.retime(id);
             }
             if effect.shield.is_some() {
                 self.refill_shield(id);
@@ -275,7 +275,10 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
             self.emit_effect(id, def, &cause, EffectMoment::StacksChanged { from: before, to: stacks });
         }
         self.watch_source(id, effect, &cause);
-        self.retime(id, stacking.restart_period);
+        if stacking.restart_period && effect.is_periodic() {
+            self.touch_effect(id)?.details.ticker = None;
+        }
+        self.retime(id);
         self.refill_shield(id);
         self.hold_again(id);
         self.greet(id, effect, &scope, before);
@@ -288,11 +291,11 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
         mut modifier: Modifier<K>,
         length: Length,
     ) -> Result<EffectId, WorldError> {
-        let serial = crate::world::ids::Serial(self.state.serial.0.saturating_add(1));
+        let serial = Serial(self.state.serial.0.saturating_add(1));
         let id = EffectId { actor: target, serial };
         let item = modifier.source().filter(|source| source.id().is_some());
         if item.is_none() {
-            modifier = modifier.with_source(crate::attributes::Source::effect(serial.0));
+            modifier = modifier.with_source(Source::effect(serial.0));
         }
         let stale = || WorldError::StaleActor(target);
         let handle =

@@ -16,7 +16,7 @@ use crate::{
         refusal::Refusal,
         state::{Active, Cast, Keeper, Stage},
         time::{Length, Ticker},
-        view::{Bill, Checks},
+        view::{Bill, Billed, Checks},
         work::Job,
     },
 };
@@ -236,7 +236,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         {
             return self.end_cast(id, CastEnd::Failed(Refusal::BadTarget(*first)));
         }
-        match view.bill(caster, ability, &view.reading(&cause, Some(caster), 1), true) {
+        match view.bill(caster, ability, &view.reading(&cause, Some(caster), 1), Billed::EachTick) {
             Ok(bill) => self.pay(id.actor, &cause, &bill),
             Err(Refusal::Undecided) => None,
             Err(refusal) => return self.end_cast(id, CastEnd::Failed(refusal)),

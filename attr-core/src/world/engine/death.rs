@@ -4,7 +4,7 @@ use alloc::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::Engine;
+use super::{Engine, OnLoss};
 use crate::{
     AttributeType, EffectContext,
     content::{BehaviourName, SourceValues, TagName, Trigger},
@@ -108,7 +108,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     pub(crate) fn revive(&mut self, id: ActorId, share: f64, cause: &Shared<K, C>) -> Option<()> {
         self.own(id).filter(|actor| actor.is_dead() && actor.role == Role::Authority)?;
         let combat = self.book.combat();
-        self.publish_values(id, true);
+        self.publish_values(id, OnLoss::Pause);
         self.lower_tags(id, &combat.dead);
         let vital = self.book.vital;
         let actor = self.touch(id)?;

@@ -14,7 +14,7 @@ use crate::{
         cause::Cause,
         dice::Dice,
         event::{EffectEnd, EffectMoment},
-        ids::{AbilityId, AbilityIndex, ActorId, EffectId, Serial},
+        ids::{AbilityId, AbilityIndex, ActorId, EffectId, EffectIndex, Serial},
         profile::Traits,
         queue::Due,
         state::{Keeper, LiveEffect, ShieldState},
@@ -127,12 +127,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
 
     /// Takes back what [`activate`](Self::activate) gave. `keeper` is the effect's.
     #[inline]
-    pub(super) fn withdraw(
-        &mut self,
-        id: EffectId,
-        def: crate::world::ids::EffectIndex,
-        keeper: Option<Keeper>,
-    ) {
+    pub(super) fn withdraw(&mut self, id: EffectId, def: EffectIndex, keeper: Option<Keeper>) {
         let effect = &self.book.effect(def).1;
         if let Some(Keeper::Modifier(handle)) = keeper {
             self.reshape(id.actor, |attributes| attributes.remove_modifier(handle));
@@ -160,9 +155,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         Some(())
     }
 
-    /// Brings its ticker into line with its period. The next tick stays, unless `restarts`.
+    /// Brings its ticker into line with its period. The next tick stays where it is.
     #[inline]
-    pub(super) fn retime(&mut self, id: EffectId, restarts: bool) -> Option<()> {
+    pub(super) fn retime(&mut self, id: EffectId) -> Option<()> {
         let (live, now) = (self.state.effect(id)?, self.state.now(id.actor));
         let effect = &self.book.effect(live.def).1;
         let pace = if let Some(span) = &effect.period {
@@ -179,7 +174,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         };
         let old = live.details.ticker;
         let new = pace.map(|pace| {
-            let mut ticker = old.filter(|_| !restarts).unwrap_or(pace);
+            let mut ticker = old.unwrap_or(pace);
             ticker.keep_pace_with(pace);
             ticker
         });
@@ -229,7 +224,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.view().capture_source(&mut cause);
         self.discount_itself(id, &mut cause);
         self.touch_effect(id)?.cause = self.share(cause);
-        self.retime(id, false);
+        self.retime(id);
         self.resize_shield(id);
         self.hold_again(id)
     }
@@ -307,7 +302,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             let shield = &mut self.touch_effect(id)?.details.shield;
             *shield = ShieldState { left: shield.left.min(full), full };
         }
-        self.retime(id, false);
+        self.retime(id);
         self.hold_again(id);
         Some(())
     }
@@ -379,7 +374,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         live.expires = Some(expires);
         if first.is_none() {
             // A number of ticks is now spread over another duration.
-            self.retime(id, false);
+            self.retime(id);
         }
         // Even at 0, since a chain that is too long leaves it to the timer.
         self.schedule(expires, id.actor, id.serial, Due::Expiry);

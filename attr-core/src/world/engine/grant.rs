@@ -92,7 +92,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             return None;
         }
         self.touch_effect(id)?.cause = self.share(cause);
-        self.retime(id, false);
+        self.retime(id);
         self.resize_shield(id);
         self.hold_again(id)
     }

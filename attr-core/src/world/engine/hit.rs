@@ -4,7 +4,7 @@ use alloc::{borrow::Cow, sync::Arc};
 
 use smallvec::SmallVec;
 
-use super::{Engine, Scope};
+use super::{Engine, OnLoss, Scope};
 use crate::{
     AttributeType, EffectContext,
     content::{BehaviourName, HitKind, HitNumber, Magnitude, Trigger},
@@ -210,7 +210,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
         {
             self.react([Trigger::HitTaken, Trigger::HitDealt], target, cause, &report.tags, &numbers);
         }
-        self.publish_values(target, true);
+        self.publish_values(target, OnLoss::Pause);
         // An empty shield loses nothing, but must not recharge under fire.
         for &(pool, _) in &pools {
             self.pause_regeneration(target, pool);

@@ -2,7 +2,7 @@
 
 use alloc::{sync::Arc, vec::Vec};
 
-use super::Engine;
+use super::{Engine, OnLoss};
 use crate::{
     AttributeType, EffectContext,
     content::{Clock, Regeneration},
@@ -142,7 +142,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             let length = if moment.clock == Clock::Seconds { period as f64 / 1e9 } else { period as f64 };
             let gain = tidy(actor.attributes.get(rate).to_f64() * length);
             actor.attributes.put_pool(pool, decimal::sum(actor.attributes.pool_amount(pool), gain));
-            self.publish_as(id, &Arc::clone(&self.book.blank), false);
+            self.publish_as(id, &Arc::clone(&self.book.blank), OnLoss::CarryOn);
         }
         Some(())
     }

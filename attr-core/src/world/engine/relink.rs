@@ -8,10 +8,10 @@ use core::fmt;
 pub(crate) use rename::OldNames;
 use rename::Renaming;
 
-use super::{Engine, launch::dash_tags};
+use super::{Engine, OnLoss, launch::dash_tags};
 use crate::{
     AttributeType, EffectContext,
-    content::{Lifetime, Name, TagName},
+    content::{Input, Lifetime, Name, TagName},
     world::{
         cause::{Cause, Shared},
         event::{CastEnd, EffectEnd, EventKind, Topic},
@@ -74,21 +74,27 @@ impl fmt::Display for Loss {
     }
 }
 
+/// What the tag counts of an actor that is being relinked hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum OldTags {
+    /// All that it had, so those that are gained or lost can be announced.
+    Complete,
+    /// Only those that the game added.
+    AddedByGame,
+}
+
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Takes `actors` and `launches`, whose indices stand for `old` names, into the present rules.
     /// The rest of the state must be in them already. It rebuilds all that is derived: tag counts,
     /// traits, held modifiers, notes and timers. What already agrees with the rules keeps its bits.
-    ///
-    /// Tags that are gained or lost are announced only for an actor whose counts were complete,
-    /// which `had_tags` says. Else it need only hold those that the game added.
     pub(crate) fn relink(
         &mut self,
         old: &OldNames,
         actors: &[ActorId],
         launches: &[LaunchId],
-        had_tags: bool,
+        old_tags: OldTags,
     ) -> Vec<Loss> {
-        let mut losses = self.rebind(old, actors, launches, had_tags);
+        let mut losses = self.rebind(old, actors, launches, old_tags);
         actors.iter().for_each(|&id| _ = self.reconcile(id, &mut losses));
         self.rebuild_queue();
         losses
@@ -100,7 +106,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         old: &OldNames,
         actors: &[ActorId],
         launches: &[LaunchId],
-        had_tags: bool,
+        old_tags: OldTags,
     ) -> Vec<Loss> {
         let mut renaming = Renaming::new(self.book, old);
         for &id in launches {
@@ -116,7 +122,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             }
         }
         for (&id, before) in actors.iter().zip(&before) {
-            self.recount_tags(id, had_tags.then_some(before));
+            self.recount_tags(id, (old_tags == OldTags::Complete).then_some(before));
         }
         for &id in launches {
             let completed =
@@ -140,7 +146,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 self.watch_source(EffectId { actor: id, serial }, &book.effect(def).1, &cause);
             }
             // As at the end of a review, this forgets where its pools stood.
-            self.publish_values(id, false);
+            self.publish_values(id, OnLoss::CarryOn);
             if let Some(actor) = self.state.actors.get_mut(id) {
                 actor.notes.is_touched = false;
                 self.work.key_holders.extend(actor.holds_a_key().then_some(id));
@@ -256,7 +262,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         } else if !ability.is_cast() {
             self.end_cast(id, CastEnd::Cancelled);
         }
-        if ability.input != crate::content::Input::Repeat {
+        if ability.input != Input::Repeat {
             self.touch_ability(id)?.held = None;
         }
         let keeps = |def: EffectIndex| {
@@ -286,7 +292,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         if !is_kept {
             return self.end_effect(id, EffectEnd::Removed);
         }
-        let (mut cause, stacks) = (alloc::sync::Arc::clone(&live.cause), live.stacks);
+        let (mut cause, stacks) = (Shared::clone(&live.cause), live.stacks);
         let (needs_seed, needs_timer) =
             (profile.is_random && live.details.seed.0.is_none(), live.expires.is_none());
         let values = *actor.attributes.values();
@@ -309,7 +315,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             self.set_time_left(id, duration);
         }
         self.watch_source(id, effect, &cause);
-        self.retime(id, false);
+        self.retime(id);
         self.resize_shield(id);
         self.hold_again(id);
         if effect.active_while.is_none() {

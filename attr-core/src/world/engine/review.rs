@@ -18,27 +18,34 @@ use crate::{
     },
 };
 
+/// What regeneration does when its pool is found to have lost something.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum OnLoss {
+    Pause,
+    CarryOn,
+}
+
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
-    /// Tells of the actor's changed values. `pauses` is whether a loss pauses regeneration.
+    /// Tells of the actor's changed values.
     #[inline]
-    pub(crate) fn publish_values(&mut self, id: ActorId, pauses: bool) -> Option<()> {
+    pub(crate) fn publish_values(&mut self, id: ActorId, on_loss: OnLoss) -> Option<()> {
         let actor = self.state.actors.get_mut(id)?;
         actor.notes.pool_marks = None;
         let is_watched = self.log.wants(Topic::Attributes)
             || actor.attributes.schema().pool_count > 0
             || actor.notes.traits.has(Traits::SCRIPTED);
         let old = self.state.actors.publish(id)?;
-        if is_watched { self.announce_changes(id, &old, pauses) } else { Some(()) }
+        if is_watched { self.announce_changes(id, &old, on_loss) } else { Some(()) }
     }
 
-    fn announce_changes(&mut self, id: ActorId, old: &Values<K>, pauses: bool) -> Option<()> {
+    fn announce_changes(&mut self, id: ActorId, old: &Values<K>, on_loss: OnLoss) -> Option<()> {
         let new = *self.state.actors.published(id)?;
         let changes = K::ALL.iter().zip(old.as_ref().iter().zip(new.as_ref()));
         for (&attribute, (&from, &to)) in changes.filter(|(_, (from, to))| from != to) {
             self.tell_of(Topic::Attributes, id, || EventKind::AttributeChanged { attribute, from, to });
             if to < from {
                 let actor = self.state.actors.get(id)?;
-                let may_pause = pauses && !actor.regrowths.is_empty();
+                let may_pause = on_loss == OnLoss::Pause && !actor.regrowths.is_empty();
                 if actor.attributes.is_empty_pool(attribute) {
                     self.tell_of(Topic::Pools, id, || EventKind::PoolDepleted(attribute));
                 }
@@ -53,17 +60,17 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Tells of the actor's changed values. If they leave it dying, `cause` is to blame.
     #[inline]
     pub(crate) fn publish(&mut self, id: ActorId, cause: &Shared<K, C>) {
-        self.publish_as(id, cause, true);
+        self.publish_as(id, cause, OnLoss::Pause);
     }
 
     #[inline]
-    pub(super) fn publish_as(&mut self, id: ActorId, cause: &Shared<K, C>, pauses: bool) {
+    pub(super) fn publish_as(&mut self, id: ActorId, cause: &Shared<K, C>, on_loss: OnLoss) {
         if !self.is_dying(id) {
-            self.publish_values(id, pauses);
+            self.publish_values(id, on_loss);
             return;
         }
         let mercy = self.spare(id, cause);
-        self.publish_values(id, pauses);
+        self.publish_values(id, on_loss);
         match mercy {
             Some(mercy) => self.announce_mercy(id, cause, mercy),
             None => self.die(id, cause, &self.listeners(id, cause, None), &[], &[0.0; 6]),
@@ -84,7 +91,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let actor = self.state.actors.get_mut(id)?;
         if actor.is_at_rest() && !self.book.vital.is_some_and(|vital| actor.attributes.is_empty_pool(vital)) {
             actor.notes.is_touched = false;
-            self.publish_values(id, true)
+            self.publish_values(id, OnLoss::Pause)
         } else {
             self.review_fully(id)
         }
@@ -106,7 +113,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             } else if self.is_dying(id) {
                 self.publish(id, blank);
             } else {
-                self.publish_values(id, true);
+                self.publish_values(id, OnLoss::Pause);
                 let actor = self.state.actors.get(id)?;
                 if is_own && !actor.regrowths.is_empty() {
                     self.wake_regeneration(id);

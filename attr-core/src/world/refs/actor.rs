@@ -5,12 +5,13 @@ use core::{fmt, ops::Deref};
 use super::{AbilityRef, ActorExplanation, EffectRef};
 use crate::{
     AttributeType, Attributes, EffectContext,
-    content::TagName,
-    schema::UnknownName,
+    content::{TagName, Who},
+    schema::{FieldInfo, Replicate, UnknownName},
     world::{
         AbilityId, ActorId, Cause, Slot, Team, WorldError,
         hit::HitTags,
-        state::Actor,
+        ids::TagIndex,
+        state::{Actor, Role, TagCounts},
         view::{HitScene, View},
     },
 };
@@ -52,6 +53,16 @@ impl<'a, K: AttributeType, C: EffectContext> ActorRef<'a, K, C> {
     #[must_use]
     pub fn attributes(self) -> &'a Attributes<K> {
         &self.actor.attributes
+    }
+
+    /// Whether this is a client's world, and the server does not send this value. It then reads 0.
+    #[must_use]
+    pub fn is_hidden(self, attribute: K) -> bool {
+        match (self.actor.role, self.actor.attributes.schema().field(attribute).map(FieldInfo::replicate)) {
+            (Role::Authority, _) | (_, None | Some(Replicate::All)) => false,
+            (role, Some(Replicate::Owner)) => role == Role::Remote,
+            (_, Some(Replicate::Never)) => true,
+        }
     }
 
     /// Whether it has died, and not been revived.
@@ -179,7 +190,7 @@ impl<'a, K: AttributeType, C: EffectContext> ActorRef<'a, K, C> {
     /// # Errors
     /// If the content does not declare one of the tags.
     pub fn when_dealing(self, hit_tags: &[&str], target_tags: &[&str]) -> Result<Attributes<K>, WorldError> {
-        self.during_hit(hit_tags, target_tags, true)
+        self.during_hit(hit_tags, target_tags, Who::Source)
     }
 
     /// As [`when_dealing`](Self::when_dealing), if it took the hit from someone with `source_tags`.
@@ -187,30 +198,29 @@ impl<'a, K: AttributeType, C: EffectContext> ActorRef<'a, K, C> {
     /// # Errors
     /// If the content does not declare one of the tags.
     pub fn when_taking(self, hit_tags: &[&str], source_tags: &[&str]) -> Result<Attributes<K>, WorldError> {
-        self.during_hit(hit_tags, source_tags, false)
+        self.during_hit(hit_tags, source_tags, Who::Target)
     }
 
     fn during_hit(
         self,
         hit_tags: &[&str],
         other_tags: &[&str],
-        is_source: bool,
+        side: Who,
     ) -> Result<Attributes<K>, WorldError> {
         let book = self.view.book;
         let hit: HitTags =
             hit_tags.iter().map(|tag| book.tag_named(tag).cloned()).collect::<Result<_, _>>()?;
-        let mut other = crate::world::state::TagCounts::default();
+        let mut other = TagCounts::default();
         for tag in other_tags {
-            book.lineage(crate::world::ids::TagIndex::of(book.tag_named(tag)?))
-                .for_each(|tag| _ = other.raise(tag, 1));
+            book.lineage(TagIndex::of(book.tag_named(tag)?)).for_each(|tag| _ = other.raise(tag, 1));
         }
         let (mut cause, mut sides) = (Cause::new(), [Some(&other), Some(&self.actor.tags)]);
-        if is_source {
+        if side == Who::Source {
             cause.instigator = Some(self.id);
             self.view.capture_source(&mut cause);
             sides.reverse();
         }
-        let reading = self.view.reading(&cause, (!is_source).then_some(self.actor), 1);
+        let reading = self.view.reading(&cause, (side == Who::Target).then_some(self.actor), 1);
         let scene = HitScene { hit: &hit, source: sides[0], target: sides[1] };
         let mut attributes = self.actor.attributes.clone();
         attributes.add_modifiers(

@@ -21,6 +21,13 @@ use crate::{
 /// What each pool would hold once the costs are paid.
 pub(crate) type Bill<K> = SmallVec<[(K, f64); 2]>;
 
+/// Which costs are due.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Billed {
+    AtCommit,
+    EachTick,
+}
+
 /// Which checks are due.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Checks {
@@ -103,7 +110,7 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
         if checks != Checks::Readiness {
             self.check_aim(granted, &reading)?;
         }
-        let bill = self.bill(caster, ability, &reading, false)?;
+        let bill = self.bill(caster, ability, &reading, Billed::AtCommit)?;
         if caster.role != Role::Authority {
             known(can_predict(caster, ability, &reading))?;
         } else if checks != Checks::Readiness && !self.book.code.behaviours.is_empty() {
@@ -177,10 +184,10 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
         caster: &Actor<K, C>,
         ability: &Ability,
         reading: &Reading<'_, K, C>,
-        each_tick: bool,
+        billed: Billed,
     ) -> Verdict<K, Bill<K>> {
         let mut bill = Bill::<K>::new();
-        for cost in ability.costs.iter().filter(|cost| cost.each_tick == each_tick) {
+        for cost in ability.costs.iter().filter(|cost| cost.each_tick == (billed == Billed::EachTick)) {
             let pool: K = attribute(&cost.pool);
             if self.state.veiled.get(pool.index()) == Some(&true) {
                 return Err(Refusal::Undecided);

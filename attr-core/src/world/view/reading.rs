@@ -3,7 +3,7 @@
 use super::View;
 use crate::{
     AttributeType, EffectContext,
-    content::{Cost, Inputs, Magnitude, Requirement, Span, Variable},
+    content::{Clock, Cost, Inputs, Magnitude, Requirement, Span, Variable},
     schema::{Number, Values},
     world::{
         cause::Cause,
@@ -111,7 +111,7 @@ impl Length {
     #[inline]
     pub(crate) fn period(number: f64, span: &Span) -> Self {
         let is_computed = matches!(span.amount, Magnitude::Formula(_));
-        let least = if is_computed && span.clock == crate::content::Clock::Seconds { MILLISECOND } else { 1 };
+        let least = if is_computed && span.clock == Clock::Seconds { MILLISECOND } else { 1 };
         Self::of(number, span.clock).at_least(least)
     }
 }
