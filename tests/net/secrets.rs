@@ -100,6 +100,17 @@ fn holds(messages: &[Vec<u8>], number: f32) -> bool {
 }
 
 #[test]
+fn a_client_can_tell_a_hidden_value_from_a_zero() {
+    let (net, a, b) = spies();
+    let hidden = |world: &World<Stat, Note>, spy| {
+        [Stat::Luck, Stat::Gold, Stat::Speed].map(|stat| world.actor(spy).unwrap().is_hidden(stat))
+    };
+    assert_eq!(hidden(net.seen(0), a), [true, false, false]);
+    assert_eq!(hidden(net.seen(0), b), [true, true, false]);
+    assert_eq!(hidden(&net.world, b), [false; 3]);
+}
+
+#[test]
 fn hidden_values_never_reach_the_bytes() {
     let (mut net, a, b) = spies();
     net.world.apply(b, "echo", a).unwrap();
