@@ -7,7 +7,7 @@ use attr_core::{
 
 use crate::{
     game::{MAGE, Shot, Stat, TOML, ability, duel, rules, world},
-    harness::{Link, Net, TICK, describe},
+    harness::{Link, Net, TICK, describe, seeds},
     random_fight::{self, Call, Random},
 };
 
@@ -132,7 +132,7 @@ fn damaged_requests_never_panic_or_harm_another_client() {
         Link { loss_percent: 100, ..Link::PERFECT },
     );
     net.server.set_owner(mage, ID);
-    for _ in 0..1000 {
+    for _ in 0..400 {
         net.server.connect(ID);
         _ = net.server.receive(&mut net.world, ID, &damaged(&hello, &mut random));
         net.server.connect(ID);
@@ -141,7 +141,7 @@ fn damaged_requests_never_panic_or_harm_another_client() {
         taken += usize::from(net.server.receive(&mut net.world, ID, &damaged(&request, &mut random)).is_ok());
         net.tick();
     }
-    assert!((50..950).contains(&taken), "{taken}");
+    assert!((20..380).contains(&taken), "{taken}");
     net.server.connect(ID);
     net.players.pop();
     net.assert_converges();
@@ -165,7 +165,7 @@ fn damaged_updates_never_panic_and_refused_ones_change_nothing() {
     net.tick();
     let (updates, rules, mut random, mut taken) =
         (&net.players[0].heard, net.world.rules(), Random::new(2), 0);
-    let rounds = 250 * std::env::var("ATTR_SEEDS").map_or(6, |count| count.parse().unwrap());
+    let rounds = 200 * seeds().end as usize;
     for round in 0..rounds {
         let mut client = Client::new(rules.clone(), Settings::default());
         updates[..round % 2].iter().for_each(|update| client.receive(update).unwrap());

@@ -8,7 +8,7 @@ use attr_core::{
 };
 
 use crate::{
-    harness::{Link, Net, corrections, cues},
+    harness::{Link, Net, corrections, cues, seeds},
     random_fight::{Blow, Call, Fight, Random, Stat, arena, script},
 };
 
@@ -111,10 +111,6 @@ fn fight(seed: u64, link: Link) {
             assert_eq!(seen, real, "seed {seed}");
         }
     }
-}
-
-fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("ATTR_SEEDS").map_or(6, |count| count.parse().unwrap())
 }
 
 #[test]

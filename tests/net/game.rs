@@ -39,6 +39,7 @@ combat = { vital = "Health", dead = "Dead", interrupts = "Stunned" }
 
 [effects]
 haste = { duration = 2, modifiers = { attribute = "Speed", operator = "multi", amount = 0.5 } }
+daze = { duration = 0.1 }
 stun = { duration = 1, grants = "Stunned", stacking = {} }
 poison = { duration = 3, period = 1, stacking = 3, on_tick = [{ damage = 5 }, { cue = "cough" }] }
 
@@ -47,11 +48,12 @@ sprint = { cooldown = 3, costs = { pool = "Mana", amount = 20 }, on_hit = [{ app
 jab = { input = "repeat", cooldown = 0.5, on_activate.cue = "jab" }
 bolt = { cooldown = 0.5, on_activate.cue = "zap", delivery.projectiles = { count = 3, pattern = { line = 2 }, speed = 10, range = 20 }, on_hit.damage = 10 }
 meteor = { cast_time = 1, costs = { pool = "Mana", amount = 30 }, delivery = "target", on_hit.damage = 40 }
+slam = { cast_time = 0.2, cooldown = 0.3, on_hit.apply = "daze" }
 gamble = { on_hit.when = { chance = 0.999, then = [{ apply = "haste" }, { cue = "jackpot" }] } }
 snipe = { input = { charge = 2 }, delivery = "target", on_hit.damage = "10 * held" }
 
 [ability_sets]
-all = ["sprint", "jab", "bolt", "meteor", "gamble", "snipe"]
+all = ["sprint", "jab", "bolt", "meteor", "gamble", "snipe", "slam"]
 "#;
 
 pub fn content(toml: &str) -> Content {

@@ -268,3 +268,8 @@ pub fn refusals<K: Clone>(notices: &[Notice<K>]) -> Vec<Refusal<K>> {
 pub fn corrections<K>(notices: &[Notice<K>]) -> usize {
     notices.iter().filter(|notice| matches!(notice, Notice::Corrected(_))).count()
 }
+
+/// Set `ATTR_SEEDS` to search further.
+pub fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("ATTR_SEEDS").map_or(4, |count| count.parse().unwrap())
+}

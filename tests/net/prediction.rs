@@ -265,3 +265,31 @@ fn a_client_waits_for_a_silent_server() {
     net.run(2.0);
     assert!((100..=160).contains(&net.client(0).lead().as_millis()), "{:?}", net.client(0).lead());
 }
+
+#[test]
+fn a_late_cast_begins_and_ends_once() {
+    for lateness in [0.06, 0.16, 0.26, 0.5] {
+        let (mut net, a, _) = duel(Link::slow(300));
+        let slam = ability(&net.world, a, "slam");
+        net.players[0].up.loss_percent = 100;
+        net.client(0).cast(slam, ()).unwrap();
+        net.run(lateness);
+        net.players[0].up.loss_percent = 0;
+        net.run(2.0);
+        let lines = |events: &[Event<_, _>]| events.iter().map(ToString::to_string).collect::<Vec<_>>();
+        assert_eq!(lines(&net.players[0].events), lines(&net.events), "{lateness}");
+    }
+}
+
+#[test]
+fn a_pause_that_takes_back_a_predicted_end_does_not_lose_the_true_one() {
+    let (mut net, a, b) = duel(Link::slow(300));
+    let stun = net.world.apply(a, "stun", b).unwrap().id().unwrap();
+    net.run(0.9);
+    net.assert_converges();
+    net.run(1.0);
+    assert_eq!(
+        moments(&net.players[0].events).last(),
+        Some(&(stun, EffectMoment::Ended(EffectEnd::Expired)))
+    );
+}

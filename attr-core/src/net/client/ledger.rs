@@ -31,6 +31,30 @@ struct Gist {
     subject: u64,
 }
 
+/// The beginning or the end of an effect, a launch or an ability's cast, by the serial that the game
+/// knows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Edge {
+    Begins(Serial),
+    Ends(Serial),
+}
+
+impl Edge {
+    pub(super) fn of<K: AttributeType>(kind: &EventKind<K>) -> Option<Self> {
+        Some(match kind {
+            EventKind::Effect { id, moment: EffectMoment::Applied, .. } => Self::Begins(id.serial),
+            EventKind::Effect { id, moment: EffectMoment::Ended(_), .. } => Self::Ends(id.serial),
+            EventKind::Launch { id, moment: LaunchMoment::Started(_), .. } => Self::Begins(id.0),
+            EventKind::Launch { id, moment: LaunchMoment::Ended, .. } => Self::Ends(id.0),
+            EventKind::Ability { id, moment: AbilityMoment::Charging | AbilityMoment::Started, .. } => {
+                Self::Begins(id.serial)
+            }
+            EventKind::Ability { id, moment: AbilityMoment::Ended(_), .. } => Self::Ends(id.serial),
+            _ => return None,
+        })
+    }
+}
+
 struct Entry {
     gist: Gist,
     /// 0 if it comes of none.
@@ -41,6 +65,7 @@ struct Entry {
     slip: Option<u64>,
     /// If it began an effect or a launch: the serial that the game was given.
     shown: Option<Serial>,
+    edge: Option<Edge>,
     /// It has been raised since the last update.
     is_raised: bool,
 }
@@ -199,7 +224,15 @@ impl Ledger {
             aliases.0.push((core::mem::replace(serial, alias), alias));
             shown = Some(alias);
         }
-        self.entries.push(Entry { gist, request, time, shown, is_raised: true, slip: None });
+        self.entries.push(Entry {
+            gist,
+            request,
+            time,
+            shown,
+            edge: Edge::of(&event.kind),
+            is_raised: true,
+            slip: None,
+        });
         Some(show_launch(event, aliases))
     }
 
@@ -247,10 +280,13 @@ impl Ledger {
         });
     }
 
-    /// Whether an effect or launch that a replay did not reach is still expected.
-    pub(super) fn awaits(&self, shown: Serial) -> bool {
-        self.entries
-            .iter()
-            .any(|entry| entry.shown == Some(shown) && entry.slip.is_some() && !entry.is_raised)
+    /// Whether the game was told this, and a replay has not reached it only because a request is late.
+    pub(super) fn awaits(&self, edge: Edge) -> bool {
+        self.entries.iter().any(|entry| entry.edge == Some(edge) && entry.slip.is_some() && !entry.is_raised)
+    }
+
+    /// The game is being told that something goes on after all, so its true end will be news.
+    pub(super) fn reopen(&mut self, serial: Serial) {
+        self.entries.retain(|entry| entry.is_raised || entry.edge != Some(Edge::Ends(serial)));
     }
 }

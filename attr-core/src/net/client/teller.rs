@@ -9,7 +9,7 @@ use alloc::{
     vec::Vec,
 };
 
-use super::ledger::Ledger;
+use super::ledger::{Edge, Ledger};
 use crate::{
     AttributeType, EffectContext,
     content::{AbilityName, EffectName, TagName},
@@ -50,6 +50,20 @@ impl<K: AttributeType, C> Default for Teller<K, C> {
 }
 
 type Found<K, C> = Vec<(EventKind<K>, Option<Shared<K, C>>)>;
+
+/// Whether to tell of a beginning or an end that undoes what the game believes. While a late request
+/// only puts its opposite off, the game is left to believe that.
+fn is_news<K: AttributeType>(kind: &EventKind<K>, ledger: &mut Ledger) -> bool {
+    match Edge::of(kind) {
+        Some(Edge::Ends(serial)) => !ledger.awaits(Edge::Begins(serial)),
+        Some(Edge::Begins(serial)) if ledger.awaits(Edge::Ends(serial)) => false,
+        Some(Edge::Begins(serial)) => {
+            ledger.reopen(serial);
+            true
+        }
+        None => true,
+    }
+}
 
 impl<K: AttributeType, C: EffectContext> Teller<K, C> {
     /// Notes an event and passes it on, unless it begins what has begun or ends what has ended.
@@ -118,15 +132,16 @@ impl<K: AttributeType, C: EffectContext> Teller<K, C> {
         world: &World<K, C>,
         changed: &[ActorId],
         refused: &[(AbilityId, Refusal<K>)],
-        ledger: &Ledger,
+        ledger: &mut Ledger,
     ) -> Vec<ActorId> {
         self.settle_launches(world, ledger);
         let mut corrected = Vec::new();
         for &id in changed {
             let Some(belief) = self.actors.get(&id) else { continue };
             let (actor, mut found) = (world.state.actors.get(id), Found::new());
-            belief.compare_effects(id, actor, world, ledger, &mut found);
+            belief.compare_effects(id, actor, world, &mut found);
             belief.compare_casts(id, actor, world, refused, &mut found);
+            found.retain(|(kind, _)| actor.is_none() || is_news(kind, ledger));
             let others = found.len();
             match actor {
                 Some(actor) => belief.compare_values(actor, world, &mut found),
@@ -141,10 +156,10 @@ impl<K: AttributeType, C: EffectContext> Teller<K, C> {
         corrected
     }
 
-    fn settle_launches(&mut self, world: &World<K, C>, ledger: &Ledger) {
+    fn settle_launches(&mut self, world: &World<K, C>, ledger: &mut Ledger) {
         let mut found = Vec::new();
         for (&serial, ((caster, name), cause)) in &self.launches {
-            if world.launch(LaunchId(serial)).is_err() && !ledger.awaits(serial) {
+            if world.launch(LaunchId(serial)).is_err() {
                 let kind = EventKind::Launch {
                     id: LaunchId(serial),
                     name: name.clone(),
@@ -167,6 +182,7 @@ impl<K: AttributeType, C: EffectContext> Teller<K, C> {
                 ));
             }
         }
+        found.retain(|(_, kind, _)| is_news(kind, ledger));
         found
             .into_iter()
             .for_each(|(actor, kind, cause)| self.tell_found(actor, [(kind, cause)].into(), world));
@@ -179,7 +195,6 @@ impl<K: AttributeType, C: EffectContext> Belief<K, C> {
         id: ActorId,
         actor: Option<&Actor<K, C>>,
         world: &World<K, C>,
-        ledger: &Ledger,
         found: &mut Found<K, C>,
     ) {
         let effect =
@@ -187,9 +202,7 @@ impl<K: AttributeType, C: EffectContext> Belief<K, C> {
         let (aliases, reason) =
             (&world.state.aliases, if actor.is_some() { EffectEnd::Removed } else { EffectEnd::Despawned });
         for (&serial, (name, cause)) in &self.effects {
-            if actor
-                .is_none_or(|actor| actor.effect(aliases.inner(serial)).is_none() && !ledger.awaits(serial))
-            {
+            if actor.is_none_or(|actor| actor.effect(aliases.inner(serial)).is_none()) {
                 found.push((effect(serial, name.clone(), EffectMoment::Ended(reason)), cause.clone()));
             }
         }

@@ -228,7 +228,7 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
         self.tell_confirmed(update.events, &changed);
         self.replay_to(now, true);
         self.ledger.expire(update.time, self.verdicts);
-        for actor in self.teller.settle(&self.world, &changed, &refused, &self.ledger) {
+        for actor in self.teller.settle(&self.world, &changed, &refused, &mut self.ledger) {
             if owned_before.contains(&actor) && self.owns(actor) {
                 self.notices.push_back(Notice::Corrected(actor));
             }
