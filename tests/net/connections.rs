@@ -63,7 +63,7 @@ fn a_different_build_is_refused_with_the_reason() {
 /// If this fails, old and new builds can no longer play together: raise the protocol's version.
 #[test]
 fn the_protocol_is_pinned() {
-    assert_eq!(protocol_hash(&rules(TOML)), 7_248_358_664_077_598_588);
+    assert_eq!(protocol_hash(&rules(TOML)), 10_150_318_688_673_482_106);
     assert_eq!(protocol_hash(&rules(&format!("# A comment\n{TOML}"))), protocol_hash(&rules(TOML)));
 
     let (mut net, a, b) = duel(Link::PERFECT);
@@ -76,7 +76,7 @@ fn the_protocol_is_pinned() {
     let bytes = net.players.iter().flat_map(|player| player.heard.concat());
     assert_eq!(
         bytes.fold(0_u64, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into())),
-        9_851_439_975_525_775_700
+        12_969_550_853_730_349_694
     );
 }
 

@@ -72,17 +72,17 @@ impl Amounts {
                     let Some(item) = list.item(place) else { continue };
                     match name {
                         Some(name) if let View::Magnitude(amount) = item.view() => {
-                            self.given.push((name, amount.clone()))
+                            self.given.push((name, amount.clone()));
                         }
                         _ => self.gather(item, "", ""),
                     }
                 }
             }
             View::Optional(optional) => {
-                optional.get().into_iter().for_each(|part| self.gather(part, key, choice))
+                optional.get().into_iter().for_each(|part| self.gather(part, key, choice));
             }
             View::Record(fields) => {
-                fields.into_iter().for_each(|field| self.gather(field.part, field.name, choice))
+                fields.into_iter().for_each(|field| self.gather(field.part, field.name, choice));
             }
             View::Choice(chosen) => {
                 let choice = chosen.chosen();

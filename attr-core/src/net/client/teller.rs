@@ -87,7 +87,7 @@ impl<K: AttributeType, C: EffectContext> Teller<K, C> {
         let Some(belief) = self.actors.get_mut(&event.actor) else { return true };
         match &event.kind {
             EventKind::AttributeChanged { attribute, to, .. } => {
-                belief.values.as_mut()[attribute.index()] = *to
+                belief.values.as_mut()[attribute.index()] = *to;
             }
             EventKind::TagGained(tag) => belief.tags.push(tag.clone()),
             EventKind::TagLost(tag) => belief.tags.retain(|held| held != tag),
@@ -103,7 +103,7 @@ impl<K: AttributeType, C: EffectContext> Teller<K, C> {
                 belief.casts.insert(id.serial, (name.clone(), cause()));
             }
             EventKind::Ability { id, moment: AbilityMoment::Ended(_), .. } => {
-                _ = belief.casts.remove(&id.serial)
+                _ = belief.casts.remove(&id.serial);
             }
             _ => {}
         }

@@ -131,7 +131,7 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
                 .ok_or(NetError::Malformed("serial"));
             match record {
                 Record::Launch => {
-                    update.launches.push((Serial(number), Some(read_launch(from, serial?, shelf)?)))
+                    update.launches.push((Serial(number), Some(read_launch(from, serial?, shelf)?)));
                 }
                 Record::LaunchGone => update.launches.push((serial?, None)),
                 Record::Events => {

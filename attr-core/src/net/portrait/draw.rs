@@ -40,9 +40,9 @@ pub(in crate::net) fn draw<K: AttributeType, C: EffectContext>(
     easel.out.put(&audience.shelf.place(actor.attributes.schema())).put(&actor.team).put(&actor.name);
     easel.end(Part::Identity, 0);
     if is_owner {
-        easel.workings()
+        easel.workings();
     } else {
-        easel.values()
+        easel.values();
     }
     easel.out.put(&actor.life).put(&actor.turn).put(&actor.is_in_turn);
     easel.end(Part::Status, 0);

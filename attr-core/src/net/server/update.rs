@@ -185,9 +185,9 @@ impl<K: AttributeType, C: EffectContext> Composer<'_, K, C> {
                         continue;
                     }
                     if is_own {
-                        Record::ChangeOwn.write(place, out)
+                        Record::ChangeOwn.write(place, out);
                     } else {
-                        Record::Change.write(index.into(), out)
+                        Record::Change.write(index.into(), out);
                     }
                     out.raw(changes);
                 }
