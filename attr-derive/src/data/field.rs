@@ -34,6 +34,7 @@ const FIELD: Vocabulary = Vocabulary {
     elsewhere: (&["value", "crate", "display", "from_str"], "the struct, or on its enum"),
 };
 
+#[allow(clippy::large_enum_variant, reason = "a field has two, and only while the macro runs")]
 pub enum Bound {
     Constant(Constant),
     Moving(Expression),
