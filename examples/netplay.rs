@@ -65,11 +65,11 @@ fn options() -> Fallible<Options> {
             "--join" => options.mode = Mode::Join(value(&flag, text, address)?),
             "--latency-ms" => {
                 options.weather.round_trip =
-                    Duration::from_millis(value::<u16>(&flag, text, "milliseconds")?.into())
+                    Duration::from_millis(value::<u16>(&flag, text, "milliseconds")?.into());
             }
             "--loss" => options.weather.loss = value(&flag, text, "a fraction such as 0.2")?,
             "--seconds" => {
-                options.length = Duration::from_secs(value::<u32>(&flag, text, "whole seconds")?.into())
+                options.length = Duration::from_secs(value::<u32>(&flag, text, "whole seconds")?.into());
             }
             _ => return Err(format!("unknown option `{flag}`\n{USAGE}").into()),
         }

@@ -77,7 +77,7 @@ impl Bot {
         match self.guest.next_message().as_deref() {
             Some([message::STOP]) => self.stage = Stage::Stopping,
             Some([message::SUMMARY, text @ ..]) => {
-                self.stage = Stage::Comparing(str::from_utf8(text)?.into(), Duration::ZERO)
+                self.stage = Stage::Comparing(str::from_utf8(text)?.into(), Duration::ZERO);
             }
             _ => {}
         }

@@ -149,7 +149,7 @@ impl<K: AttributeType, C: EffectContext> Net<K, C> {
             assert!(
                 matches!(outcome, Ok(()) | Err(NetError::Closed(_) | NetError::UnknownClient(_))),
                 "{outcome:?}"
-            )
+            );
         };
         for player in &mut self.players {
             player.client.send(|message| player.near.renet.send_message(0, message.to_vec()));

@@ -46,10 +46,10 @@ fn one_changed_attribute_costs_at_most_ten_bytes() {
     let heading = cost_of(&mut net, |_| {});
     for actor in [own, other] {
         let base = cost_of(&mut net, |world| {
-            world.attributes_mut(actor).unwrap().set_base(Stat::Speed, 1.0 / 3.0).unwrap()
+            world.attributes_mut(actor).unwrap().set_base(Stat::Speed, 1.0 / 3.0).unwrap();
         });
         let pool = cost_of(&mut net, |world| {
-            _ = world.attributes_mut(actor).unwrap().multiply_pool(Stat::Mana, 1.0 / 7.0)
+            _ = world.attributes_mut(actor).unwrap().multiply_pool(Stat::Mana, 1.0 / 7.0);
         });
         assert!([base, pool].iter().all(|cost| (heading + 1..=heading + 10).contains(cost)), "{base} {pool}");
     }
