@@ -73,3 +73,34 @@ fn the_tables_are_written() {
         [3, 2, 2, 0]
     );
 }
+
+/// Nothing outside can reach these, so the compiler looks for dead code in them.
+mod unreachable {
+    use attr_core::prelude::*;
+
+    macro_rules! trinket {
+        ($name:ident, $field:ident) => {
+            /// Has a visibility, and uses none of its accessors.
+            #[derive(AttributeData, Clone, Copy, Debug)]
+            pub struct $name {
+                /// Any attribute.
+                #[attribute]
+                $field: f32,
+            }
+        };
+    }
+    trinket!(Ring, luck);
+
+    /// The same, with no macro around it.
+    #[derive(AttributeData, Clone, Copy, Debug)]
+    pub struct Amulet {
+        /// Any attribute.
+        #[attribute]
+        luck: f32,
+    }
+
+    #[test]
+    fn unused_accessors_are_not_dead_code() {
+        assert_eq!([Ring::FIELDS.len(), Amulet::FIELDS.len()], [1, 1]);
+    }
+}

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use super::{field::Field, model::Struct};
 use crate::{
@@ -46,7 +46,12 @@ pub fn write(model: &Struct, errors: &mut Errors) -> TokenStream {
 /// Each method's name and code.
 fn accessors(model: &Struct, place: usize, field: &Field) -> [(String, TokenStream); 3] {
     let Field { ident, name, ty, docs, .. } = field;
-    let (visibility, stored) = (&model.input.vis, field.stored());
+    // A signature that both starts and ends with the user's tokens would be linted as dead code.
+    let visibility = model.input.vis.to_token_stream().into_iter().map(|mut token| {
+        token.set_span(at(token.span()));
+        token
+    });
+    let (visibility, stored): (TokenStream, _) = (visibility.collect(), field.stored());
     let get = generated(ident);
     let [set, try_set] =
         ["set", "try_set"].map(|verb| format_ident!("{verb}_{name}", span = at(ident.span())));
