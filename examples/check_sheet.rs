@@ -19,7 +19,7 @@ use std::{
 
 use attr_core::{
     prelude::*,
-    sheet::{self, Curves, Notice, Problem, SheetError},
+    sheet::{self, Curves, Problem, SheetError, Warning},
 };
 use serde::Deserialize;
 
@@ -43,7 +43,7 @@ struct Unit {
 }
 
 /// What goes to the standard output, and the warnings.
-type Checked = (String, Vec<Problem<Notice>>);
+type Checked = (String, Vec<Problem<Warning>>);
 
 fn main() -> ExitCode {
     let arguments: Vec<OsString> = env::args_os().skip(1).collect();

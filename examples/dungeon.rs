@@ -55,7 +55,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         world.set_name(id, &fighter.name)?;
         world.grant_set(id, &fighter.kit)?;
     }
-    world.drain_events().for_each(drop);
+    _ = world.drain_events();
     world.listen_to(&[
         Topic::Hits,
         Topic::Deaths,

@@ -32,7 +32,7 @@ mod world;
 #[cfg(all(feature = "world", feature = "asset"))]
 pub use content::{ContentAssets, ContentFailure, ContentFile, ContentMessage, content_is_loaded};
 #[cfg(feature = "asset")]
-pub use sheet::{CurvesAsset, SheetAsset, SheetPlugin, SheetSettings};
+pub use sheet::{CurvesAsset, SheetAsset, SheetPlugin};
 pub use stats::{Stats, StatsMut};
 #[cfg(feature = "world")]
 pub use {

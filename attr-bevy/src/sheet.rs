@@ -4,7 +4,7 @@ use std::{any::type_name, fmt, marker::PhantomData, ops::Deref};
 
 use attr_core::{
     AttributeData,
-    sheet::{Curves, DecimalMark, Options, Sheet, SheetError},
+    sheet::{Curves, Options, Sheet, SheetError},
 };
 use bevy_app::{App, Plugin};
 use bevy_asset::{
@@ -13,7 +13,7 @@ use bevy_asset::{
 };
 use bevy_ecs::error::BevyError;
 use bevy_reflect::TypePath;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
 
 /// Lets the asset server load [`SheetAsset<T>`] and [`CurvesAsset<T>`] from CSV, JSON, TOML and
 /// RON. It needs no other plugin of this crate, and must be added after Bevy's `AssetPlugin`.
@@ -39,7 +39,7 @@ impl<T: AttributeData + DeserializeOwned + Send + Sync + 'static> Plugin for She
         assert!(app.world().contains_resource::<AssetServer>(), "add `AssetPlugin` before `SheetPlugin`");
         app.init_asset::<SheetAsset<T>>()
             .register_asset_loader(TableLoader::<SheetAsset<T>>(|options, name, bytes| {
-                let sheet = options.rows_from_bytes::<T>(name, bytes)?;
+                let sheet = options.from_bytes::<T>(name, bytes)?;
                 log_warnings(sheet.warnings());
                 Ok(SheetAsset(sheet))
             }))
@@ -102,27 +102,6 @@ assets! {
     CurvesAsset(Curves);
 }
 
-/// The [`Options`] of one file, for `LoadBuilder::with_settings` or a `.meta` file.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct SheetSettings {
-    /// See [`Options::key`].
-    pub key: Option<String>,
-    /// See [`Options::table`].
-    pub table: Option<String>,
-    /// See [`Options::decimal_mark`].
-    pub decimal_mark: Option<DecimalMark>,
-}
-
-impl SheetSettings {
-    fn options(&self) -> Options {
-        let options = self.key.iter().fold(Options::new(), Options::key);
-        let options = self.table.iter().fold(options, Options::table);
-        self.decimal_mark.into_iter().fold(options, Options::decimal_mark)
-    }
-}
-
 /// It claims no extension: the type of the handle chooses it.
 struct TableLoader<A>(fn(&Options, &str, &[u8]) -> Result<A, SheetError>);
 
@@ -130,17 +109,17 @@ type_path_by_name!(TableLoader);
 
 impl<A: Asset> AssetLoader for TableLoader<A> {
     type Asset = A;
-    type Settings = SheetSettings;
+    type Settings = Options;
     type Error = BevyError;
 
     async fn load(
         &self,
         reader: &mut dyn Reader,
-        settings: &SheetSettings,
+        settings: &Options,
         context: &mut LoadContext<'_>,
     ) -> Result<A, BevyError> {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
-        Ok(self.0(&settings.options(), &context.path().to_string(), &bytes)?)
+        Ok(self.0(settings, &context.path().to_string(), &bytes)?)
     }
 }

@@ -19,6 +19,8 @@ mod magnitude;
 mod name;
 mod notation;
 pub(crate) mod origins;
+// The editor walks definitions through this, and is pinned to this very version.
+#[doc(hidden)]
 pub mod part;
 mod path;
 mod problem;

@@ -8,6 +8,7 @@
 //! feature `renet`, the module `udp` supplies that.
 
 mod client;
+mod client_id;
 mod error;
 mod image;
 mod portrait;
@@ -20,9 +21,10 @@ mod settings;
 pub mod udp;
 mod wire;
 
-pub use client::{Client, Notice};
+pub use client::{Client, ClientNotice};
+pub use client_id::ClientId;
 pub use error::{Closed, NetError};
 pub use protocol::protocol_hash;
 pub use request::{Command, Request};
-pub use server::{ClientId, Server, ServerEvent};
+pub use server::{Server, ServerNotice};
 pub use settings::Settings;

@@ -46,7 +46,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 
 pub use curves::Curves;
-pub use fault::{Fault, Limit, Notice};
+pub use fault::{Fault, Limit, Warning};
 pub use number::DecimalMark;
 pub use options::Options;
 pub use problem::{Problem, SheetError};
@@ -73,7 +73,7 @@ pub fn from_bytes<T: AttributeData + DeserializeOwned>(
     name: &str,
     bytes: &[u8],
 ) -> Result<Sheet<T>, SheetError> {
-    Options::new().rows_from_bytes(name, bytes)
+    Options::new().from_bytes(name, bytes)
 }
 
 /// Loads level curves: one row for each attribute, and one column for each level.

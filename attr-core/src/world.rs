@@ -9,6 +9,7 @@ pub(crate) mod book;
 mod calculation;
 mod calls;
 pub(crate) mod cause;
+mod derived;
 pub(crate) mod dice;
 pub(crate) mod engine;
 mod error;

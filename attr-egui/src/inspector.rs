@@ -83,7 +83,7 @@ impl Inspector {
     }
 
     /// Turns to a tab.
-    pub fn open(&mut self, tab: InspectorTab) {
+    pub fn set_tab(&mut self, tab: InspectorTab) {
         self.tab = tab;
     }
 

@@ -4,7 +4,7 @@ use std::{net::SocketAddr, time::Duration};
 
 use attr_core::{
     net::{
-        Client, ClientId, Notice, Settings,
+        Client, ClientId, ClientNotice, Settings,
         udp::{Channel, Guest},
     },
     prelude::*,
@@ -128,8 +128,8 @@ impl Bot {
         }
         while let Some(notice) = self.guest.next_notice() {
             match notice {
-                Notice::Corrected(_) => self.corrections += 1,
-                Notice::Refused { ability, reason, .. } => {
+                ClientNotice::Corrected(_) => self.corrections += 1,
+                ClientNotice::Refused { ability, reason, .. } => {
                     let world = self.guest.world();
                     println!(
                         "{:6.2} s  {name}'s {} is undone: {reason}",

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, net::SocketAddr, time::Duration};
 
 use attr_core::{
     net::{
-        ClientId, ServerEvent,
+        ClientId, ServerNotice,
         udp::{Channel, Host, HostConfig},
     },
     prelude::*,
@@ -55,10 +55,10 @@ impl Referee {
     pub fn tick(&mut self, elapsed: Duration) -> Fallible {
         self.host.poll(&mut self.world, elapsed)?;
         self.hear()?;
-        while let Some(event) = self.host.next_event() {
+        while let Some(event) = self.host.next_notice() {
             match event {
-                ServerEvent::Joined(client) => self.admit(client)?,
-                ServerEvent::Left(client, reason)
+                ServerNotice::Joined(client) => self.admit(client)?,
+                ServerNotice::Left(client, reason)
                     if self
                         .players
                         .get(&client)

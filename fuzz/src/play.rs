@@ -72,7 +72,6 @@ pub fn stir<K: AttributeType, C: EffectContext>(world: &mut World<K, C>) {
 fn advance<K: AttributeType, C: EffectContext>(world: &mut World<K, C>, step: Duration) {
     world.advance(step);
     hear(world.drain_events());
-    world.drain_events().for_each(drop);
 }
 
 /// Plays a seeded script, without its reloads.
@@ -82,5 +81,5 @@ pub fn skirmish(world: &mut Fight, seed: u64, length: usize) {
             _ = call.play(world);
         }
     }
-    world.drain_events().for_each(drop);
+    _ = world.drain_events();
 }

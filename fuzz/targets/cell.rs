@@ -34,7 +34,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let file = format!("name,max_health,{column}\nBo,500,\nAda,500,\"{}\"\n", cell.replace('"', "\"\""));
     for mark in [None, Some(DecimalMark::Point), Some(DecimalMark::Comma)] {
         let options = mark.map_or(Options::new(), |mark| Options::new().decimal_mark(mark));
-        let loaded = options.rows_from_bytes::<Row>("a.csv", file.as_bytes());
+        let loaded = options.from_bytes::<Row>("a.csv", file.as_bytes());
         let loaded = loaded.inspect_err(|error| assert_explained(error, file.as_bytes()));
         let row = loaded.as_ref().ok().map(|sheet| sheet.get("Ada").expect("the row was lost"));
         assert!(row.is_none_or(|row| row.validate().is_ok()), "{row:?}");

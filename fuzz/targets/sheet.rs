@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         _ => Options::new(),
     };
     for name in ["a.csv", "a.json", "a.toml", "a.ron"] {
-        match options.rows_from_bytes::<Row>(name, file) {
+        match options.from_bytes::<Row>(name, file) {
             Ok(sheet) => {
                 assert!(sheet.warnings().iter().all(|warning| !warning.to_string().is_empty()));
                 assert!(sheet.entries().filter_map(|(key, _)| key).all(|key| sheet.get(key).is_some()));

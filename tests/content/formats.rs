@@ -18,7 +18,7 @@ fn game_in_rust() -> Content {
     let burn = Effect::lasting(Span::seconds([3.0, 4.5, 6.0]))
         .period(0.5)
         .grants(["Status.Burning"])
-        .stacking(Stacking::default().limit(3_u32).reapply(Reapply::CarryOver(0.3.into())))
+        .stacking(Stacking::default().limit(3).reapply(Reapply::CarryOver(0.3.into())))
         .modifiers([EffectModifier::new("Speed", Operator::FinalMulti, -0.1).layer(-1_i8)])
         .on_tick([Damage::default().amount("2 + level").tags(["Damage.Fire"])]);
     let gamble = When::default()

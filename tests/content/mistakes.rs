@@ -96,11 +96,7 @@ fn a_repeated_name_or_key_is_refused_where_the_format_allows_it() {
 #[test]
 fn a_bad_formula_is_quoted_with_its_column() {
     refused("on_apply.damage = '2 * (level'", Formula, "in `2 * (level`, column 11: expected");
-    refused(
-        "[abilities.a]\nstats.power = 1\non_hit.damage = 'ability.powr'",
-        Formula,
-        "did you mean `power`?",
-    );
+    refused("[abilities.a]\nstats.power = 1\non_hit.heal = 'ability.powr'", Formula, "did you mean `power`?");
 }
 
 #[test]
@@ -186,8 +182,8 @@ fn what_a_hit_did_is_not_read_before_it_lands() {
 
 #[test]
 fn held_and_combo_need_an_ability_that_sets_them() {
-    refused("[abilities.a]\non_hit.damage = '5 * held'", Formula, "give the ability an `input`");
-    refused("[abilities.a]\non_hit.damage = '5 * combo'", Formula, "give the ability `notifies`");
+    refused("[abilities.a]\non_hit.heal = '5 * held'", Formula, "give the ability an `input`");
+    refused("[abilities.a]\non_hit.heal = '5 * combo'", Formula, "give the ability `notifies`");
 }
 
 #[test]
@@ -202,7 +198,7 @@ fn what_a_cause_carries_is_read_wherever_it_can_arrive() {
         "effects.named_by_the_game = { duration = 1, shield = 'hit.overkill / hit.requested' }",
         "effects.a = { duration = 1, shield = { amount = 5, absorbs.test = 'hit.amount > 1' } }",
         "abilities.a = { input.charge = 1, notifies = 1, on_hit.launch = 'b' }
-        abilities.b.on_hit.damage = 'held + combo'",
+        abilities.b.on_hit.heal = 'held + combo'",
     ] {
         let content = crate::toml(&format!("combat.vital = 'Health'\n{lines}"));
         assert_eq!(content.check(&Default::default()), [], "{lines}");
@@ -212,10 +208,37 @@ fn what_a_cause_carries_is_read_wherever_it_can_arrive() {
 #[test]
 fn a_bare_stat_or_action_is_shown_its_place() {
     refused(
-        "[abilities.a]\nstats.power = 1\non_hit.damage = '2 * power'",
+        "[abilities.a]\nstats.power = 1\non_hit.heal = '2 * power'",
         Formula,
         "the stat is `ability.power`",
     );
     refused("[abilities.a]\ndamage = 5", UnknownKey, "as in `on_hit.damage = …`");
     refused("heal = 5", UnknownKey, "as in `on_apply.heal = …`");
+}
+
+#[test]
+fn an_ability_that_would_reach_the_wrong_actor_is_a_warning() {
+    let warnings = |lines: &str| {
+        let content =
+            Loader::new().text("a.toml", &format!("{PREAMBLE}[abilities.a]\n{lines}")).load().unwrap();
+        content
+            .check(&Default::default())
+            .iter()
+            .map(|problem| problem.message().to_owned())
+            .collect::<String>()
+    };
+    assert!(warnings("on_hit.damage = 5").contains("damages its own caster"));
+    assert!(warnings("delivery = 'target'\non_hit.heal = 5").contains("hits only enemies"));
+    for misread in ["requires.test = 'target.Health < 30'", "stats.power = 'target.Health'"] {
+        assert!(warnings(&format!("delivery = 'target'\n{misread}")).contains("`target` is the caster here"));
+        assert_eq!(warnings(misread), "");
+    }
+    assert_eq!(warnings("on_hit.damage = { amount = 5, to = 'source' }"), "");
+    assert_eq!(warnings("delivery = 'target'\non_hit.heal = { amount = 5, to = 'source' }"), "");
+}
+
+#[test]
+fn what_happens_as_a_launch_stops_needs_a_launch_and_an_end() {
+    refused("[abilities.a]\ndelivery = 'target'\non_stop.cue = 'x'", Unused, "`on_stop` has no meaning");
+    refused("[abilities.a]\ndelivery.hitscan.range = 1\non_stop.launch = 'a'", Cycle, "a -> a");
 }

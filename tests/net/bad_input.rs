@@ -103,7 +103,7 @@ fn the_client_refuses_a_bad_message_and_still_takes_the_good_one() {
     pair.world.spawn(&MAGE, Team(3)).unwrap();
     let [first, second] = [(); 2].map(|()| pair.update());
     let client = &mut pair.client;
-    client.drain_events().for_each(drop);
+    _ = client.drain_events();
     let before = describe(client.world(), |_| true);
     (0..first.len()).for_each(|length| assert!(client.receive(&first[..length]).is_err(), "{length}"));
     assert!(matches!(client.receive(&second), Err(NetError::OutOfOrder { .. })));

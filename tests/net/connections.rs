@@ -3,7 +3,7 @@
 use std::{iter, time::Duration};
 
 use attr_core::{
-    net::{Client, ClientId, Closed, NetError, Notice, Server, ServerEvent, Settings, protocol_hash},
+    net::{Client, ClientId, ClientNotice, Closed, NetError, Server, ServerNotice, Settings, protocol_hash},
     prelude::*,
 };
 
@@ -24,10 +24,13 @@ fn refusal_of<K: AttributeType, C: EffectContext>(mut client: Client<K, C>, edit
     };
     server.send(&mut world, |_, message| assert_eq!(client.receive(message), Err(NetError::Closed(reason))));
     assert_eq!(
-        (server.next_event(), server.clients().count()),
-        (Some(ServerEvent::Left(ClientId(9), reason)), 0)
+        (server.next_notice(), server.clients().count()),
+        (Some(ServerNotice::Left(ClientId(9), reason)), 0)
     );
-    assert_eq!((client.next_notice(), client.world().actors().count()), (Some(Notice::Closed(reason)), 0));
+    assert_eq!(
+        (client.next_notice(), client.world().actors().count()),
+        (Some(ClientNotice::Closed(reason)), 0)
+    );
     reason
 }
 
@@ -93,7 +96,7 @@ fn a_late_joiner_gets_the_fight_as_it_stands_and_no_old_cues() {
     net.assert_converges();
     assert_eq!(
         (&net.players[2].notices[..], cues(&net.players[2].events, "whoosh")),
-        (&[Notice::Joined][..], 0)
+        (&[ClientNotice::Joined][..], 0)
     );
     assert_eq!(net.seen(2).launches().count(), 3);
 }
@@ -106,14 +109,14 @@ fn a_client_that_leaves_lets_go_of_its_keys_and_comes_back_to_its_actor() {
     net.run(0.3);
     net.client(0).disconnect();
     net.run(2.0);
-    let events: Vec<_> = iter::from_fn(|| net.server.next_event()).collect();
-    assert_eq!(events[2..], [ServerEvent::Left(ClientId(0), Closed::Disconnected)]);
+    let events: Vec<_> = iter::from_fn(|| net.server.next_notice()).collect();
+    assert_eq!(events[2..], [ServerNotice::Left(ClientId(0), Closed::Disconnected)]);
     assert_eq!((cues(&net.events, "jab"), net.world.get(b, Stat::Health)), (1, Ok(100.0)));
     assert_eq!(net.world.ability(snipe).unwrap().stage(), None);
 
     net.connect(0, Client::new(rules(TOML), Settings::default()), Link::AWFUL);
     net.run(3.0);
-    assert_eq!(net.players[0].notices, [Notice::Joined, Notice::Gained(a)]);
+    assert_eq!(net.players[0].notices, [ClientNotice::Joined, ClientNotice::Gained(a)]);
     net.client(0).cast(jab, ()).unwrap();
     net.assert_converges();
     assert_eq!(cues(&net.events, "jab"), 2);
@@ -133,7 +136,7 @@ fn a_hosts_reload_reaches_its_clients_or_is_refused() {
     net.world.reload(content(&edited)).unwrap();
     net.run(0.5);
     for place in 0..2 {
-        assert!(net.players[place].notices.contains(&Notice::Reloaded));
+        assert!(net.players[place].notices.contains(&ClientNotice::Reloaded));
         assert_eq!(net.seen(place).rules().content(), &content(&edited));
         assert_eq!(net.seen(place).get(a, Stat::Speed), Ok(20.0));
         let lines: Vec<_> = net.players[place].events.iter().map(ToString::to_string).collect();
@@ -148,8 +151,8 @@ fn a_hosts_reload_reaches_its_clients_or_is_refused() {
     }
     assert_eq!(net.client(2).closed(), Some(Closed::Reload));
     assert_eq!(
-        iter::from_fn(|| net.server.next_event()).last(),
-        Some(ServerEvent::Left(ClientId(2), Closed::Reload))
+        iter::from_fn(|| net.server.next_notice()).last(),
+        Some(ServerNotice::Left(ClientId(2), Closed::Reload))
     );
 }
 
@@ -204,5 +207,5 @@ fn a_connection_that_never_says_hello_is_dropped() {
         server.advance(&mut world, TICK);
         server.send(&mut world, |_, _| {});
     }
-    assert_eq!(server.next_event(), Some(ServerEvent::Left(ClientId(1), Closed::Stalled)));
+    assert_eq!(server.next_notice(), Some(ServerNotice::Left(ClientId(1), Closed::Stalled)));
 }

@@ -4,7 +4,7 @@
 use std::{fmt::Write, time::Duration};
 
 use attr_core::{
-    net::{Client, ClientId, NetError, Notice, Request, Server, Settings},
+    net::{Client, ClientId, ClientNotice, NetError, Request, Server, Settings},
     prelude::*,
     schema::Replicate,
     world::ActorRef,
@@ -77,7 +77,7 @@ pub struct Player<K: AttributeType, C: EffectContext> {
     pub id: ClientId,
     pub client: Client<K, C>,
     pub events: Vec<Event<K, C>>,
-    pub notices: Vec<Notice<K>>,
+    pub notices: Vec<ClientNotice<K>>,
     /// Every message that the server has written for it.
     pub heard: Vec<Vec<u8>>,
     pub up: Link,
@@ -258,15 +258,15 @@ pub fn cues<K: AttributeType, C>(events: &[Event<K, C>], name: &str) -> usize {
     events.iter().filter(|event| matches!(&event.kind, EventKind::Cue(cue) if cue == name)).count()
 }
 
-pub fn refusals<K: Clone>(notices: &[Notice<K>]) -> Vec<Refusal<K>> {
-    let reason = |notice: &Notice<K>| {
-        if let Notice::Refused { reason, .. } = notice { Some(reason.clone()) } else { None }
+pub fn refusals<K: Clone>(notices: &[ClientNotice<K>]) -> Vec<Refusal<K>> {
+    let reason = |notice: &ClientNotice<K>| {
+        if let ClientNotice::Refused { reason, .. } = notice { Some(reason.clone()) } else { None }
     };
     notices.iter().filter_map(reason).collect()
 }
 
-pub fn corrections<K>(notices: &[Notice<K>]) -> usize {
-    notices.iter().filter(|notice| matches!(notice, Notice::Corrected(_))).count()
+pub fn corrections<K>(notices: &[ClientNotice<K>]) -> usize {
+    notices.iter().filter(|notice| matches!(notice, ClientNotice::Corrected(_))).count()
 }
 
 /// Set `ATTR_SEEDS` to search further.

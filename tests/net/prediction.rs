@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use attr_core::{
-    net::{Notice, Settings},
+    net::{ClientNotice, Settings},
     prelude::*,
     world::{CastEnd, EffectEnd},
 };
@@ -182,7 +182,7 @@ fn a_refused_cast_is_undone_with_its_reason() {
 
     let (world, player) = (net.seen(0), &net.players[0]);
     assert_eq!(refusals(&player.notices), vec![Refusal::BlockedBy("Stunned".into()); 3]);
-    assert!(player.notices.contains(&Notice::Corrected(a)));
+    assert!(player.notices.contains(&ClientNotice::Corrected(a)));
     assert_eq!([Stat::Mana, Stat::Speed].map(|stat| world.get(a, stat).unwrap()), [100.0, 10.0]);
     assert_eq!(world.ability(keys[0]).unwrap().charges().ready, 1);
     assert_eq!(world.launches().count(), 0);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use attr_core::{
-    net::{ClientId, Notice, Settings},
+    net::{ClientId, ClientNotice, Settings},
     prelude::*,
     world::Topic,
 };
@@ -149,7 +149,7 @@ fn a_launch_outlives_its_caster_and_a_new_actor_takes_the_place() {
         (net.seen(0).contains(b), net.seen(0).contains(heir), net.seen(0).launches().count()),
         (false, true, 3)
     );
-    assert_eq!(net.players[1].notices, [Notice::Lost(b)]);
+    assert_eq!(net.players[1].notices, [ClientNotice::Lost(b)]);
     let launch = net.world.launches().next().unwrap().id();
     net.world.report_hit(launch, a, ()).unwrap();
     net.tick();
@@ -160,7 +160,7 @@ fn a_launch_outlives_its_caster_and_a_new_actor_takes_the_place() {
 #[test]
 fn others_are_sent_only_the_chosen_topics() {
     let mut settings = Settings::default();
-    settings.topics = &[Topic::Hits];
+    settings.topics = vec![Topic::Hits];
     let (mut net, a, _) = duel_with(Link::PERFECT, settings, 1);
     net.world.cast(ability(&net.world, a, "sprint"), ()).unwrap();
     net.tick();

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use attr_core::{
-    net::{ClientId, Notice, Settings},
+    net::{ClientId, ClientNotice, Settings},
     prelude::*,
 };
 
@@ -23,7 +23,7 @@ fn a_client_casts_only_for_its_own_actors() {
     assert_eq!(refusals(&net.players[0].notices), [Refusal::NotOwner]);
     assert_eq!(
         (&net.players[0].notices[0], &net.players[1].notices[..]),
-        (&Notice::Lost(a), &[Notice::Gained(a)][..])
+        (&ClientNotice::Lost(a), &[ClientNotice::Gained(a)][..])
     );
     assert_eq!(net.world.get(a, Stat::Mana), Ok(100.0));
     net.assert_converges();
@@ -78,7 +78,7 @@ fn the_game_can_veto_a_target_or_correct_a_claim() {
     let (mut net, a, b) = duel(Link::slow(100));
     let [sprint, meteor] = ["sprint", "meteor"].map(|name| ability(&net.world, a, name));
     net.check = Box::new(|_, request| {
-        assert_eq!(request.client, ClientId(0));
+        assert_eq!(request.client(), ClientId(0));
         request.aim.context.distance = 3.0;
         if request.aim.targets().is_empty() { Ok(()) } else { Err(Refusal::Vetoed) }
     });
@@ -140,4 +140,19 @@ fn requests_run_while_the_clock_is_stopped() {
     assert_eq!((net.seen(0).time(), net.world.get(a, Stat::Speed)), (stopped, Ok(15.0)));
     assert_eq!(cues(&net.players[0].events, "whoosh"), 1);
     net.assert_converges();
+}
+
+#[test]
+fn the_game_can_strike_out_a_target_and_cap_a_given_number() {
+    let (mut net, a, b) = duel(Link::slow(100));
+    let sprint = ability(&net.world, a, "sprint");
+    net.check = Box::new(move |_, request| {
+        request.aim.retain_targets(|target| target != b);
+        request.aim.given_values_mut().for_each(|(_, number)| *number = number.min(5.0));
+        Ok(())
+    });
+    net.client(0).cast(sprint, Cause::at(b).target(a).given("power", 99.0)).unwrap();
+    net.run(1.0);
+    let cause = net.world.actor(a).unwrap().effect("haste").unwrap().cause();
+    assert_eq!((cause.targets(), cause.given_value("power")), (&[a][..], Some(5.0)));
 }

@@ -148,7 +148,7 @@ fn one_save_gives_separate_actors_and_announces_each() {
     let (mut world, hero, _) = elsewhere(0.0);
     let hex = world.apply(hero, "hex", ()).unwrap().id().unwrap();
     let saved = world.save_actor(hero).unwrap();
-    world.drain_events().for_each(drop);
+    _ = world.drain_events();
     let twins = [(); 2].map(|()| clean(world.restore_actor(&saved).unwrap()));
     let events: Vec<_> = world.drain_events().map(|event| (event.actor, event.kind)).collect();
     assert_eq!(events, twins.map(|twin| (twin, EventKind::Spawned)));
@@ -191,7 +191,7 @@ fn a_refused_actor_changes_nothing() {
     let mut saved = serde_json::to_value(world.save_actor(hero).unwrap()).unwrap();
     saved["saved_actor"]["actor"]["effects"][0]["stacks"] = 0.into();
     world.despawn(foe).unwrap();
-    world.drain_events().for_each(drop);
+    _ = world.drain_events();
     let before = world.clone();
     assert!(world.restore_actor(serde_json::from_value::<SavedActor>(saved).unwrap()).is_err());
     assert_eq!((world.next_event(), &world), (None, &before));

@@ -215,10 +215,10 @@ fn what_follows_a_newer_binary_save_can_still_be_read() {
 #[test]
 fn more_effects_than_an_actor_can_hold_are_refused() {
     let mut saved: Value = Format::Json.read(WORLD_JSON).unwrap();
-    saved["saved_world"]["footer"]["serial"] = json!(20_000);
+    saved["saved_world"]["footer"]["serial"] = json!(30_000);
     let effects = saved["saved_world"]["actors"][0]["effects"].as_array_mut().unwrap();
     let mut poison = effects[1].clone();
-    effects.extend((10_000..20_000).map(|serial| {
+    effects.extend((10_000..30_000).map(|serial| {
         poison["serial"] = json!(serial);
         poison.clone()
     }));

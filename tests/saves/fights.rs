@@ -14,7 +14,7 @@ fn interrupted(seed: u64) -> (Fight, Vec<Call>) {
     let (mut world, mut calls) = (arena(seed), script(seed, 600));
     let rest = calls.split_off(Random::new(!seed).below(400) as usize);
     calls.into_iter().for_each(|call| _ = call.play(&mut world));
-    world.drain_events().for_each(drop);
+    _ = world.drain_events();
     (world, rest)
 }
 

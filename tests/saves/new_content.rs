@@ -59,11 +59,8 @@ fn a_removed_effect_ends_with_that_reason_and_is_reported() {
     let (mut world, report) = patched(&world, "");
     assert_eq!(lines(&report), ["actor 0 lost the effect `haste`, which no longer lasts or exists"]);
     assert_eq!((world.get(hero, Speed), world.actor(hero).unwrap().has_tag("Status")), (Ok(10.0), Ok(false)));
-    let moment = EffectMoment::Ended(EffectEnd::Undefined);
-    assert_eq!(
-        world.next_event().unwrap().kind,
-        EventKind::Effect { id: haste, name: "haste".into(), moment }
-    );
+    let EventKind::Effect { id, name, moment, .. } = world.next_event().unwrap().kind else { panic!() };
+    assert_eq!((id, name.as_str(), moment), (haste, "haste", EffectMoment::Ended(EffectEnd::Undefined)));
 }
 
 #[test]
@@ -96,7 +93,7 @@ fn everything_that_has_lost_its_definition_is_reported() {
         "actor 0 lost the cooldown of `old`, which no longer exists",
         "actor 0 lost the tag `Old`, which is no longer declared",
         "actor 0 lost slot 3, as there are now fewer",
-        "actor 0 lost changes to `power`, a stat that its ability no longer has",
+        "actor 0 lost changes to `power`, a stat that `kept` no longer has",
         "actor 0 lost the ability `gone`, which no longer exists",
         "actor 0 was never given `given.size`, which now reads 0",
     ];

@@ -148,12 +148,12 @@ fn a_live_effect_still_takes_its_sources_last_values() {
 }
 
 #[test]
-fn an_ability_that_the_game_took_from_an_effect_stays_taken() {
+fn an_ability_that_an_effect_grants_is_still_that_effects() {
     let (mut world, hero, _) =
         duel("effects.staff = { duration = 9, abilities = 'zap' }\nabilities.zap = {}");
-    world.apply(hero, "staff", ()).unwrap();
-    world.revoke(world.actor(hero).unwrap().ability("zap").unwrap().id()).unwrap();
-    assert_eq!(reloaded(&world), world);
+    let staff = world.apply(hero, "staff", ()).unwrap().id().unwrap();
+    let zap = world.actor(hero).unwrap().ability("zap").unwrap().id();
+    assert_eq!(reloaded(&world).revoke(zap), Err(WorldError::GrantedBy(staff)));
 }
 
 #[test]

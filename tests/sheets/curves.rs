@@ -1,6 +1,6 @@
 //! Level curves.
 
-use attr_core::sheet::{self, Curves, Fault, Notice};
+use attr_core::sheet::{self, Curves, Fault, Warning};
 
 use crate::harness::{UnitAttribute::*, *};
 
@@ -82,7 +82,7 @@ fn group_named_once_above_its_rows_covers_them() {
     assert_eq!(at("Zombie"), Unit { attack: 4, armor: 3.0, ..unit("Zombie", 10.0) });
     assert_eq!(at("Imp"), Unit { armor: 3.0, ..unit("Imp", 5.0) });
     let [warning] = curves.warnings() else { panic!("{:?}", curves.warnings()) };
-    assert_eq!((warning.line(), warning.kind()), (Some(4), &Notice::GroupFromAbove("Zombie".into())));
+    assert_eq!((warning.line(), warning.kind()), (Some(4), &Warning::GroupFromAbove("Zombie".into())));
 }
 
 #[test]

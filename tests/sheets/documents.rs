@@ -110,7 +110,7 @@ fn several_tables_need_a_choice() {
     let text = "[[heroes]]\nname = 'Ada'\nmax_health = 120\n[[monsters]]\nname = 'Imp'\nmax_health = 40";
     let names = vec!["heroes".into(), "monsters".into()];
     assert_eq!(refuse("u.toml", text).errors()[0].kind(), &Fault::SeveralTables(names));
-    let choose = |name| Options::new().table(name).rows_from_bytes::<Unit>("u.toml", text.as_bytes());
+    let choose = |name| Options::new().table(name).from_bytes::<Unit>("u.toml", text.as_bytes());
     assert_eq!(choose("monsters").unwrap().rows(), [unit("Imp", 40.0)]);
     assert_eq!(choose("pets").unwrap_err().errors()[0].kind(), &Fault::NoSuchTable("pets".into()));
 }

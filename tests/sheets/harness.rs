@@ -2,7 +2,7 @@
 
 use attr_core::{
     prelude::*,
-    sheet::{self, Notice, Sheet, SheetError},
+    sheet::{self, Sheet, SheetError, Warning},
 };
 use serde::{Deserialize, de::DeserializeOwned};
 
@@ -82,7 +82,7 @@ pub fn csv_error(bytes: impl AsRef<[u8]>) -> String {
 
 /// The lines that were passed over.
 pub fn skipped<T>(sheet: &Sheet<T>) -> Vec<u32> {
-    let skips = sheet.warnings().iter().filter(|warning| matches!(warning.kind(), Notice::SkippedLine(_)));
+    let skips = sheet.warnings().iter().filter(|warning| matches!(warning.kind(), Warning::SkippedLine(_)));
     skips.map(|warning| warning.line().unwrap()).collect()
 }
 

@@ -93,9 +93,9 @@ fn repeated_name_warns_but_repeated_declared_key_is_an_error() {
 #[test]
 fn any_column_can_be_chosen_as_the_key() {
     let text = b"Name,Code,MaxHP\nAda,007,120";
-    let sheet = Options::new().key("code").rows_from_bytes::<Unit>("units.csv", text).unwrap();
+    let sheet = Options::new().key("code").from_bytes::<Unit>("units.csv", text).unwrap();
     assert_eq!(sheet.entries().collect::<Vec<_>>(), [(Some("007"), &unit("Ada", 120.0))]);
-    let error = Options::new().key("slug").rows_from_bytes::<Unit>("units.csv", text).unwrap_err();
+    let error = Options::new().key("slug").from_bytes::<Unit>("units.csv", text).unwrap_err();
     assert_eq!(error.errors()[0].kind(), &Fault::MissingColumn("slug".into()));
 }
 

@@ -1,6 +1,6 @@
 //! Large files load, and those past a limit are refused.
 
-use attr_core::sheet::{self, Fault, Limit, Notice, SheetError};
+use attr_core::sheet::{self, Fault, Limit, SheetError, Warning};
 
 use crate::harness::*;
 
@@ -62,5 +62,5 @@ fn lists_of_problems_end_by_saying_that_there_are_more() {
 
     let sheet = load::<Unit>("u.csv", format!("Name,MaxHP\n{}", "Imp,1\n".repeat(2 * most)));
     assert_eq!((sheet.rows().len(), sheet.warnings().len()), (2 * most, most + 1));
-    assert_eq!(sheet.warnings()[most].kind(), &Notice::More);
+    assert_eq!(sheet.warnings()[most].kind(), &Warning::More);
 }

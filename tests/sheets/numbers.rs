@@ -118,8 +118,7 @@ fn text_column_says_nothing_about_the_decimal_mark() {
 #[test]
 fn option_settles_the_decimal_mark() {
     for (mark, value) in [(DecimalMark::Point, 1200.0), (DecimalMark::Comma, 1.2)] {
-        let sheet =
-            Options::new().decimal_mark(mark).rows_from_bytes::<Unit>("u.csv", b"Name;MaxHP\nAda;1,200");
+        let sheet = Options::new().decimal_mark(mark).from_bytes::<Unit>("u.csv", b"Name;MaxHP\nAda;1,200");
         assert_eq!(sheet.unwrap().rows()[0].max_health, value);
     }
 }

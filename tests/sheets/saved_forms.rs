@@ -1,6 +1,6 @@
 //! One table, as different programs and people save it.
 
-use attr_core::sheet::{self, Notice};
+use attr_core::sheet::{self, Warning};
 
 use crate::harness::*;
 
@@ -39,7 +39,7 @@ fn utf16_loads_in_either_order_with_or_without_a_mark() {
 fn windows_1252_loads_with_a_warning() {
     let sheet = load::<Unit>("units.csv", b"Name,MaxHP\nZo\xEB\x92s imp,40");
     assert_eq!(sheet.rows(), [unit("Zoë’s imp", 40.0)]);
-    assert_eq!(sheet.warnings()[0].kind(), &Notice::LegacyEncoding);
+    assert_eq!(sheet.warnings()[0].kind(), &Warning::LegacyEncoding);
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn row_that_is_only_named_like_a_summary_is_kept_with_a_warning() {
     for name in ["Total", "Average"] {
         let sheet = load::<Unit>("units.csv", format!("Name,MaxHP\nWeak,50\nStrong,150\n{name},100"));
         assert_eq!(sheet.get(name), Some(&unit(name, 100.0)));
-        assert_eq!(sheet.warnings()[0].kind(), &Notice::LikeSummary);
+        assert_eq!(sheet.warnings()[0].kind(), &Warning::LikeSummary);
     }
 }
 
@@ -146,6 +146,6 @@ fn commented_out_row_is_kept_with_a_warning() {
     for name in ["# Ada", "#Ada", "//Ada"] {
         let sheet = load::<Unit>("units.csv", format!("Name,MaxHP\n{name},5"));
         assert_eq!(sheet.rows(), [unit(name, 5.0)]);
-        assert_eq!(sheet.warnings()[0].kind(), &Notice::LikeComment);
+        assert_eq!(sheet.warnings()[0].kind(), &Warning::LikeComment);
     }
 }

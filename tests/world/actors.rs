@@ -167,3 +167,33 @@ fn a_misspelt_name_is_an_error_with_a_suggestion() {
         assert!(error.ends_with(&format!("did you mean `{meant}`?")), "{error}");
     }
 }
+
+#[test]
+fn assigning_the_attributes_of_an_unknown_struct_is_a_fault() {
+    #[derive(AttributeData)]
+    #[attribute(types = crate::harness::Stat)]
+    struct Ghost {
+        #[attribute]
+        speed: f32,
+    }
+    let (mut world, hero, _) = duel("");
+    *world.attributes_mut(hero).unwrap() = Attributes::new(&Ghost { speed: 1.0 });
+    let fault = EventKind::Fault(attr_core::world::Fault::Error(WorldError::Unregistered("Ghost")));
+    assert!(world.drain_events().any(|event| event.kind == fault));
+}
+
+#[test]
+fn draining_takes_out_even_the_events_that_are_not_read() {
+    let (mut world, hero, _) = duel(HASTE);
+    give(&mut world, hero, "haste");
+    assert!(world.drain_events().len() > 1);
+    assert_eq!(world.next_event(), None);
+}
+
+#[test]
+fn a_preview_of_an_actor_can_be_kept() {
+    let (world, hero, _) = duel("");
+    let preview =
+        world.actor(hero).unwrap().preview(|it| it.add_modifier(Modifier::add(Speed, 2.0))).unwrap();
+    assert_eq!(preview.get(Speed), 12.0);
+}

@@ -111,7 +111,7 @@ fn both_contexts_travel_from_a_cast_to_the_last_tick_cue_and_death() {
     world.cast(dart, aim).unwrap();
     let launch = world.in_flight()[0];
     world.report_hit(launch, foe, [3.0, 4.0]).unwrap();
-    world.drain_events().for_each(drop);
+    _ = world.drain_events();
     world.advance(secs(1.0));
 
     let events: Vec<_> = world.drain_events().collect();

@@ -189,7 +189,7 @@ fn an_aura_inspires_friends_once_while_an_owner_lives() {
                 [hero, friend, foe]
                     .into_iter()
                     .for_each(|actor| _ = world.report_hit(area, actor, ()).unwrap());
-                world.end_launch(area).unwrap();
+                world.end_launch(area, ()).unwrap();
             }
         }
         [hero, friend, foe].map(|actor| world.get(actor, Attack).unwrap())
@@ -238,4 +238,35 @@ fn a_set_bonus_needs_two_pieces() {
     });
     world.dispel(hero, Dispelling::all().item(Source::new(1))).unwrap();
     assert_eq!((attacks, world.get(hero, Attack)), ([10.0, 15.0], Ok(10.0)));
+}
+
+#[test]
+fn a_grenade_explodes_where_it_stops_even_if_its_thrower_has_died() {
+    for strikes in [false, true] {
+        let (mut world, hero, foe) = recipe("Grenade");
+        let bystander = world.spawn(&HERO, Team(0)).unwrap();
+        let grenade = world.grant(hero, "grenade").unwrap();
+        world.cast(grenade, Cause::new().origin([0.0, 0.0]).point([15.0, 0.0])).unwrap();
+        world.hit(hero, Hit::damage(100.0)).unwrap();
+        let thrown = world.launches().next().unwrap().id();
+        if strikes {
+            world.report_hit(thrown, foe, [9.0, 0.0]).unwrap();
+        } else {
+            world.end_launch(thrown, [9.0, 0.0]).unwrap();
+        }
+        let [blast] = world.launches().map(|launch| launch.id()).collect::<Vec<_>>()[..] else { panic!() };
+        world.report_hit(blast, foe, [9.0, 0.0]).unwrap();
+        world.report_hit(blast, bystander, [9.0, 3.0]).unwrap();
+        assert_eq!([foe, bystander].map(|actor| world.get(actor, Health).unwrap()), [20.0, 80.0]);
+    }
+}
+
+#[test]
+fn each_ignite_burns_for_half_of_its_own_hit() {
+    let (mut world, hero, foe) = recipe("Ignite");
+    world.hit(foe, Hit::damage(40.0).tag("Fire").by(hero)).unwrap();
+    world.hit(foe, Hit::damage(8.0).tag("Fire").by(hero)).unwrap();
+    world.hit(foe, Hit::damage(10.0).by(hero)).unwrap();
+    world.advance(secs(10.0));
+    assert_eq!(world.get(foe, Health).unwrap(), 100.0 - 60.0 - 12.0 - 10.0);
 }

@@ -175,7 +175,7 @@ fn a_launch_keeps_the_stats_and_added_actions_that_it_left_with() {
     world.set_stat(it, "power", 99.0).unwrap();
     world.despawn(hero).unwrap();
     let launch = world.in_flight()[0];
-    assert_eq!(world.launch(launch).unwrap().stat("power"), Some(15.0));
+    assert_eq!(world.launch(launch).unwrap().stat("power"), Ok(15.0));
     world.report_hit(launch, foe, ()).unwrap();
     assert_eq!((world.health(foe), world.effect_names(foe)), (85.0, vec!["scorched"]));
 }

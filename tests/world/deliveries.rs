@@ -107,7 +107,7 @@ fn a_forgotten_projectile_ends_a_second_late() {
     world.advance(secs(3.999));
     assert_eq!(world.in_flight(), [launch]);
     world.advance(secs(0.001));
-    assert_eq!(world.end_launch(launch), Err(WorldError::StaleLaunch(launch)));
+    assert_eq!(world.end_launch(launch, ()), Err(WorldError::StaleLaunch(launch)));
 }
 
 #[test]
@@ -217,11 +217,75 @@ fn an_endless_chain_is_cut_short_and_reported() {
     world.cast(it, ()).unwrap();
     while let [area] = world.in_flight()[..] {
         world.report_hit(area, foe, ()).unwrap();
-        world.end_launch(area).unwrap();
+        world.end_launch(area, ()).unwrap();
     }
     assert_eq!(world.health(foe), 67.0);
     assert_eq!(
         world.drain_events().filter(|event| event.kind == EventKind::Fault(Fault::Runaway)).count(),
         1
     );
+}
+
+#[test]
+fn a_target_that_fails_the_requirement_is_refused_before_anything_is_paid() {
+    let (mut world, it, hero, foe) = hurting(
+        "delivery = 'target'\ncosts = { pool = 'Mana', amount = 20 }\naffects_only.test = 'target.Health < 30'",
+    );
+    world.strike(foe, hero, 80.0);
+    assert_eq!(world.cast(it, foe), Err(Refusal::BadTarget(foe)));
+    assert_eq!(world.get(hero, Stat::Mana), Ok(100.0));
+    world.strike(hero, foe, 75.0);
+    world.cast(it, foe).unwrap();
+    assert_eq!((world.health(foe), world.get(hero, Stat::Mana)), (15.0, Ok(80.0)));
+}
+
+#[test]
+fn a_projectile_passes_through_those_who_fail_the_requirement() {
+    let (mut world, it, _, foe) =
+        hurting("delivery.projectiles = { speed = 5, range = 5 }\naffects_only = 'Status.Burning'");
+    let launch = fire(&mut world, it);
+    assert_eq!(world.report_hit(launch, foe, ()), Ok(Ignored));
+    world.add_tag(foe, "Status.Burning").unwrap();
+    assert_eq!(world.report_hit(launch, foe, ()), Ok(Stopped));
+}
+
+#[test]
+fn an_area_at_a_point_measures_distance_from_its_centre() {
+    let (mut world, it, _, foe) =
+        armed("delivery.area = { radius = 9, at = 'point' }\non_hit.damage = 'distance'");
+    world.cast(it, Cause::new().origin([0.0, 0.0]).point([20.0, 0.0])).unwrap();
+    world.report_hit(world.in_flight()[0], foe, [23.0, 4.0]).unwrap();
+    assert_eq!(world.health(foe), 95.0);
+}
+
+#[test]
+fn a_launch_stops_once_however_it_stops_unless_it_is_interrupted() {
+    let pay = "on_stop.change = { attribute = 'Mana', amount = -10 }";
+    let (mut world, it, hero, foe) = armed(&format!("delivery.hitscan.range = 5\n{pay}"));
+    let [struck, ended, _forgotten] = [(); 3].map(|()| fire(&mut world, it));
+    world.report_hit(struck, foe, ()).unwrap();
+    assert_eq!(world.end_launch(ended, [f32::NAN, 0.0]), Err(WorldError::NotFinite("point")));
+    world.end_launch(ended, ()).unwrap();
+    assert_eq!(world.get(hero, Stat::Mana), Ok(80.0));
+    world.advance(secs(5.0));
+    assert_eq!(world.get(hero, Stat::Mana), Ok(70.0));
+
+    let (mut world, it, hero, _) = armed(&format!("delivery.dash = {{ speed = 5, duration = 1 }}\n{pay}"));
+    fire(&mut world, it);
+    world.add_tag(hero, "Status.Stun").unwrap();
+    world.advance(secs(5.0));
+    assert_eq!(world.get(hero, Stat::Mana), Ok(100.0));
+}
+
+#[test]
+fn launches_that_multiply_as_they_stop_meet_a_limit() {
+    let (mut world, it, ..) = armed(
+        "delivery.projectiles = { count = 400, pattern.cone = 360, speed = 1, range = 1 }
+        on_stop.when = { target.test = 'chain < 1', then.launch = 'it' }",
+    );
+    world.listen_to(&[]);
+    world.cast(it, ()).unwrap();
+    world.advance(secs(2.0));
+    assert_eq!(world.launches().count(), 100_000);
+    assert!(world.drain_events().any(|event| event.kind == EventKind::Fault(Fault::Runaway)));
 }

@@ -314,7 +314,7 @@ fn a_bad_timed_modifier_is_refused() {
     let (mut world, hero, _) = duel("");
     let before = world.clone();
     let zero = world.add_timed_modifier(hero, Modifier::add(Speed, 1.0), secs(0.0));
-    assert_eq!(zero, Err(WorldError::Zero("duration")));
+    assert_eq!(zero, Err(WorldError::NotPositive("duration")));
     for modifier in [Modifier::add(Speed, f32::NAN), Modifier::add(Health, 1.0)] {
         assert!(matches!(world.add_timed_modifier(hero, modifier, secs(1.0)), Err(WorldError::Attribute(_))));
     }
@@ -341,7 +341,7 @@ fn an_ability_that_an_effect_gives_goes_only_with_the_effect() {
         duel("effects.wolf = { duration = 1, abilities = 'howl' }\nabilities.howl = {}");
     let wolf = give(&mut world, hero, "wolf");
     let howl = world.actor(hero).unwrap().ability("howl").unwrap().id();
-    assert_eq!(world.revoke(howl), Err(WorldError::GivenBy(wolf)));
+    assert_eq!(world.revoke(howl), Err(WorldError::GrantedBy(wolf)));
     world.advance(secs(1.0));
     assert_eq!(world.revoke(howl), Err(WorldError::StaleAbility(howl)));
 }

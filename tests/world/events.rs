@@ -95,7 +95,7 @@ fn events_wait_in_order_until_they_are_taken() {
     let (mut world, hero, foe) = duel("");
     world.advance(secs(1.5));
     ["one", "two", "three"].into_iter().for_each(|cue| world.cue(hero, cue, foe).unwrap());
-    let first = world.drain_events().next().unwrap();
+    let first = world.next_event().unwrap();
     assert_eq!((first.time, first.cause().unwrap().instigator), (secs(1.5), Some(foe)));
     world.ignore(&[Topic::Cues]);
     world.cue(hero, "four", ()).unwrap();

@@ -11,7 +11,7 @@ use crate::harness::{FIGHTER, Stat, content, duel, duel_under, game};
 pub fn armed(lines: &str) -> (World<Stat>, AbilityId, ActorId, ActorId) {
     let (mut world, hero, foe) = duel(&format!("[abilities.it]\n{lines}"));
     let it = world.grant(hero, "it").unwrap();
-    world.drain_events().for_each(drop);
+    _ = world.drain_events();
     (world, it, hero, foe)
 }
 
@@ -91,7 +91,7 @@ impl<C: EffectContext> Fight for World<Stat, C> {
 
     fn deaths(&mut self) -> Vec<(ActorId, Option<ActorId>)> {
         let death = |event: Event<Stat, C>| match event.kind {
-            EventKind::Died { killer } => Some((event.actor, killer)),
+            EventKind::Died { killer, .. } => Some((event.actor, killer)),
             _ => None,
         };
         self.drain_events().filter_map(death).collect()
@@ -124,6 +124,6 @@ pub fn scripted(
     let rules = game().behaviour("hook", Hears(hook)).build(content).unwrap();
     let (mut world, hero, foe) = duel_under(rules);
     let it = world.grant(hero, "it").unwrap();
-    world.drain_events().for_each(drop);
+    _ = world.drain_events();
     (world, it, hero, foe)
 }

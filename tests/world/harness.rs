@@ -91,7 +91,7 @@ pub fn game<C: EffectContext>() -> attr_core::world::RulesBuilder<Stat, C> {
 pub fn duel_under<C: EffectContext>(rules: Rules<Stat, C>) -> (World<Stat, C>, ActorId, ActorId) {
     let mut world = World::new(rules, 7);
     let [a, b] = [0, 1].map(|team| world.spawn(&FIGHTER, Team(team)).unwrap());
-    world.drain_events().for_each(drop);
+    _ = world.drain_events();
     (world, a, b)
 }
 

@@ -42,7 +42,7 @@ fn a_missing_value_is_an_error_even_if_only_a_later_effect_reads_it() {
         fuse = { duration = 1, on_expire.apply = 'blast' }
         trap.on_apply.apply = { effect = 'fuse', given.power = '2 * level' }",
     );
-    assert_eq!(world.apply(hero, "fuse", ()), Err(WorldError::MissingValue("power".into())));
+    assert_eq!(world.apply(hero, "fuse", ()), Err(WorldError::MissingGiven("power".into())));
     assert_eq!(
         world.apply(hero, "fuse", Cause::new().given("power", f64::NAN)),
         Err(WorldError::NotFinite("given number"))

@@ -146,7 +146,7 @@ fn strip(world: &mut Fight) {
         let effect = world.actors().flat_map(|actor| actor.effects()).next().map(|effect| effect.id());
         let ability = world.actors().flat_map(|actor| actor.abilities()).next().map(|ability| ability.id());
         match (launch, effect, ability) {
-            (Some(launch), ..) => world.end_launch(launch).unwrap(),
+            (Some(launch), ..) => world.end_launch(launch, ()).unwrap(),
             (_, Some(effect), _) => world.remove_effect(effect).unwrap(),
             (.., Some(ability)) => world.revoke(ability).unwrap(),
             _ => return,
@@ -165,7 +165,7 @@ fn events_tell_of_every_change() {
             for event in events(&mut world) {
                 let actor = event.actor;
                 let is_news = match &event.kind {
-                    EventKind::Effect { id, name, moment: EffectMoment::Applied } => {
+                    EventKind::Effect { id, name, moment: EffectMoment::Applied, .. } => {
                         let is_instant = ["cleanse", "raise"].contains(&name.as_str());
                         is_instant || effects.insert(*id)
                     }
@@ -174,7 +174,7 @@ fn events_tell_of_every_change() {
                     EventKind::TagLost(tag) => tags.remove(&(actor, tag.to_string())),
                     EventKind::Died { .. } => dead.insert(actor),
                     EventKind::Revived => dead.remove(&actor),
-                    EventKind::AttributeChanged { attribute, from, to } => {
+                    EventKind::AttributeChanged { attribute, from, to, .. } => {
                         from != to
                             && values.insert((actor, attribute.index()), *to).is_none_or(|old| old == *from)
                     }

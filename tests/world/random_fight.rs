@@ -380,7 +380,7 @@ fn on_ability(world: &mut Fight, actor: ActorId, random: &mut Random) -> Option<
 fn on_launch(world: &mut Fight, actor: ActorId, random: &mut Random) -> Option<Outcome> {
     let (launch, point) = (random.pick(world.launches())?.id(), [random.amount(9), 2.0]);
     Some(match random.below(8) {
-        0 => call!(world.end_launch(launch)),
+        0 => call!(world.end_launch(launch, [2.0, 1.0])),
         1 => call!(world.report_step(launch, point)),
         _ => call!(world.report_hit(launch, actor, point)),
     })

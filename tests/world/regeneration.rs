@@ -71,8 +71,9 @@ fn a_negative_rate_drains_without_pausing_itself_and_can_kill() {
     world.listen_to(&[Topic::Deaths]);
     lines(&mut world);
     world.advance(secs(60.0));
-    let deaths: Vec<_> = world.drain_events().map(|event| (event.actor, event.time, event.kind)).collect();
-    assert_eq!(deaths, [(hero, secs(7.0), EventKind::Died { killer: None })]);
+    let [death] = &world.drain_events().collect::<Vec<_>>()[..] else { panic!() };
+    assert_eq!((death.actor, death.time), (hero, secs(7.0)));
+    assert!(matches!(death.kind, EventKind::Died { killer: None, .. }));
 }
 
 #[test]

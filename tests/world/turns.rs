@@ -100,3 +100,17 @@ fn a_number_of_ticks_follows_its_duration_to_the_other_clock() {
     take_turn(&mut world, hero);
     assert_eq!(world.get(hero, Health), Ok(98.0));
 }
+
+#[test]
+fn a_cooldown_in_turns_says_how_many_must_still_be_sat_out() {
+    let (mut world, hero, _) = duel("abilities.slam.cooldown = '2 turns'");
+    let slam = world.grant(hero, "slam").unwrap();
+    world.cast(slam, ()).unwrap();
+    let answers = [(); 3].map(|()| {
+        world.begin_turn(hero).unwrap();
+        let answer = world.cast(slam, ()).map_or_else(|refusal| refusal.to_string(), |()| "cast".into());
+        world.end_turn(hero).unwrap();
+        answer
+    });
+    assert_eq!(answers, ["ready after 1 more turn", "ready next turn", "cast"]);
+}

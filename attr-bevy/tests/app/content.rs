@@ -104,8 +104,9 @@ fn deleting_a_definition_reports_the_loss_and_sends_its_events() {
     let (mut app, disk, hero) = hasted();
     disk.write("haste.toml", "");
     assert_eq!(report(&mut app).unwrap(), [Loss::Effect(hero, "haste".into())]);
-    let slowed = EventKind::AttributeChanged { attribute: Speed, from: 15.0, to: 10.0 };
-    assert!(app.heard().iter().any(|message| message.kind == slowed));
+    assert!(app.heard().iter().any(|message| {
+        matches!(message.kind, EventKind::AttributeChanged { attribute: Speed, from: 15.0, to: 10.0, .. })
+    }));
 }
 
 #[test]

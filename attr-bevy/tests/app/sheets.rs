@@ -1,4 +1,5 @@
-use attr_bevy::{SheetSettings, prelude::*};
+use attr_bevy::prelude::*;
+use attr_core::sheet::Options;
 use attr_core::sheet::{DecimalMark, SheetError};
 use bevy_app::prelude::*;
 use bevy_asset::{Asset, AssetLoadError, AssetLoadFailedEvent, AssetServer, Assets, Handle};
@@ -60,10 +61,8 @@ fn the_handles_type_chooses_among_structs_and_curves() {
 fn settings_reach_the_reader() {
     let toml = "villains = [{ code = 'b', speed = 1 }]\nheroes = [{ code = 'a', speed = '1.200' }]";
     let (mut app, _disk, server) = game(&[("all.toml", toml)]);
-    let load = server.load_builder().with_settings(|settings: &mut SheetSettings| {
-        settings.table = Some("heroes".into());
-        settings.key = Some("code".into());
-        settings.decimal_mark = Some(DecimalMark::Comma);
+    let load = server.load_builder().with_settings(|settings: &mut Options| {
+        *settings = Options::new().table("heroes").key("code").decimal_mark(DecimalMark::Comma);
     });
     let heroes: Heroes = loaded(&mut app, &load.load("all.toml"));
     assert_eq!((heroes.rows().len(), heroes.get("a").map(Hero::speed)), (1, Some(1200.0)));

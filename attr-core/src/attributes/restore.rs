@@ -24,7 +24,7 @@ pub enum RestoreError {
     },
     /// It was made from another struct.
     #[non_exhaustive]
-    WrongHolder {
+    WrongStruct {
         /// The struct's name in the save.
         saved: String,
         /// The name of the struct that was asked for.
@@ -46,7 +46,7 @@ impl fmt::Display for RestoreError {
             Self::UnknownVersion { version } => {
                 write!(f, "the save has format version {version}, and this release reads version {VERSION}")
             }
-            Self::WrongHolder { saved, expected } => write!(
+            Self::WrongStruct { saved, expected } => write!(
                 f,
                 "the save is of `{saved}`, not `{expected}`; if the struct was renamed, give it `alias = {saved:?}`"
             ),
@@ -261,8 +261,8 @@ fn check<K: AttributeType>(schema: &Schema<K>, saved: &SavedAttributes) -> Resul
     if saved.version != VERSION {
         return Err(RestoreError::UnknownVersion { version: saved.version });
     }
-    if saved.holder != schema.name() && !schema.aliases().contains(&saved.holder()) {
-        return Err(RestoreError::WrongHolder { saved: saved.holder.clone(), expected: schema.name() });
+    if saved.holder != schema.name() && !schema.aliases().contains(&saved.struct_name()) {
+        return Err(RestoreError::WrongStruct { saved: saved.holder.clone(), expected: schema.name() });
     }
     let (mut names, mut ids) = (BTreeSet::new(), BTreeSet::new());
     for SavedAttribute { name, state } in &saved.attributes {

@@ -64,7 +64,7 @@ pub(super) enum SavedAnchor {
 impl SavedAttributes {
     /// The name of the struct that the character was made from.
     #[must_use]
-    pub fn holder(&self) -> &str {
+    pub fn struct_name(&self) -> &str {
         &self.holder
     }
 }

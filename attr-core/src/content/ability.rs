@@ -47,6 +47,8 @@ record! {
         affects: whole<Affects> = vec![Affects::Hostile]; if Self::reaches_others,
         /// Whether it can hit the dead.
         affects_dead: one<bool>; if Self::reaches_others,
+        /// What an actor must be like to be hit, or chosen as a target.
+        affects_only: one<Requirement>; if Self::reaches_others,
         /// When the delivery is fired.
         launches: one<LaunchOn>; if Self::is_cast,
         /// What happens to whoever it hits.
@@ -59,6 +61,9 @@ record! {
         on_tick: list<Action>; if |ability| ability.period.is_some(),
         /// What happens to the caster each time that the delivery is fired.
         on_launch: list<Action>,
+        /// What happens to the caster as each ray, projectile, area or dash stops. A `launch` starts
+        /// from that place.
+        on_stop: list<Action>; if Self::starts_launches,
         /// What happens to the caster when it ends without being cancelled.
         on_end: list<Action>; if Self::is_cast,
         /// The game's code that is told of its events, and can veto it.
@@ -160,13 +165,18 @@ impl Ability {
             && (self.follows_key() || !self.notifies.is_empty() || self.duration != Lifetime::Instant)
     }
 
-    fn reaches_others(&self) -> bool {
+    pub(crate) fn reaches_others(&self) -> bool {
         !matches!(self.delivery, Delivery::Caster)
+    }
+
+    fn starts_launches(&self) -> bool {
+        !matches!(self.delivery, Delivery::Caster | Delivery::Target(_))
     }
 }
 
 impl Cost {
     /// Spends `amount` of `pool` at commit.
+    #[must_use]
     pub fn new(pool: impl Into<AttributeName>, amount: impl Into<Magnitude>) -> Self {
         Self::default().pool(pool).amount(amount)
     }

@@ -134,7 +134,7 @@ record! {
         /// Only those that this action's source applied.
         from_source: one<bool>,
         /// At most this many.
-        count: maybe<u32>,
+        count: maybe_int<u32>,
         /// Whose effects end.
         to: one<Who>,
     }
@@ -182,11 +182,13 @@ record! {
 
 impl Action {
     /// Hits the target for `amount`.
+    #[must_use]
     pub fn damage(amount: impl Into<Magnitude>) -> Self {
         Damage::default().amount(amount).into()
     }
 
     /// Heals the target by `amount`.
+    #[must_use]
     pub fn heal(amount: impl Into<Magnitude>) -> Self {
         Heal::default().amount(amount).into()
     }

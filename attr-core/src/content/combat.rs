@@ -109,6 +109,7 @@ record! {
 choice! {
     /// Whether a hit drains a pool or fills it.
     #[derive(Copy, Eq, Hash, Serialize, Deserialize)]
+    #[serde(rename_all = "snake_case")]
     pub enum HitKind {
         /// It drains the pool.
         Damage = "damage",

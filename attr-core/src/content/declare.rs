@@ -3,7 +3,8 @@
 /// Declares a struct with its `Default`, its setters and its [`Part`](super::part::Part) view.
 ///
 /// A field is `need<T>` (files must give it), `one<T>`, `maybe<T>`, `list<T>` (its setter appends),
-/// `whole<T>` (a list whose setter replaces) or `table<T>`. It may have `= default`, and
+/// `whole<T>` (a list whose setter replaces) or `table<T>`. `int<T>` and `maybe_int<T>` have setters
+/// that take `T` itself, so that a bare literal fits. It may have `= default`, and
 /// `; if |this| …` to say when it has any meaning. A field after `+` is no part of the view.
 macro_rules! record {
     ($(
@@ -51,6 +52,7 @@ macro_rules! record {
     )*};
 
     (@type maybe $type:ty) => { Option<$type> };
+    (@type maybe_int $type:ty) => { Option<$type> };
     (@type list $type:ty) => { alloc::vec::Vec<$type> };
     (@type whole $type:ty) => { alloc::vec::Vec<$type> };
     (@type table $type:ty) => { $crate::content::Table<$type> };
@@ -70,6 +72,8 @@ macro_rules! record {
 
     (@setter list $field:ident $type:ty, $($doc:literal)*) => {
         $(#[doc = $doc])*
+        ///
+        /// Adds to those that it has.
         #[must_use]
         pub fn $field(mut self, items: impl IntoIterator<Item = impl Into<$type>>) -> Self {
             self.$field.extend(items.into_iter().map(Into::into));
@@ -78,6 +82,8 @@ macro_rules! record {
     };
     (@setter whole $field:ident $type:ty, $($doc:literal)*) => {
         $(#[doc = $doc])*
+        ///
+        /// Replaces those that it has.
         #[must_use]
         pub fn $field(mut self, items: impl IntoIterator<Item = impl Into<$type>>) -> Self {
             self.$field = items.into_iter().map(Into::into).collect();
@@ -86,9 +92,23 @@ macro_rules! record {
     };
     (@setter table $field:ident $type:ty, $($doc:literal)*) => {
         $(#[doc = $doc])*
+        ///
+        /// Adds to those that it has.
         #[must_use]
         pub fn $field<'a>(mut self, entries: impl IntoIterator<Item = (&'a str, impl Into<$type>)>) -> Self {
             entries.into_iter().for_each(|(name, value)| self.$field.push(name, value.into()));
+            self
+        }
+    };
+    (@setter int $field:ident $type:ty, $($doc:literal)*) => {
+        record!(@setter maybe_int $field $type, $($doc)*);
+    };
+    (@setter maybe_int $field:ident $type:ty, $($doc:literal)*) => {
+        $(#[doc = $doc])*
+        #[must_use]
+        #[allow(clippy::useless_conversion)]
+        pub fn $field(mut self, value: $type) -> Self {
+            self.$field = value.into();
             self
         }
     };
@@ -107,7 +127,7 @@ macro_rules! record {
 macro_rules! choice {
     ($(
         $(#[doc = $doc:literal])*
-        $(#[derive($($derive:path),*)])?
+        $(#[derive($($derive:path),*)] $(#[serde($($serde:tt)*)])?)?
         pub enum $name:ident {$(
             $(#[doc = $variant_doc:literal])*
             $variant:ident $(($type:ty))? = $word:literal,
@@ -115,6 +135,7 @@ macro_rules! choice {
     )*) => {$(
         $(#[doc = $doc])*
         #[derive(Clone, Debug, PartialEq $($(, $derive)*)?)]
+        $($(#[serde($($serde)*)])?)?
         #[non_exhaustive]
         #[allow(clippy::large_enum_variant)]
         pub enum $name {$(

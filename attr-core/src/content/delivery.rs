@@ -29,6 +29,7 @@ choice! {
 
     /// Where an area is.
     #[derive(Copy, Eq, serde::Serialize, serde::Deserialize)]
+    #[serde(rename_all = "snake_case")]
     pub enum Anchor {
         /// On the caster, wherever it goes.
         Caster = "caster",

@@ -34,7 +34,7 @@ record! {
         /// The time between ticks.
         period: maybe<Span>; if |effect| effect.lasts() && effect.ticks.is_none(),
         /// In place of a period: this many ticks in all, evenly spread, the last as it ends.
-        ticks: maybe<u32>; if |effect| effect.is_timed() && effect.period.is_none(),
+        ticks: maybe_int<u32>; if |effect| effect.is_timed() && effect.period.is_none(),
         /// Whether it also ticks as it is applied.
         tick_on_apply: one<bool>; if Self::is_periodic,
         /// When `source.*` is read.
@@ -78,7 +78,7 @@ record! {
         /// How much for each stack; or in all, if it reads `stacks`.
         amount: need<Magnitude>,
         /// Lower layers are applied first.
-        layer: one<i8>,
+        layer: int<i8>,
         /// Only the strongest bonus and the strongest penalty of a group count.
         group: maybe<GroupName>,
         /// Makes it count only during hits like this.
@@ -88,7 +88,7 @@ record! {
     /// How applications of one effect join.
     pub struct Stacking {
         /// The most stacks.
-        limit: one<u32> = 1_u32,
+        limit: int<u32> = 1_u32,
         /// Which applications join.
         per: one<StackPer>,
         /// What a further application does to the time left.
@@ -128,7 +128,7 @@ record! {
         /// How much for each stack; or in all, if it reads `stacks`.
         amount: need<Magnitude>,
         /// Lower layers are applied first.
-        layer: one<i8>,
+        layer: int<i8>,
         /// Only the strongest bonus and the strongest penalty of a group count.
         group: maybe<GroupName>,
     }
@@ -185,6 +185,7 @@ impl Effect {
     }
 
     /// An effect that ends by itself.
+    #[must_use]
     pub fn lasting(duration: impl Into<Span>) -> Self {
         Self::default().duration(duration.into())
     }
@@ -210,6 +211,7 @@ impl Effect {
 
 impl EffectModifier {
     /// A modifier in layer 0, with no group or condition.
+    #[must_use]
     pub fn new(
         attribute: impl Into<AttributeName>,
         operator: Operator,

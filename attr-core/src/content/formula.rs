@@ -45,6 +45,8 @@ pub(crate) enum Variable<'a> {
     Combo,
     /// How many launches led to this one.
     Chain,
+    /// From the cause's origin to its point.
+    Distance,
 }
 
 /// `hit.X`

@@ -14,7 +14,7 @@ record! {
         /// The pools that refill by themselves.
         regeneration: list<Regeneration>,
         /// The number of ability slots that each actor has.
-        slots: one<u32> = 8_u32,
+        slots: int<u32> = 8_u32,
         /// The effects, by name.
         effects: table<Effect>,
         /// The abilities, by name.

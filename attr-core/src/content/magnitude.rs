@@ -50,6 +50,13 @@ impl From<f64> for Magnitude {
     }
 }
 
+/// It takes the decimal that was typed, so `0.1_f32` is 0.1.
+impl From<f32> for Magnitude {
+    fn from(number: f32) -> Self {
+        Self::Number(crate::schema::Number::to_f64(number))
+    }
+}
+
 impl From<i32> for Magnitude {
     fn from(number: i32) -> Self {
         Self::Number(number.into())
@@ -86,11 +93,13 @@ pub struct Span {
 
 impl Span {
     /// A length of time.
+    #[must_use]
     pub fn seconds(amount: impl Into<Magnitude>) -> Self {
         Self { amount: amount.into(), clock: Clock::Seconds }
     }
 
     /// A number of turns.
+    #[must_use]
     pub fn turns(amount: impl Into<Magnitude>) -> Self {
         Self { amount: amount.into(), clock: Clock::Turns }
     }

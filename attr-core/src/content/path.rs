@@ -12,7 +12,7 @@ use super::Name;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Path(Vec<Segment>);
 
-/// One step into a [`Part`](super::part::Part). An optional part adds none.
+/// One step into a definition. An optional value adds none.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Segment {

@@ -142,15 +142,13 @@ impl ContentError {
         &self.0
     }
 
+    pub(crate) fn of(error: Problem) -> Self {
+        Self(alloc::vec![error])
+    }
+
     /// Gives the problems back if all of them are warnings.
     pub(crate) fn unless_harmless(problems: Vec<Problem>) -> Result<Vec<Problem>, Self> {
         if problems.iter().any(Problem::is_error) { Err(Self(problems)) } else { Ok(problems) }
-    }
-}
-
-impl From<Problem> for ContentError {
-    fn from(problem: Problem) -> Self {
-        Self(alloc::vec![problem])
     }
 }
 

@@ -52,7 +52,7 @@ impl Content {
     /// this kind belong to the game's code or to formulas.
     pub fn rename(&mut self, kind: NameKind, from: &str, to: &str) -> Result<(), ContentError> {
         if let Some((problem, message)) = self.rename_fault(kind, from, to) {
-            return Err(Problem::error(problem, &Path::default(), message).into());
+            return Err(ContentError::of(Problem::error(problem, &Path::default(), message)));
         }
         self.each_name(kind, |_, name| {
             if let Some(rest) = remainder(kind, name, from) {

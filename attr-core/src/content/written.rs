@@ -40,7 +40,7 @@ impl Written {
     pub(crate) fn content(content: &Content) -> Result<Entries, ContentError> {
         match Self::of(&mut content.clone(), 0) {
             Some(Self::Record { fields, .. }) => Ok(fields),
-            _ => Err(Problem::error(ProblemKind::Limit, &Path::default(), too_deep()).into()),
+            _ => Err(ContentError::of(Problem::error(ProblemKind::Limit, &Path::default(), too_deep()))),
         }
     }
 

@@ -2,7 +2,9 @@
 
 use core::{error::Error, fmt};
 
-use super::{ContextField, reader::MAX_DEPTH};
+use super::ContextField;
+
+pub(super) const MAX_DEPTH: usize = 64;
 
 /// Why a context could not be encoded or decoded. The call changed nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -26,6 +26,7 @@ pub struct ContextField {
 
 impl ContextField {
     /// The cap on a list's or map's entries, and on a string's bytes, where `max_len` gives none.
+    #[doc(hidden)]
     pub const DEFAULT_MAX_LEN: usize = 256;
 
     /// The field's name, without any `r#`.

@@ -11,9 +11,7 @@ use serde::{
     de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor},
 };
 
-use super::{ContextFault, ContextField};
-
-pub(super) const MAX_DEPTH: usize = 64;
+use super::{ContextFault, ContextField, error::MAX_DEPTH};
 
 /// What one field's value may hold.
 #[derive(Clone, Copy, Debug)]

@@ -42,7 +42,7 @@ const HEARTBEAT: u64 = 100_000_000;
 /// Something that happened to a client, rather than in its world.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Notice<K> {
+pub enum ClientNotice<K> {
     /// It passed the handshake, and has the world.
     Joined,
     /// It now owns this actor.
@@ -104,7 +104,7 @@ pub struct Client<K: AttributeType, C: EffectContext = ()> {
     verdicts: u32,
     ledger: Ledger,
     teller: Teller<K, C>,
-    notices: VecDeque<Notice<K>>,
+    notices: VecDeque<ClientNotice<K>>,
     closed: Option<Closed>,
     owes_farewell: bool,
     /// The client's own clock at its last message.
@@ -189,8 +189,8 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
     }
 
     /// As [`World::drain_events`]. Each event comes once, whether it was predicted or not.
-    pub fn drain_events(&mut self) -> impl Iterator<Item = Event<K, C>> {
-        core::iter::from_fn(|| self.next_event())
+    pub fn drain_events(&mut self) -> impl ExactSizeIterator<Item = Event<K, C>> {
+        self.teller.events.drain(..)
     }
 
     /// As [`World::next_event`].
@@ -204,7 +204,7 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
     }
 
     /// Takes out the oldest notice. They pile up until they are taken.
-    pub fn next_notice(&mut self) -> Option<Notice<K>> {
+    pub fn next_notice(&mut self) -> Option<ClientNotice<K>> {
         self.notices.pop_front()
     }
 
@@ -213,7 +213,7 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
     ///
     /// # Errors
     /// Why it cannot start, as far as the client can tell; nothing is sent then. What only the
-    /// server can tell is `Ok`, and any refusal comes later, as a [`Notice`].
+    /// server can tell is `Ok`, and any refusal comes later, as a [`ClientNotice`].
     pub fn cast(&mut self, ability: AbilityId, aim: impl Into<Aim<K, C>>) -> Result<(), Refusal<K>> {
         self.request(Command::Cast, ability, aim.into().0)
     }
@@ -343,7 +343,7 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
     pub(super) fn close(&mut self, reason: Closed, tells_server: bool) {
         if self.closed.is_none() {
             (self.closed, self.owes_farewell) = (Some(reason), tells_server);
-            self.notices.push_back(Notice::Closed(reason));
+            self.notices.push_back(ClientNotice::Closed(reason));
         }
     }
 }

@@ -42,17 +42,33 @@ impl Command {
 
 /// A client's request, for the game to check before it is carried out.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Request<K: AttributeType, C = ()> {
-    /// Who asks. It owns the caster.
-    pub client: ClientId,
-    /// What it asks for.
-    pub command: Command,
-    /// The ability.
-    pub ability: AbilityId,
+    pub(super) client: ClientId,
+    pub(super) command: Command,
+    pub(super) ability: AbilityId,
     /// Its targets, origin, point, `given` numbers and context, which are only the client's claims.
     /// The game may change them.
     pub aim: Cause<K, C>,
+}
+
+impl<K: AttributeType, C> Request<K, C> {
+    /// Who asks. It owns the caster.
+    #[must_use]
+    pub fn client(&self) -> ClientId {
+        self.client
+    }
+
+    /// What it asks for.
+    #[must_use]
+    pub fn command(&self) -> Command {
+        self.command
+    }
+
+    /// The ability.
+    #[must_use]
+    pub fn ability(&self) -> AbilityId {
+        self.ability
+    }
 }
 
 /// A request as it is sent.

@@ -109,7 +109,12 @@ impl Secrets {
             Variable::Context(field) => C::FIELDS[field].is_local() || self.context.contains(&field),
             Variable::Given(name) => self.given.iter().any(|given| given == name),
             Variable::Hit(_) => self.captured_hits,
-            Variable::Level | Variable::Stacks | Variable::Held | Variable::Combo | Variable::Chain => false,
+            Variable::Level
+            | Variable::Stacks
+            | Variable::Held
+            | Variable::Combo
+            | Variable::Chain
+            | Variable::Distance => false,
         })
     }
 

@@ -16,30 +16,17 @@ use core::fmt;
 use gallery::Gallery;
 use news::News;
 use peer::{Peer, Sight};
-use serde::{Deserialize, Serialize};
 
-use super::{Closed, NetError, Settings, protocol::Fingerprint, secrets::Shelf};
+use super::{ClientId, Closed, NetError, Settings, protocol::Fingerprint, secrets::Shelf};
 use crate::{
     AttributeType, EffectContext,
     world::{ActorId, Rules, Topic, World},
 };
 
-/// A client, by a number of the game's or the transport's choosing. A player who comes back under
-/// the same one owns the same actors.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct ClientId(pub u64);
-
-impl fmt::Display for ClientId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "client {}", self.0)
-    }
-}
-
 /// Something that happened to a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum ServerEvent {
+pub enum ServerNotice {
     /// It passed the handshake. The next [`send`](Server::send) gives it the world, so this is the
     /// time to say what it owns and sees.
     Joined(ClientId),
@@ -62,7 +49,7 @@ pub struct Server<K: AttributeType, C: EffectContext = ()> {
     token: Arc<()>,
     owners: BTreeMap<ActorId, ClientId>,
     peers: BTreeMap<ClientId, Peer<K, C>>,
-    events: VecDeque<ServerEvent>,
+    events: VecDeque<ServerNotice>,
     /// Those that have yet to be told why they were closed.
     farewells: Vec<(ClientId, Closed)>,
     /// Actors whose keys nobody is left to release.
@@ -109,7 +96,7 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
 
     pub(super) fn close(&mut self, client: ClientId, reason: Closed) {
         if self.peers.remove(&client).is_some() {
-            self.events.push_back(ServerEvent::Left(client, reason));
+            self.events.push_back(ServerNotice::Left(client, reason));
             self.farewells.push((client, reason));
             self.abandoned
                 .extend(self.owners.iter().filter(|(_, owner)| **owner == client).map(|(actor, _)| actor));
@@ -126,8 +113,8 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         self.peers.iter().filter(|(_, peer)| peer.has_joined()).map(|(&client, _)| client)
     }
 
-    /// Takes out the oldest event. They pile up until they are taken.
-    pub fn next_event(&mut self) -> Option<ServerEvent> {
+    /// Takes out the oldest notice. They pile up until they are taken.
+    pub fn next_notice(&mut self) -> Option<ServerNotice> {
         self.events.pop_front()
     }
 

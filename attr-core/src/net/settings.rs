@@ -1,5 +1,6 @@
 //! Limits and choices.
 
+use alloc::vec::Vec;
 use core::time::Duration;
 
 use crate::world::Topic;
@@ -22,7 +23,7 @@ pub struct Settings {
     /// The bytes that a client may leave unacknowledged. 4 MiB by default.
     pub max_backlog: usize,
     /// The events that a client is sent of actors that it does not own. All by default.
-    pub topics: &'static [Topic],
+    pub topics: Vec<Topic>,
     /// The most actors that the server's world may ever hold at once, which bounds what a server
     /// can make a client allocate. 65,536 by default.
     pub max_actors: u32,
@@ -38,7 +39,7 @@ impl Default for Settings {
             requests_per_second: 240,
             timeout: Duration::from_secs(10),
             max_backlog: 4 << 20,
-            topics: Topic::ALL,
+            topics: Topic::ALL.to_vec(),
             max_actors: 1 << 16,
             follows_reloads: true,
         }

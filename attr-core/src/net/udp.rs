@@ -9,6 +9,7 @@ mod host;
 use std::{
     error::Error,
     fmt, io,
+    string::{String, ToString},
     time::{Duration, SystemTime},
     vec,
 };
@@ -16,12 +17,18 @@ use std::{
 pub use guest::Guest;
 pub use host::{Host, HostConfig};
 use renet::{ChannelConfig, ConnectionConfig, SendType};
+use renet_netcode::NetcodeTransportError;
 
+use super::NetError;
+
+/// `renet_netcode` takes no more.
+const MOST_CLIENTS: usize = 1024;
 /// Differences between builds are left to the handshake, which can say what they are.
 const NETCODE_PROTOCOL: u64 = u64::from_le_bytes(*b"attr-udp");
 
 /// How one of the game's own messages travels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Channel {
     /// It arrives once, and in order with the game's other reliable messages.
     Reliable,
@@ -92,7 +99,7 @@ impl Key {
             &self.0,
         );
         let mut bytes = vec::Vec::new();
-        token.map_err(UdpError::other)?.write(&mut bytes)?;
+        token.map_err(UdpError::ticket)?.write(&mut bytes)?;
         Ok(bytes)
     }
 }
@@ -107,8 +114,14 @@ impl fmt::Debug for Key {
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum UdpError {
-    /// The socket failed, or a ticket or a setting is not valid.
+    /// The socket failed.
     Io(io::Error),
+    /// The bytes are no ticket, or one could not be made, for this reason.
+    BadTicket(String),
+    /// `max_clients` is not from 1 to 1,024.
+    MaxClients,
+    /// The host's message could not be read, which ended the connection.
+    BadMessage(NetError),
     /// The other end is not connected.
     NotConnected,
     /// The channel has no room for the message. Nothing was sent.
@@ -116,8 +129,12 @@ pub enum UdpError {
 }
 
 impl UdpError {
-    fn other(error: impl Into<std::boxed::Box<dyn Error + Send + Sync>>) -> Self {
-        Self::Io(io::Error::other(error))
+    fn ticket(why: impl fmt::Display) -> Self {
+        Self::BadTicket(why.to_string())
+    }
+
+    fn transport(error: NetcodeTransportError) -> Self {
+        Self::Io(if let NetcodeTransportError::IO(error) = error { error } else { io::Error::other(error) })
     }
 }
 
@@ -131,6 +148,9 @@ impl fmt::Display for UdpError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Io(error) => error.fmt(f),
+            Self::BadTicket(why) => write!(f, "the ticket cannot be used: {why}"),
+            Self::MaxClients => write!(f, "`max_clients` must be from 1 to {MOST_CLIENTS}"),
+            Self::BadMessage(error) => error.fmt(f),
             Self::NotConnected => f.write_str("the other end is not connected"),
             Self::Full => f.write_str("the channel has no room for the message"),
         }

@@ -17,7 +17,7 @@ pub enum AttributeError {
         /// The attribute's name.
         attribute: &'static str,
         /// The struct's name.
-        holder: &'static str,
+        struct_name: &'static str,
     },
     /// The field cannot hold the value.
     OutOfRange(RangeError),
@@ -55,7 +55,7 @@ pub enum AttributeError {
         /// What the pool holds above its minimum.
         available: f64,
     },
-    /// All 2^32 modifier handles have been issued, and none is ever reused.
+    /// All 2^32 − 1 modifier handles have been issued, and none is ever reused.
     OutOfHandles,
 }
 
@@ -63,7 +63,9 @@ impl fmt::Display for AttributeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Unknown(error) => error.fmt(f),
-            Self::Missing { attribute, holder } => write!(f, "{holder} has no attribute {attribute}"),
+            Self::Missing { attribute, struct_name } => {
+                write!(f, "{struct_name} has no attribute {attribute}")
+            }
             Self::OutOfRange(error) => error.fmt(f),
             Self::NotFinite { attribute } => write!(f, "{attribute} was given NaN or infinity"),
             Self::ModifierOnPool { attribute } => {

@@ -67,7 +67,7 @@ impl<K: AttributeType> Schema<K> {
     #[inline]
     pub(crate) fn require(&self, attribute: K) -> Result<&'static FieldInfo<K>, AttributeError> {
         self.field(attribute)
-            .ok_or_else(|| AttributeError::Missing { attribute: attribute.name(), holder: self.name })
+            .ok_or_else(|| AttributeError::Missing { attribute: attribute.name(), struct_name: self.name })
     }
 
     /// The place in [`fields`](Self::fields) of one of this table's fields.

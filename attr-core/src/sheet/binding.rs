@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::{
     bases::is_computed,
-    fault::{Fault, Notice},
+    fault::{Fault, Warning},
     layout::{Layout, Match, Slot, folded},
     probe::{self, Shape},
     problem::{Place, Report},
@@ -65,14 +65,14 @@ impl Binding {
                 None => {
                     let given = given.get_or_init(|| given_fields(table, layout));
                     let suggestion = layout.suggest(column.header, |slot| given.get(slot) == Some(&true));
-                    report.warn(place, Notice::IgnoredColumn { suggestion });
+                    report.warn(place, Warning::IgnoredColumn { suggestion });
                 }
             }
             if let Some(field) = slot.and_then(|slot| T::FIELDS.get(slot))
                 && is_computed(field)
                 && filled[index]
             {
-                report.warn(place, Notice::Computed(field.attribute().name()));
+                report.warn(place, Warning::Computed(field.attribute().name()));
             }
             binding.slots.push(slot);
         }

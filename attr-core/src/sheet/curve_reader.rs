@@ -7,7 +7,7 @@ use super::{
     bases::{self, is_computed},
     curves::{BySlot, Curve, Curves},
     delimited::Candidate,
-    fault::{Fault, Notice, excerpt},
+    fault::{Fault, Warning, excerpt},
     layout::{Layout, Slot, folded},
     number::{self, Convention, DecimalMark},
     problem::{Place, Report, Stop},
@@ -85,7 +85,7 @@ pub(super) fn read<T: AttributeData>(
         let found = level(column.header, convention);
         let is_label = [group_column, name_column].contains(&Some(index));
         if found.is_none() && !is_label && (filled[index] || !column.header.is_empty()) {
-            report.warn(table.header(index), Notice::IgnoredColumn { suggestion: None });
+            report.warn(table.header(index), Warning::IgnoredColumn { suggestion: None });
         }
         levels.push(
             found.and_then(|found| found.map_err(|fault| report.error(table.header(index), fault)).ok()),
@@ -106,17 +106,17 @@ pub(super) fn read<T: AttributeData>(
             let last = name.and_then(|name| name.rsplit('.').next());
             report.warn(
                 place,
-                Notice::IgnoredRow { suggestion: last.and_then(|name| layout.suggest(name, |_| false)) },
+                Warning::IgnoredRow { suggestion: last.and_then(|name| layout.suggest(name, |_| false)) },
             );
             continue;
         };
         let field = &T::FIELDS[slot];
         if is_computed(field) {
-            report.warn(place, Notice::Computed(field.attribute().name()));
+            report.warn(place, Warning::Computed(field.attribute().name()));
         }
         let Some(curve) = reader.curve(row, name.unwrap_or_default(), field, report) else { continue };
         if let (None, Some(above), false) = (group.or(own_group), above, has_warned) {
-            report.warn(place, Notice::GroupFromAbove(excerpt(above)));
+            report.warn(place, Warning::GroupFromAbove(excerpt(above)));
             has_warned = true;
         }
         let group = group.or(named_group).or(row.table);

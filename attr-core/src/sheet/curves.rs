@@ -10,7 +10,7 @@ use super::{
     bases::Given,
     binding::key_slot,
     cell::CellValue,
-    fault::{Fault, Notice},
+    fault::{Fault, Warning},
     layout::{Layout, Slot},
     number::Convention,
     problem::{Place, Problem, Report, SheetError, Stop},
@@ -70,7 +70,7 @@ pub struct Curves<T> {
     own: Arc<BySlot>,
     shared: Arc<BySlot>,
     groups: BTreeMap<Arc<str>, Self>,
-    pub(super) warnings: Vec<Problem<Notice>>,
+    pub(super) warnings: Vec<Problem<Warning>>,
     of: PhantomData<fn() -> T>,
 }
 
@@ -159,7 +159,7 @@ impl<T: AttributeData> Curves<T> {
 
     /// What was passed over or assumed in the file. A group has none of its own.
     #[must_use]
-    pub fn warnings(&self) -> &[Problem<Notice>] {
+    pub fn warnings(&self) -> &[Problem<Warning>] {
         &self.warnings
     }
 

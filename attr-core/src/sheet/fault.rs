@@ -202,7 +202,7 @@ impl Display for Fault {
 /// Something in a sheet that was passed over or assumed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Notice {
+pub enum Warning {
     /// The column matches no field, or is no level.
     #[non_exhaustive]
     IgnoredColumn {
@@ -241,7 +241,7 @@ pub enum Notice {
     More,
 }
 
-impl Display for Notice {
+impl Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::IgnoredColumn { suggestion } | Self::IgnoredRow { suggestion } => {

@@ -4,7 +4,7 @@ use alloc::{collections::BTreeMap, vec::Vec};
 
 use super::{
     binding::Binding,
-    fault::Notice,
+    fault::Warning,
     layout::folded,
     number::Convention,
     problem::{Place, Report},
@@ -55,10 +55,10 @@ pub(super) fn data_rows<'a>(
             }
         }
         if (is_total || STATISTICS.contains(&word.as_str())) && !rows.is_empty() {
-            report.warn(Place { row: Some(label), ..Place::line(row.line) }, Notice::LikeSummary);
+            report.warn(Place { row: Some(label), ..Place::line(row.line) }, Warning::LikeSummary);
         }
         if row.cells.first().and_then(|cell| cell.content.text()).is_some_and(is_commented_out) {
-            report.warn(Place { row: Some(label), ..Place::line(row.line) }, Notice::LikeComment);
+            report.warn(Place { row: Some(label), ..Place::line(row.line) }, Warning::LikeComment);
         }
         rows.push(row);
     }

@@ -4,7 +4,7 @@ use alloc::{vec, vec::Vec};
 use std::collections::HashMap;
 
 use super::{
-    fault::{Fault, Limit, Notice, excerpt},
+    fault::{Fault, Limit, Warning, excerpt},
     number::Convention,
     problem::{Place, Report, Stop},
     table::{Cell, Column, Content, Row, Table},
@@ -44,7 +44,7 @@ pub(super) fn table<'a>(
         found.skipped.clear();
     }
     for entry in found.skipped {
-        report.warn(Place::line(entry.line), Notice::SkippedLine(excerpt(&entry.key)));
+        report.warn(Place::line(entry.line), Warning::SkippedLine(excerpt(&entry.key)));
     }
     let table = Table {
         header_line: None,
@@ -140,7 +140,7 @@ impl<'a> Reader<'a, '_> {
         let Some(entries) = node.as_map() else {
             // A key beside the rows is a title or a version. Some tools leave `null` for an unused id.
             if key.is_some() || node.is_null() {
-                self.report.warn(Place::line(line), Notice::SkippedLine(excerpt(key.unwrap_or("null"))));
+                self.report.warn(Place::line(line), Warning::SkippedLine(excerpt(key.unwrap_or("null"))));
             } else {
                 self.report.error(Place::line(line), Fault::NotARow);
             }

@@ -3,13 +3,13 @@
 use alloc::{format, string::String, vec::Vec};
 use std::path::Path;
 
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
     curve_reader,
     curves::Curves,
     delimited::{Candidate, Grid},
-    fault::{Fault, Notice},
+    fault::{Fault, Warning},
     layout::Layout,
     nested,
     number::DecimalMark,
@@ -26,7 +26,10 @@ use crate::{
 const WORKBOOK_EXTENSIONS: [&str; 6] = ["xlsx", "xlsm", "xlsb", "xls", "ods", "numbers"];
 
 /// Settles what a file leaves open. Most files need none of it: see [`load`](super::load).
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+///
+/// With serde it is a map of `decimal_mark`, `key` and `table`, each optional.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Options {
     decimal_mark: Option<DecimalMark>,
     key: Option<String>,
@@ -75,14 +78,14 @@ impl Options {
         path: impl AsRef<Path>,
     ) -> Result<Sheet<T>, SheetError> {
         let (name, bytes) = read(path.as_ref())?;
-        self.rows_from_bytes(&name, &bytes)
+        self.from_bytes(&name, &bytes)
     }
 
     /// As [`sheet::from_bytes`](super::from_bytes).
     ///
     /// # Errors
     /// Lists every [`Fault`] in the file.
-    pub fn rows_from_bytes<T: AttributeData + DeserializeOwned>(
+    pub fn from_bytes<T: AttributeData + DeserializeOwned>(
         &self,
         name: &str,
         bytes: &[u8],
@@ -151,7 +154,7 @@ impl Options {
         }
         let decoded = document::decode(bytes).map_err(|error| report.stop_at(error))?;
         if decoded.legacy {
-            report.warn(whole_file, Notice::LegacyEncoding);
+            report.warn(whole_file, Warning::LegacyEncoding);
         }
         let (document, grid);
         let table = if let Some(format) = Format::of(name) {
@@ -170,7 +173,7 @@ impl Options {
             grid.table(report)
         };
         if table.rows.is_empty() && report.is_clean() {
-            report.warn(whole_file, Notice::NoRows);
+            report.warn(whole_file, Warning::NoRows);
         }
         read(&table, report)
     }

@@ -3,10 +3,10 @@
 use alloc::{string::String, sync::Arc, vec::Vec};
 use core::fmt::{self, Display};
 
-use super::fault::{Fault, Limit, Notice, excerpt};
+use super::fault::{Fault, Limit, Warning, excerpt};
 use crate::document;
 
-/// A [`Fault`] or a [`Notice`], and where it is.
+/// A [`Fault`] or a [`Warning`], and where it is.
 ///
 /// It prints as ``heroes.csv:14: CriticalRate is 1.5, above its maximum of 1 (row `Ada`, column E `Crit`)``.
 #[derive(Clone, Debug, PartialEq)]
@@ -88,7 +88,7 @@ fn write_letters(f: &mut fmt::Formatter<'_>, number: u32) -> fmt::Result {
 #[derive(Clone, PartialEq)]
 pub struct SheetError {
     errors: Vec<Problem<Fault>>,
-    warnings: Vec<Problem<Notice>>,
+    warnings: Vec<Problem<Warning>>,
 }
 
 impl SheetError {
@@ -100,7 +100,7 @@ impl SheetError {
 
     /// The warnings, which may explain a fault: a misspelt header is both ignored and missing.
     #[must_use]
-    pub fn warnings(&self) -> &[Problem<Notice>] {
+    pub fn warnings(&self) -> &[Problem<Warning>] {
         &self.warnings
     }
 }
@@ -111,8 +111,8 @@ impl Display for SheetError {
             write!(f, "{}{error}", if index == 0 { "" } else { "\n" })?;
         }
         let lacks_column = self.errors.iter().any(|error| matches!(error.kind, Fault::MissingColumn(_)));
-        let is_typo = |warning: &&Problem<Notice>| {
-            lacks_column && matches!(warning.kind, Notice::IgnoredColumn { suggestion: Some(_) })
+        let is_typo = |warning: &&Problem<Warning>| {
+            lacks_column && matches!(warning.kind, Warning::IgnoredColumn { suggestion: Some(_) })
         };
         self.warnings.iter().filter(is_typo).try_for_each(|warning| write!(f, "\n{warning}"))
     }
@@ -151,7 +151,7 @@ pub(super) struct Stop;
 pub(super) struct Report {
     pub(super) file: Arc<str>,
     errors: Vec<Problem<Fault>>,
-    warnings: Vec<Problem<Notice>>,
+    warnings: Vec<Problem<Warning>>,
 }
 
 impl Report {
@@ -159,11 +159,11 @@ impl Report {
     pub(super) fn collect<R>(
         file: &str,
         read: impl FnOnce(&mut Self) -> Result<R, Stop>,
-    ) -> Result<(R, Vec<Problem<Notice>>), SheetError> {
+    ) -> Result<(R, Vec<Problem<Warning>>), SheetError> {
         let mut report = Self { file: file.into(), errors: Vec::new(), warnings: Vec::new() };
         let result = read(&mut report);
         let errors = listed(report.errors, Fault::PastLimit(Limit::Problems));
-        let warnings = listed(report.warnings, Notice::More);
+        let warnings = listed(report.warnings, Warning::More);
         match result {
             Ok(value) if errors.is_empty() => Ok((value, warnings)),
             _ => Err(SheetError { errors, warnings }),
@@ -174,14 +174,14 @@ impl Report {
         add(&mut self.errors, &self.file, place, fault);
     }
 
-    pub(super) fn warn(&mut self, place: Place<'_>, notice: Notice) {
+    pub(super) fn warn(&mut self, place: Place<'_>, notice: Warning) {
         add(&mut self.warnings, &self.file, place, notice);
     }
 
     /// Warns that the line with these cells was passed over.
     pub(super) fn skip<'a>(&mut self, line: u32, cells: impl IntoIterator<Item = &'a str>) {
         let words: Vec<&str> = cells.into_iter().filter(|cell| !cell.is_empty()).take(8).collect();
-        self.warn(Place::line(line), Notice::SkippedLine(excerpt(&words.join(", "))));
+        self.warn(Place::line(line), Warning::SkippedLine(excerpt(&words.join(", "))));
     }
 
     pub(super) fn stop(&mut self, place: Place<'_>, fault: Fault) -> Stop {

@@ -10,7 +10,7 @@ use super::{
     binding::Binding,
     cell::CellValue,
     delimited::Candidate,
-    fault::{Fault, Notice, excerpt},
+    fault::{Fault, Warning, excerpt},
     layout::{Layout, Match, Slot},
     margins,
     number::{Convention, DecimalMark},
@@ -209,7 +209,7 @@ impl<'a> Reader<'a, '_> {
         if self.binding.keys_are_unique {
             self.report.error(place, Fault::DuplicateRow { first_line });
         } else {
-            self.report.warn(place, Notice::RepeatedKey { first_line });
+            self.report.warn(place, Warning::RepeatedKey { first_line });
         }
     }
 }

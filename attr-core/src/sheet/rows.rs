@@ -3,7 +3,7 @@
 use alloc::{sync::Arc, vec::Vec};
 use std::collections::HashMap;
 
-use super::{fault::Notice, problem::Problem};
+use super::{fault::Warning, problem::Problem};
 
 /// The rows of a file, in its order. Every one is within its ranges.
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub struct Sheet<T> {
     pub(super) keys: Vec<Option<Arc<str>>>,
     /// The first row with each key.
     pub(super) index: HashMap<Arc<str>, usize>,
-    pub(super) warnings: Vec<Problem<Notice>>,
+    pub(super) warnings: Vec<Problem<Warning>>,
 }
 
 impl<T> Sheet<T> {
@@ -21,6 +21,11 @@ impl<T> Sheet<T> {
     #[must_use]
     pub fn rows(&self) -> &[T] {
         &self.rows
+    }
+
+    /// Every row, in order.
+    pub fn iter(&self) -> core::slice::Iter<'_, T> {
+        self.rows.iter()
     }
 
     /// Every row, by value.
@@ -45,7 +50,7 @@ impl<T> Sheet<T> {
 
     /// What was passed over or assumed, in the file's order.
     #[must_use]
-    pub fn warnings(&self) -> &[Problem<Notice>] {
+    pub fn warnings(&self) -> &[Problem<Warning>] {
         &self.warnings
     }
 }

@@ -3,7 +3,7 @@
 use alloc::{string::String, vec::Vec};
 
 use super::{
-    fault::{Fault, Notice, excerpt},
+    fault::{Fault, Warning, excerpt},
     number::{self, Convention, DecimalMark, Spelling},
     problem::{Place, Report},
 };
@@ -193,7 +193,7 @@ impl<'a> Table<'a> {
             let has_mark = text.contains(['.', ',']) || !text.is_ascii();
             let Some(mark) = has_mark.then(|| Spelling::new(text)?.evidence()).flatten() else { continue };
             if *seen.get_or_insert(mark) != mark {
-                report.warn(self.place(None, cell), Notice::MixedDecimalMarks(excerpt(text)));
+                report.warn(self.place(None, cell), Warning::MixedDecimalMarks(excerpt(text)));
                 return chosen.map_or(Convention::Unknown, Convention::Known);
             }
         }

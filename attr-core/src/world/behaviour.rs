@@ -11,7 +11,7 @@ use crate::{AttributeType, EffectContext};
 pub trait Behaviour<K: AttributeType, C: EffectContext = ()>: Send + Sync + 'static {
     /// Hears each event and cue of its effect, ability or launch, and of each hit and death that it
     /// had a say in, even if that topic is turned off. While its effect is active, it also hears of
-    /// the holder's values, depleted pools, tags and turns, once however many instances there are.
+    /// the holder's values, depleted pools, tags, turns and hits, once however many instances there are.
     ///
     /// It runs once the step that raised the event is complete, and before the next deadline.
     /// Events that it raises in turn are heard after it returns.

@@ -120,12 +120,12 @@ pub(crate) struct Book<K: AttributeType, C: EffectContext> {
 
 impl<K: AttributeType, C: EffectContext> Book<K, C> {
     pub(crate) fn new(code: Code<K, C>, content: Content) -> Result<Self, ContentError> {
-        code.check()?;
+        code.check().map_err(ContentError::of)?;
         let vocabulary = code.vocabulary();
         let linked = link(content, &vocabulary)?;
         if u16::try_from(linked.groups.len()).is_err() {
             let message = format!("there are more groups than the limit of {}", u16::MAX);
-            return Err(Problem::error(ProblemKind::Limit, &Path::default(), message).into());
+            return Err(ContentError::of(Problem::error(ProblemKind::Limit, &Path::default(), message)));
         }
         let content = &linked.content;
         let tags = Index::new("tag", linked.tags.iter().map(|tag| &tag.0));

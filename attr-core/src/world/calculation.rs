@@ -119,9 +119,11 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
     }
 
     /// Whether the hit has `tag`, or one beneath it.
-    #[must_use]
-    pub fn has_tag(&self, tag: &str) -> bool {
-        self.tags.iter().any(|known| known.matches(tag))
+    ///
+    /// # Errors
+    /// If the content does not declare it.
+    pub fn has_tag(&self, tag: &str) -> Result<bool, UnknownName> {
+        Ok(self.view.book.tag_named(tag)?.is_among(self.tags))
     }
 
     /// Adds a tag to the hit.

@@ -16,5 +16,5 @@ use super::{Wait, WorldError, time::Length};
 /// A wait that must not be 0.
 fn positive(wait: impl Into<Wait>, what: &'static str) -> Result<Length, WorldError> {
     let length = Length::from(wait.into());
-    if length.amount > 0 { Ok(length) } else { Err(WorldError::Zero(what)) }
+    if length.amount > 0 { Ok(length) } else { Err(WorldError::NotPositive(what)) }
 }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{
+    derived::Derived,
     ids::{AbilityId, ActorId, LaunchId, StatIndex, Team},
-    state::Derived,
 };
 use crate::{
     AttributeType, EffectContext,
@@ -243,6 +243,16 @@ impl<K: AttributeType, C: EffectContext> Cause<K, C> {
     #[must_use]
     pub fn targets(&self) -> &[ActorId] {
         &self.targets
+    }
+
+    /// Drops the targets that `keep` refuses.
+    pub fn retain_targets(&mut self, mut keep: impl FnMut(ActorId) -> bool) {
+        self.targets.retain(|target| keep(*target));
+    }
+
+    /// Each number that was [`given`](Self::given), to read or correct.
+    pub fn given_values_mut(&mut self) -> impl ExactSizeIterator<Item = (&str, &mut f64)> {
+        self.given.iter_mut().map(|(name, number)| (name.as_str(), number))
     }
 
     /// The number that was [`given`](Self::given) as `name`.

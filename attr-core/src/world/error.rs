@@ -27,13 +27,13 @@ pub enum WorldError {
     /// The rules do not know the struct with this name.
     Unregistered(&'static str),
     /// A formula reads `given.*` with this name, and the cause does not supply it.
-    MissingValue(Box<str>),
+    MissingGiven(Box<str>),
     /// This number is NaN or infinite.
     NotFinite(&'static str),
     /// This number is below 0.
     Negative(&'static str),
-    /// This wait or share is 0.
-    Zero(&'static str),
+    /// This wait or share is not above 0.
+    NotPositive(&'static str),
     /// The hit names no pool, and the content has no vital one.
     NoVitalPool,
     /// The actor has only this many slots.
@@ -46,8 +46,8 @@ pub enum WorldError {
     NotActive,
     /// The ability has no cooldown.
     NoCooldown,
-    /// This effect gives the ability, which goes only with it.
-    GivenBy(EffectId),
+    /// This effect grants the ability, which goes only with it.
+    GrantedBy(EffectId),
     /// The actor is alive.
     NotDead,
     /// A behaviour cannot end a turn or reload content.
@@ -69,17 +69,17 @@ impl fmt::Display for WorldError {
             Self::Unregistered(name) => {
                 write!(f, "the rules do not know {name}; add `.actor::<{name}>()` to their builder")
             }
-            Self::MissingValue(name) => missing_value(f, name),
+            Self::MissingGiven(name) => missing_given(f, name),
             Self::NotFinite(what) => write!(f, "the {what} is NaN or infinite"),
             Self::Negative(what) => write!(f, "the {what} is negative"),
-            Self::Zero(what) => write!(f, "the {what} must be more than 0"),
+            Self::NotPositive(what) => write!(f, "the {what} must be more than 0"),
             Self::NoVitalPool => f.write_str("the hit has no pool; name one, or set `combat.vital`"),
             Self::NoSuchSlot(slots) => write!(f, "an actor has {slots} slots, counted from 0"),
             Self::TurnUnderWay => f.write_str("the actor's last turn has not ended"),
             Self::NoTurn => f.write_str("the actor's turn has not begun"),
             Self::NotActive => f.write_str("the ability is not active"),
             Self::NoCooldown => f.write_str("the ability has no cooldown"),
-            Self::GivenBy(_) => f.write_str("an effect gives that ability; end the effect instead"),
+            Self::GrantedBy(_) => f.write_str("an effect grants that ability; end the effect instead"),
             Self::NotDead => f.write_str("the actor is not dead"),
             Self::InBehaviour => f.write_str("a behaviour cannot end a turn or reload content"),
             Self::Full => f.write_str("the world has no room for another actor"),
@@ -87,7 +87,7 @@ impl fmt::Display for WorldError {
     }
 }
 
-pub(super) fn missing_value(f: &mut fmt::Formatter<'_>, name: &str) -> fmt::Result {
+pub(super) fn missing_given(f: &mut fmt::Formatter<'_>, name: &str) -> fmt::Result {
     write!(f, "a formula reads `given.{name}`; supply it with `Cause::given(\"{name}\", …)`")
 }
 

@@ -67,6 +67,7 @@ pub enum EventKind<K: AttributeType> {
     /// The actor's turn ended, with all that was due then.
     TurnEnded,
     /// A value changed.
+    #[non_exhaustive]
     AttributeChanged {
         /// Which.
         attribute: K,
@@ -82,6 +83,7 @@ pub enum EventKind<K: AttributeType> {
     /// The actor had this tag, and has not.
     TagLost(TagName),
     /// Something happened to an effect.
+    #[non_exhaustive]
     Effect {
         /// The instance. That of an instant effect is stale from the start.
         id: EffectId,
@@ -91,6 +93,7 @@ pub enum EventKind<K: AttributeType> {
         moment: EffectMoment,
     },
     /// An effect was not applied.
+    #[non_exhaustive]
     EffectBlocked {
         /// Its definition.
         name: EffectName,
@@ -102,6 +105,7 @@ pub enum EventKind<K: AttributeType> {
     /// The actor was hit or healed.
     Hit(HitReport<K>),
     /// The actor died.
+    #[non_exhaustive]
     Died {
         /// The instigator of the last blow.
         killer: Option<ActorId>,
@@ -111,6 +115,7 @@ pub enum EventKind<K: AttributeType> {
     /// The actor came back to life.
     Revived,
     /// Something happened to an ability.
+    #[non_exhaustive]
     Ability {
         /// The instance.
         id: AbilityId,
@@ -120,6 +125,7 @@ pub enum EventKind<K: AttributeType> {
         moment: AbilityMoment<K>,
     },
     /// Something happened to a launch.
+    #[non_exhaustive]
     Launch {
         /// The launch. A delivery to the caster or to chosen targets only hits, and its id is stale.
         id: LaunchId,
@@ -141,6 +147,7 @@ pub enum EffectMoment {
     /// Another application joined it.
     Reapplied,
     /// It gained or lost stacks.
+    #[non_exhaustive]
     StacksChanged {
         /// How many it had.
         from: u32,

@@ -24,7 +24,8 @@ use crate::{AttributeType, EffectContext, content::Content};
 /// look-ahead and rollback. Two worlds are equal if their states are; their rules, and the events
 /// that wait in them, play no part in that.
 ///
-/// A call that returns an error has changed nothing.
+/// A call that returns an error has changed nothing, except that a key still goes down or up when its
+/// ability is refused.
 pub struct World<K: AttributeType, C: EffectContext = ()> {
     pub(crate) rules: Rules<K, C>,
     pub(crate) state: State<K, C>,
@@ -70,10 +71,11 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         Ok(self.operate(|engine| engine.relink(&old, &actors, &launches, OldTags::Complete)))
     }
 
-    /// Takes out the events that wait, oldest first. Those that the iterator does not reach stay.
+    /// Takes out the events that wait, oldest first. As with `Vec::drain`, those that the iterator
+    /// does not reach are dropped.
     #[inline]
-    pub fn drain_events(&mut self) -> impl Iterator<Item = Event<K, C>> {
-        core::iter::from_fn(|| self.log.events.pop_front())
+    pub fn drain_events(&mut self) -> impl ExactSizeIterator<Item = Event<K, C>> {
+        self.log.events.drain(..)
     }
 
     /// Takes out the oldest event. Unlike [`drain_events`](Self::drain_events), it leaves the world
@@ -103,7 +105,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     }
 
     /// The next random number, from 0 up to 1. A game that takes its own chances from here keeps
-    /// them in clones and saves.
+    /// them in clones and saves. A client's world, and a clone of it, has no random state and gives 0.
     pub fn random(&mut self) -> f64 {
         self.dice.roll().unwrap_or(0.0)
     }

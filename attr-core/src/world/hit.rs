@@ -108,7 +108,7 @@ impl<K: AttributeType> HitReport<K> {
         &self.tags
     }
 
-    /// Whether it has `tag`, or one beneath it.
+    /// Whether it has `tag`, or one beneath it. A report has no content to check the name against.
     #[must_use]
     pub fn has_tag(&self, tag: &str) -> bool {
         self.tags.iter().any(|known| known.matches(tag))

@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 use core::{error::Error, fmt};
 
-use super::{error::missing_value, ids::ActorId, time::Wait};
+use super::{error::missing_given, ids::ActorId, time::Wait};
 use crate::{AttributeType, content::TagName, schema::Brief};
 
 /// Why an ability cannot be cast.
@@ -50,12 +50,12 @@ pub enum Refusal<K> {
     NoTarget,
     /// It takes no more than this many targets.
     TooManyTargets(u32),
-    /// This target is gone, dead or on the wrong side.
+    /// This target is gone, dead, on the wrong side, or fails `affects_only`.
     BadTarget(ActorId),
     /// The point is farther from the origin than this.
     OutOfRange(f64),
     /// A formula reads `given.*` with this name, and the cause does not supply it.
-    MissingValue(Box<str>),
+    MissingGiven(Box<str>),
     /// The cause holds NaN or an infinity.
     NotFinite,
     /// The game's code forbade it.
@@ -77,6 +77,9 @@ impl<K: AttributeType> fmt::Display for Refusal<K> {
             Self::NotGranted => f.write_str("the ability is not granted"),
             Self::Passive => f.write_str("the ability is passive"),
             Self::Dead => f.write_str("the caster is dead"),
+            Self::OnCooldown(Wait::Turns(0)) => f.write_str("ready next turn"),
+            Self::OnCooldown(Wait::Turns(1)) => f.write_str("ready after 1 more turn"),
+            Self::OnCooldown(Wait::Turns(turns)) => write!(f, "ready after {turns} more turns"),
             Self::OnCooldown(left) => write!(f, "ready in {left}"),
             Self::InUse => f.write_str("already in use"),
             Self::MissingTag(tag) => write!(f, "needs {tag}"),
@@ -95,7 +98,7 @@ impl<K: AttributeType> fmt::Display for Refusal<K> {
             Self::TooManyTargets(limit) => write!(f, "takes at most {limit} targets"),
             Self::BadTarget(actor) => write!(f, "{actor} cannot be its target"),
             Self::OutOfRange(range) => write!(f, "out of its range of {}", Brief(*range)),
-            Self::MissingValue(name) => missing_value(f, name),
+            Self::MissingGiven(name) => missing_given(f, name),
             Self::NotFinite => f.write_str("its cause holds NaN or an infinity"),
             Self::Vetoed => f.write_str("the game forbids it"),
             Self::Undecided => f.write_str("only the server can tell"),

@@ -10,7 +10,6 @@ use super::{
 use crate::{
     AttributeData, AttributeType, EffectContext,
     content::{Content, ContentError, Problem, Vocabulary},
-    schema::Schema,
 };
 
 /// Content that has been checked against the game's structs, behaviours and context type.
@@ -59,12 +58,6 @@ impl<K: AttributeType, C: EffectContext> Rules<K, C> {
     #[must_use]
     pub fn vocabulary(&self) -> &Vocabulary {
         &self.0.vocabulary
-    }
-
-    /// The tables of the structs that actors can be spawned from.
-    #[must_use]
-    pub fn schemas(&self) -> &[&'static Schema<K>] {
-        &self.0.code.schemas
     }
 }
 

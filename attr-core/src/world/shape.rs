@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::cause::Point;
-use crate::content::Anchor;
+use super::cause::{Cause, Point};
+use crate::{AttributeType, content::Anchor};
 
 /// What the game must trace or move. Distances are in the game's own unit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,7 +52,7 @@ pub enum Shape {
     },
 }
 
-/// Where and how a launch met an actor. Pass `()`, a point, or build one.
+/// Where and how a launch met an actor, or stopped. Pass `()`, a point, or build one.
 #[derive(Clone, Debug)]
 pub struct Impact<C = ()> {
     pub(crate) point: Option<Point>,
@@ -72,10 +72,24 @@ impl<C> Impact<C> {
         Self { point: Some(point.into()), ..self }
     }
 
-    /// Gives this hit a context of its own.
+    /// Gives this hit a context of its own, in place of the launch's. To change one field, start from
+    /// a clone of [`LaunchRef::cause`](super::LaunchRef::cause)'s.
     #[must_use]
     pub fn context(self, context: C) -> Self {
         Self { context: Some(context), ..self }
+    }
+
+    pub(crate) fn is_finite(&self) -> bool {
+        self.point.is_none_or(Point::is_finite)
+    }
+
+    /// Makes a launch's cause that of this impact. The blow of an area comes from its centre.
+    pub(crate) fn mark<K: AttributeType>(self, shape: Shape, cause: &mut Cause<K, C>) {
+        if let Shape::Area { at: Anchor::Point, .. } = shape {
+            cause.origin = cause.point.or(cause.origin);
+        }
+        cause.point = self.point.or(cause.point);
+        self.context.into_iter().for_each(|context| cause.context = context);
     }
 }
 
@@ -99,6 +113,7 @@ impl<C, P: Into<Point>> From<P> for Impact<C> {
 
 /// What came of a reported hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Contact {
     /// The launch does not affect that actor, or has hit it already.
     Ignored,

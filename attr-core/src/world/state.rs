@@ -11,7 +11,6 @@ mod launch;
 mod tags;
 
 use alloc::{collections::VecDeque, vec::Vec};
-use core::ops::{Deref, DerefMut};
 
 pub use ability::Slot;
 pub(crate) use ability::{Active, Cast, Granted, Recharge, RechargeKey, Stage, StatTerm};
@@ -23,37 +22,12 @@ pub(crate) use launch::{Launch, LaunchBoost};
 pub(crate) use tags::{TagCount, TagCounts};
 
 use super::{
+    derived::Derived,
     ids::{AbilityId, ActorId, EffectId, LaunchId, Serial, Team},
     queue::{Due, Timer},
     time::{Moment, Now},
 };
 use crate::{AttributeType, content::Clock};
-
-/// Bookkeeping that follows from the rest of the state, and plays no part in comparing it.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Derived<T>(pub T);
-
-impl<T> PartialEq for Derived<T> {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl<T> Deref for Derived<T> {
-    type Target = T;
-
-    #[inline]
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
-impl<T> DerefMut for Derived<T> {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut T {
-        &mut self.0
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct State<K: AttributeType, C> {

@@ -15,6 +15,7 @@ pub(crate) const MILLISECOND: u64 = 1_000_000;
 /// A length of time, or a number of one actor's turns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Wait {
     /// Time on the world's clock.
     Time(Duration),

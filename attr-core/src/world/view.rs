@@ -109,7 +109,7 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
             return Err(WorldError::NotFinite(what));
         }
         if let Some(name) = needs.iter().find(|name| cause.given_value(name).is_none()) {
-            return Err(WorldError::MissingValue(name.clone()));
+            return Err(WorldError::MissingGiven(name.clone()));
         }
         self.capture_source(cause);
         cause.captured.target = None;
@@ -166,17 +166,17 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
         Some(self.state.actors.get(source.actor).map_or(source.team, |actor| actor.team))
     }
 
-    /// Whether a launch may hit `target` now.
+    /// Whether a launch may hit `target` now. A client that cannot tell says that it may.
     pub(crate) fn can_hit(self, launch: &Launch<K, C>, target: ActorId) -> bool {
         let earlier = launch.struck.iter().find(|&&(struck, _)| struck == target);
         let has_passed = |again: Moment| self.state.now(launch.caster).until(again).amount == 0;
         earlier.is_none_or(|(_, again)| again.is_some_and(has_passed))
-            && self.reaches(&self.book.ability(launch.def).1, &launch.cause, target)
+            && self.reaches(&self.book.ability(launch.def).1, &launch.cause, target) != Some(false)
     }
 
     /// Whether a delivery of `ability` may hit `target`.
-    pub(crate) fn reaches(self, ability: &Ability, cause: &Cause<K, C>, target: ActorId) -> bool {
-        let Some(actor) = self.state.actors.get(target) else { return false };
+    pub(crate) fn reaches(self, ability: &Ability, cause: &Cause<K, C>, target: ActorId) -> Option<bool> {
+        let Some(actor) = self.state.actors.get(target) else { return Some(false) };
         let side = if cause.instigator == Some(target) {
             Affects::Caster
         } else if self.team_of(cause).is_none_or(|team| self.state.is_hostile(team, actor.team)) {
@@ -184,7 +184,12 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
         } else {
             Affects::Friendly
         };
-        ability.affects.contains(&side) && (ability.affects_dead || !actor.is_dead())
+        let (reading, dice) = (self.reading(cause, Some(actor), 1), &mut { Dice::UNKNOWN });
+        Some(
+            ability.affects.contains(&side)
+                && (ability.affects_dead || !actor.is_dead())
+                && reading.holds(&ability.affects_only, Some(&actor.tags), dice)?,
+        )
     }
 }
 

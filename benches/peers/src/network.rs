@@ -147,7 +147,7 @@ impl Game {
         for ((client, ..), update) in self.clients.iter_mut().zip(&updates) {
             client.advance(TICK);
             client.receive(update).unwrap();
-            client.drain_events().for_each(drop);
+            _ = client.drain_events();
         }
         let (down, up) =
             (updates.iter().map(Vec::len).sum(), requests.iter().map(|request| request.1.len()).sum());
@@ -248,6 +248,6 @@ pub fn run(report: &mut Report) {
     sizes(report);
     let mut settings = Settings::default();
     fight("with every event", &settings, report);
-    settings.topics = &[Topic::Cues, Topic::Hits, Topic::Deaths];
+    settings.topics = vec![Topic::Cues, Topic::Hits, Topic::Deaths];
     fight("with others' cues, hits and deaths", &settings, report);
 }

@@ -180,7 +180,7 @@ impl Fight {
     }
 
     fn keep_score(&mut self, event: &Event<Stat>) {
-        if let EventKind::Died { killer } = event.kind
+        if let EventKind::Died { killer, .. } = event.kind
             && let Some(fallen) = self.scene.bodies.get_mut(&event.actor)
         {
             fallen.deaths += 1;

@@ -22,12 +22,13 @@ const MAX_LENGTH: usize = 1024;
 /// How deeply brackets, calls, signs and `not` may nest.
 const MAX_DEPTH: usize = 32;
 
-pub(super) const WORDS: [(&str, Variable<'static>); 11] = [
+pub(super) const WORDS: [(&str, Variable<'static>); 12] = [
     ("level", Variable::Level),
     ("stacks", Variable::Stacks),
     ("held", Variable::Held),
     ("combo", Variable::Combo),
     ("chain", Variable::Chain),
+    ("distance", Variable::Distance),
     ("hit.amount", Variable::Hit(HitNumber::Amount)),
     ("hit.requested", Variable::Hit(HitNumber::Requested)),
     ("hit.mitigated", Variable::Hit(HitNumber::Mitigated)),

@@ -57,7 +57,7 @@ impl Graph {
         match (path.key(0), path.key(2), path.key(4)) {
             ("effects", "boosts", "on_launch" | "on_hit") => None,
             ("effects", ..) => Some(names.effects.get(name)?.index()),
-            ("abilities", "stats" | "delivery" | "on_launch" | "on_hit", _) => {
+            ("abilities", "stats" | "delivery" | "affects_only" | "on_launch" | "on_hit" | "on_stop", _) => {
                 Some(self.effects + names.abilities.get(name)?.index())
             }
             ("abilities", ..) => Some(self.effects + self.abilities + names.abilities.get(name)?.index()),
@@ -106,7 +106,8 @@ impl Graph {
         if let Some((name, effect)) = content.effects.0.get(from) {
             always_applies(name, effect) && (list == "on_apply" || list == "on_tick" && effect.tick_on_apply)
         } else if let Some((_, ability)) = content.abilities.0.get(from - self.effects) {
-            list == "on_launch" || list == "on_hit" && ability.delivery == Delivery::Caster
+            matches!(list, "on_launch" | "on_stop")
+                || list == "on_hit" && ability.delivery == Delivery::Caster
         } else {
             false
         }

@@ -5,8 +5,8 @@ use core::any::Any;
 
 use super::{Linker, numbers::last_keys};
 use crate::content::{
-    Ability, Action, Change, Combat, Damage, Heal, LaunchOn, Lifetime, Name, Path, Problem, ProblemKind,
-    Segment, Share,
+    Ability, Action, Affects, Change, Combat, Damage, Heal, LaunchOn, Lifetime, Magnitude, Name, Path,
+    Problem, ProblemKind, Revive, Segment, Share, Who,
     part::{Field, Part, View},
     walk::{MAX_NESTING, too_deep},
 };
@@ -34,7 +34,8 @@ impl Linker<'_> {
                 ("effects", "ticks" | "on_expire") => "on an effect that lasts forever",
                 ("effects", "on_full_stacks") => "without `stacking`",
                 ("effects", _) => "without a `period` or `ticks`",
-                (_, "affects" | "affects_dead") => "when the `delivery` is \"self\"",
+                (_, "affects" | "affects_dead" | "affects_only") => "when the `delivery` is \"self\"",
+                (_, "on_stop") => "when the `delivery` is \"self\" or \"target\"",
                 ("abilities", _) if !applies("costs") => "on a passive ability",
                 ("abilities", "period") => "on an ability that ends at once; give it a `duration`",
                 ("abilities", "on_tick") => "without a `period`",
@@ -130,6 +131,41 @@ impl Linker<'_> {
         }
         if ability.affects.is_empty() {
             warn("affects", "it can hit nobody");
+        }
+        let hurts = |action: &Action| matches!(action, Action::Damage(Damage { to: Who::Target, .. }));
+        let helps = |action: &Action| {
+            matches!(
+                action,
+                Action::Heal(Heal { to: Who::Target, .. }) | Action::Revive(Revive { to: Who::Target, .. })
+            )
+        };
+        if !ability.reaches_others() {
+            if ability.on_hit.iter().any(hurts) {
+                warn("on_hit", "it damages its own caster; give it a `delivery`, or write `to = \"source\"`");
+            }
+            return;
+        }
+        if ability.affects == [Affects::Hostile]
+            && !ability.on_hit.is_empty()
+            && ability.on_hit.iter().all(helps)
+        {
+            warn(
+                "on_hit",
+                "it only helps, but hits only enemies; write `affects = [\"friendly\", \"self\"]`",
+            );
+        }
+        let reads_target = |amount: &Magnitude| amount.reads().target;
+        for (key, is_misread) in [
+            ("requires", ability.requires.test.iter().any(reads_target)),
+            ("stats", ability.stats.iter().any(|(_, amount)| reads_target(amount))),
+            ("costs", ability.costs.iter().any(|cost| reads_target(&cost.amount))),
+        ] {
+            if is_misread {
+                warn(
+                    key,
+                    "`target` is the caster here; write `source`, or read who is hit in `affects_only` or `on_hit`",
+                );
+            }
         }
     }
 

@@ -64,7 +64,7 @@ impl Scope for Site<'_, '_> {
     fn random(&mut self) -> Result<(), String> {
         let path = self.path;
         match (path.key(0), path.key(2), path.key(3), path.key(4)) {
-            ("abilities", "stats" | "costs" | "requires", ..)
+            ("abilities", "stats" | "costs" | "requires" | "affects_only", ..)
             | ("abilities", "cooldown", "charges", _)
             | ("effects", "active_while" | "removed_when", ..)
             | ("effects", "modifiers", _, "when")

@@ -2,7 +2,7 @@
 
 use alloc::{vec, vec::Vec};
 
-use super::{Client, Known, Notice};
+use super::{Client, ClientNotice, Known};
 use crate::{
     AttributeType, EffectContext,
     net::{
@@ -75,7 +75,7 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
             let shelf = Shelf::of(&rules.0);
             let update = self.read_update(from.bytes, &rules.0, &shelf, flags, time)?;
             (self.world.rules, self.shelf) = (rules, shelf);
-            self.notices.push_back(Notice::Reloaded);
+            self.notices.push_back(ClientNotice::Reloaded);
             self.take_in(update);
         }
         (self.next_update, self.received) =
@@ -176,7 +176,7 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
     fn take_in(&mut self, update: Update<K, C>) {
         let (is_fresh, is_paused) = (update.flags & flag::FRESH != 0, update.flags & flag::PAUSED != 0);
         let Some(since) = self.confirmed_time.replace(update.time) else {
-            self.notices.push_back(Notice::Joined);
+            self.notices.push_back(ClientNotice::Joined);
             return self.take_in(update);
         };
         // A reload keeps the clock. A loaded world may have another.
@@ -200,7 +200,7 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
             if let Some((_, reason)) = update.refusals.iter().find(|refusal| refusal.0 == number) {
                 self.ledger.refuse(number);
                 refused.push((ability, reason.clone()));
-                self.notices.push_back(Notice::Refused { command, ability, reason: reason.clone() });
+                self.notices.push_back(ClientNotice::Refused { command, ability, reason: reason.clone() });
             }
         }
 
@@ -230,7 +230,7 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
         self.ledger.expire(update.time, self.verdicts);
         for actor in self.teller.settle(&self.world, &changed, &refused, &mut self.ledger) {
             if owned_before.contains(&actor) && self.owns(actor) {
-                self.notices.push_back(Notice::Corrected(actor));
+                self.notices.push_back(ClientNotice::Corrected(actor));
             }
         }
     }
@@ -257,9 +257,10 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
         if after == before {
             return;
         }
-        self.notices.extend(before.iter().filter(|actor| !after.contains(actor)).copied().map(Notice::Lost));
         self.notices
-            .extend(after.iter().filter(|actor| !before.contains(actor)).copied().map(Notice::Gained));
+            .extend(before.iter().filter(|actor| !after.contains(actor)).copied().map(ClientNotice::Lost));
+        self.notices
+            .extend(after.iter().filter(|actor| !before.contains(actor)).copied().map(ClientNotice::Gained));
         let mut veiled = vec![false; K::COUNT];
         for actor in self.known.values().filter_map(|known| known.confirmed.as_ref()) {
             let schema = actor.attributes.schema();

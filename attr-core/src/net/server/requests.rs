@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::time::Duration;
 
-use super::{ClientId, Server, ServerEvent};
+use super::{ClientId, Server, ServerNotice};
 use crate::{
     AttributeType, EffectContext,
     content::Input,
@@ -64,7 +64,7 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         let peer = self.peer(client)?;
         (peer.content, peer.echo, peer.silence) =
             (Some(theirs.content), Some(now.wrapping_sub(clock).cast_signed()), 0);
-        self.events.push_back(ServerEvent::Joined(client));
+        self.events.push_back(ServerNotice::Joined(client));
         Ok(())
     }
 

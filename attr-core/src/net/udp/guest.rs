@@ -20,7 +20,8 @@ use crate::{
 /// A [`Client`], to which it derefs, on a UDP socket.
 ///
 /// Each frame: [`poll`](Self::poll), [`advance`](Client::advance), act on the player's input, and
-/// [`flush`](Self::flush). Dropping it disconnects.
+/// [`flush`](Self::flush). Dropping it disconnects. Leave the client's own `send` and `receive` to
+/// those two.
 pub struct Guest<K: AttributeType, C: EffectContext = ()> {
     client: Client<K, C>,
     renet: RenetClient,
@@ -47,9 +48,8 @@ impl<K: AttributeType, C: EffectContext> Guest<K, C> {
     /// # Errors
     /// If the bytes are no ticket, or no socket can be opened.
     pub fn join_with_ticket(client: Client<K, C>, mut ticket: &[u8]) -> Result<Self, UdpError> {
-        let bad = |why: &dyn fmt::Display| UdpError::other(std::format!("the ticket cannot be read: {why}"));
-        let connect_token = ConnectToken::read(&mut ticket).map_err(|error| bad(&error))?;
-        let host = connect_token.server_addresses[0].ok_or_else(|| bad(&"it names no host"))?;
+        let connect_token = ConnectToken::read(&mut ticket).map_err(UdpError::ticket)?;
+        let host = connect_token.server_addresses[0].ok_or_else(|| UdpError::ticket("it names no host"))?;
         Self::open(client, host, ClientAuthentication::Secure { connect_token })
     }
 
@@ -68,7 +68,7 @@ impl<K: AttributeType, C: EffectContext> Guest<K, C> {
         Ok(Self {
             client,
             renet: RenetClient::new(connection_config()),
-            transport: transport.map_err(UdpError::other)?,
+            transport: transport.map_err(UdpError::ticket)?,
         })
     }
 
@@ -91,7 +91,7 @@ impl<K: AttributeType, C: EffectContext> Guest<K, C> {
                 && self.client.closed().is_none()
             {
                 self.client.close(Closed::BadMessage, true);
-                return Err(UdpError::other(error));
+                return Err(UdpError::BadMessage(error));
             }
         }
         self.judge(outcome)

@@ -14,7 +14,8 @@ use renet::RenetServer;
 use renet_netcode::{NetcodeServerTransport, ServerAuthentication, ServerConfig};
 
 use super::{
-    CHANNELS, Channel, Key, NETCODE_PROTOCOL, REPLICATION, UdpError, connection_config, since_epoch,
+    CHANNELS, Channel, Key, MOST_CLIENTS, NETCODE_PROTOCOL, REPLICATION, UdpError, connection_config,
+    since_epoch,
 };
 use crate::{
     AttributeType, EffectContext,
@@ -24,8 +25,6 @@ use crate::{
 
 /// How long a closed connection is kept, so that the reason can reach its client.
 const LINGER: Duration = Duration::from_secs(1);
-/// `renet_netcode` takes no more.
-const MOST_CLIENTS: usize = 1024;
 
 /// Where a host listens, and whom it lets in.
 #[derive(Clone, Debug)]
@@ -53,8 +52,9 @@ impl Default for HostConfig {
 
 /// A [`Server`], to which it derefs, on a UDP socket.
 ///
-/// Each tick: [`poll`](Self::poll), take the server's events, [`advance`](Server::advance), play,
-/// and [`flush`](Self::flush). Dropping it disconnects every client.
+/// Each tick: [`poll`](Self::poll), take the server's notices, [`advance`](Server::advance), play,
+/// and [`flush`](Self::flush). Dropping it disconnects every client. Leave the server's own `send`
+/// and `receive` to those two.
 pub struct Host<K: AttributeType, C: EffectContext = ()> {
     server: Server<K, C>,
     renet: RenetServer,
@@ -71,7 +71,7 @@ impl<K: AttributeType, C: EffectContext> Host<K, C> {
     /// If the address cannot be bound, or `max_clients` is out of range.
     pub fn listen(world: &mut World<K, C>, config: HostConfig) -> Result<Self, UdpError> {
         if !(1..=MOST_CLIENTS).contains(&config.max_clients) {
-            return Err(UdpError::other(std::format!("`max_clients` must be from 1 to {MOST_CLIENTS}")));
+            return Err(UdpError::MaxClients);
         }
         let socket = UdpSocket::bind(config.address)?;
         let address = socket.local_addr()?;
@@ -106,7 +106,7 @@ impl<K: AttributeType, C: EffectContext> Host<K, C> {
     /// If the socket fails.
     pub fn poll(&mut self, world: &mut World<K, C>, elapsed: Duration) -> Result<(), UdpError> {
         self.renet.update(elapsed);
-        self.transport.update(elapsed, &mut self.renet).map_err(UdpError::other)?;
+        self.transport.update(elapsed, &mut self.renet).map_err(UdpError::transport)?;
         while let Some(event) = self.renet.get_event() {
             match event {
                 renet::ServerEvent::ClientConnected { client_id } => {

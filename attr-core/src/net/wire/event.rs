@@ -82,7 +82,7 @@ wire_enum!([K: AttributeType] AbilityMoment<K>, "event" {
 wire_enum!([K: AttributeType] Refusal<K>, "refusal" {
     0 => NotGranted, 1 => Passive, 2 => Dead, 3 => OnCooldown(wait), 4 => InUse, 5 => MissingTag(tag),
     6 => BlockedBy(tag), 7 => Requirement, 8 => CannotAfford { pool as Variant, cost, available }, 9 => NoTarget,
-    10 => TooManyTargets(limit), 11 => BadTarget(actor), 12 => OutOfRange(range), 13 => MissingValue(name),
+    10 => TooManyTargets(limit), 11 => BadTarget(actor), 12 => OutOfRange(range), 13 => MissingGiven(name),
     14 => NotFinite, 15 => Vetoed, 16 => Undecided, 17 => NotOwner, 18 => TooFast, 19 => Unsendable,
     20 => NoRoom { pool as Variant, cost, room },
 });

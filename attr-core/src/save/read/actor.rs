@@ -34,7 +34,7 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
         &mut self,
         saved: &saved::Actor,
     ) -> Result<(ReadActor, Actor<K, C>), RestoreError> {
-        let (old, id, holder) = (actor_id(saved.id), self.id(saved.id), saved.attributes.holder());
+        let (old, id, holder) = (actor_id(saved.id), self.id(saved.id), saved.attributes.struct_name());
         let schema =
             self.schema(holder).ok_or_else(|| RestoreError::UnknownStruct { name: holder.into() })?;
         let mut pools = Vec::new();

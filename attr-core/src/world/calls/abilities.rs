@@ -41,7 +41,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// If it has already been revoked, or an effect gives it.
     pub fn revoke(&mut self, ability: AbilityId) -> Result<(), WorldError> {
         if let Some(serial) = self.state.ability(ability).and_then(|granted| granted.giver) {
-            return Err(WorldError::GivenBy(EffectId { actor: ability.actor, serial }));
+            return Err(WorldError::GrantedBy(EffectId { actor: ability.actor, serial }));
         }
         self.operate(|engine| engine.revoke(ability)).ok_or(WorldError::StaleAbility(ability))
     }

@@ -93,7 +93,8 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
 
     /// An actor's attributes, to write: bases, modifiers and pools. Events, conditions and death
     /// follow when the guard is dropped. The modifiers that content's effects hold are theirs, and
-    /// are then put right.
+    /// are then put right. Assigning those of a struct that the rules do not know records a
+    /// [`Fault`](crate::world::Fault), since that actor could not be restored or replicated.
     ///
     /// # Errors
     /// If the id is stale.
@@ -206,7 +207,11 @@ impl<K: AttributeType, C: EffectContext> Drop for AttributesMut<'_, K, C> {
     fn drop(&mut self) {
         let id = self.actor;
         let has_meddled = self.digest_of_effects() != self.held;
+        let schema = self.schema();
         self.world.operate(|engine| {
+            if !engine.book.code.knows(schema) {
+                engine.fault(id, WorldError::Unregistered(schema.name()));
+            }
             if has_meddled {
                 engine.hold_all_again(id);
             }

@@ -54,7 +54,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         } else if !share.is_finite() {
             return Err(WorldError::NotFinite("share"));
         } else if share <= 0.0 {
-            return Err(WorldError::Zero("share"));
+            return Err(WorldError::NotPositive("share"));
         }
         self.operate(|engine| engine.revive(actor, share, &engine.book.blank));
         Ok(())

@@ -55,7 +55,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         let impact = impact.into();
         self.launch(launch)?;
         self.view().actor(target)?;
-        if impact.point.is_some_and(|point| !point.is_finite()) {
+        if !impact.is_finite() {
             return Err(WorldError::NotFinite("point"));
         }
         match self.operate(|engine| engine.report_hit(launch, target, impact)) {
@@ -64,13 +64,17 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         }
     }
 
-    /// Ends a launch, at its range or at a wall. The world ends a projectile, ray or brief area
-    /// that the game forgets, one second late.
+    /// Ends a launch at its range or at a wall, and runs its `on_stop` there. The world ends a
+    /// projectile, ray or brief area that the game forgets one second late, at the point of its aim.
     ///
     /// # Errors
-    /// If it has already ended.
-    pub fn end_launch(&mut self, launch: LaunchId) -> Result<(), WorldError> {
+    /// If it has already ended, or the point is not finite.
+    pub fn end_launch(&mut self, launch: LaunchId, impact: impl Into<Impact<C>>) -> Result<(), WorldError> {
+        let impact = impact.into();
         self.launch(launch)?;
-        self.operate(|engine| engine.end_launch(launch)).ok_or(WorldError::StaleLaunch(launch))
+        if !impact.is_finite() {
+            return Err(WorldError::NotFinite("point"));
+        }
+        self.operate(|engine| engine.stop_launch(launch, impact)).ok_or(WorldError::StaleLaunch(launch))
     }
 }

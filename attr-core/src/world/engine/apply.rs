@@ -22,6 +22,7 @@ use crate::{
 
 /// What came of applying an effect.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Applied {
     /// A new instance began. An instant effect is over already, so its id is stale.
     New(EffectId),

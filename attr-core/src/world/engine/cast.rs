@@ -232,7 +232,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let caster = view.state.actors.get(id.actor)?;
         if let (LaunchOn::Tick, Delivery::Target(_), [first, ..]) =
             (ability.launches, &ability.delivery, cause.targets())
-            && !cause.targets.iter().any(|&target| view.reaches(ability, &cause, target))
+            && cause.targets.iter().all(|&target| view.reaches(ability, &cause, target) == Some(false))
         {
             return self.end_cast(id, CastEnd::Failed(Refusal::BadTarget(*first)));
         }

@@ -21,12 +21,14 @@ use crate::{
         shape::{Contact, Impact, Shape},
         state::{Launch, LaunchBoost},
         time::{Length, MILLISECOND},
-        view::Reading,
+        view::{Reading, is_authority},
     },
 };
 
 /// The most projectiles in one volley.
 const MAX_PROJECTILES: u32 = 1024;
+/// The most launches in a world at once. Those that start one another as they stop need no game.
+const MAX_LAUNCHES: usize = 100_000;
 /// The most launches that can lead to one another.
 const MAX_CHAIN: u32 = 32;
 /// How long past its time a launch waits for the game to end it.
@@ -198,7 +200,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 let count = self
                     .read(&Scope::new(cause, Some(caster)), |at, dice| at.count(&targeted.count, 1, dice))?;
                 for &target in cause.targets.iter().take(count as usize) {
-                    if self.view().reaches(ability, cause, target) {
+                    if self.view().reaches(ability, cause, target)? {
                         self.land(id, def, cause, &boosts, target);
                     }
                 }
@@ -227,6 +229,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let actor = self.state.actors.get(caster);
         let is_dash = matches!(plan.shape, Shape::Dash { .. });
         if (is_dash && actor?.is_dead()) || (plan.lasts.clock == Clock::Turns && actor.is_none()) {
+            return None;
+        } else if self.state.launches.len() >= MAX_LAUNCHES {
+            self.run_away(caster);
             return None;
         }
         let (id, now) = (LaunchId(self.state.next_serial()), self.state.now(caster));
@@ -304,15 +309,30 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         launch.hits_left = launch.hits_left.map(|left| left.saturating_sub(1));
         let (is_spent, boosts, parent) =
             (launch.hits_left == Some(0), launch.boosts.clone(), Arc::clone(&launch.cause));
+        let (point, shape) = (impact.point, launch.shape);
         let cause = self.derive(&parent, |_, cause| {
-            (cause.point, cause.targets) = (impact.point.or(cause.point), [target].into_iter().collect());
-            impact.context.into_iter().for_each(|context| cause.context = context);
+            impact.mark(shape, cause);
+            cause.targets = [target].into_iter().collect();
         });
         self.land(id, def, &cause, &boosts, target);
         if is_spent {
-            self.end_launch(id);
+            self.stop_launch(id, Impact { point, context: None });
         }
         Some(Contact::Struck)
+    }
+
+    /// Ends a launch that has run its course. Only the server knows where that is.
+    pub(crate) fn stop_launch(&mut self, id: LaunchId, impact: Impact<C>) -> Option<()> {
+        let launch = self.state.launch(id)?;
+        let (ability, caster, shape) = (&self.book.ability(launch.def).1, launch.caster, launch.shape);
+        let parent =
+            (is_authority(*self.dice) && !ability.on_stop.is_empty()).then(|| Arc::clone(&launch.cause));
+        self.end_launch(id)?;
+        if let Some(parent) = parent {
+            let cause = self.derive(&parent, |_, cause| impact.mark(shape, cause));
+            self.run(&ability.on_stop, &ability_scope(ability, &cause, caster));
+        }
+        Some(())
     }
 
     pub(crate) fn end_launch(&mut self, id: LaunchId) -> Option<()> {

@@ -35,7 +35,15 @@ pub enum Loss {
     /// A tag that the game added is no longer declared.
     Tag(ActorId, Name),
     /// The base or modifiers that the game gave a stat which its ability no longer declares.
-    Stat(ActorId, Name),
+    #[non_exhaustive]
+    Stat {
+        /// Who has the ability.
+        actor: ActorId,
+        /// The ability's definition.
+        ability: Name,
+        /// The stat.
+        stat: Name,
+    },
     /// A running cooldown of a group or an ability that is no longer defined.
     Cooldown(ActorId, Name),
     /// The slot with this number, which was filled or bound, is past the last one.
@@ -60,8 +68,8 @@ impl fmt::Display for Loss {
                 write!(f, "a launch of {actor} lost a boost from `{name}`, which no longer gives it")
             }
             Self::Tag(actor, name) => write!(f, "{actor} lost the tag `{name}`, which is no longer declared"),
-            Self::Stat(actor, name) => {
-                write!(f, "{actor} lost changes to `{name}`, a stat that its ability no longer has")
+            Self::Stat { actor, ability, stat } => {
+                write!(f, "{actor} lost changes to `{stat}`, a stat that `{ability}` no longer has")
             }
             Self::Cooldown(actor, name) => {
                 write!(f, "{actor} lost the cooldown of `{name}`, which no longer exists")

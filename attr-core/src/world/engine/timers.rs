@@ -10,6 +10,7 @@ use crate::{
         event::EffectMoment,
         ids::{AbilityId, EffectId, LaunchId},
         queue::{Due, Timer},
+        shape::Impact,
         state::{Granted, LiveEffect, Stage},
         time::{Moment, Ticker},
     },
@@ -28,7 +29,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             }
             Due::LaunchEnd => {
                 self.state.launch(launch).filter(|launch| launch.ends == moment)?;
-                self.end_launch(launch);
+                self.stop_launch(launch, Impact::new());
             }
             _ if self.own(actor).is_none() => return None,
             Due::Expiry => self.expire(effect, moment)?,

@@ -4,7 +4,8 @@ use core::{fmt, ops::Deref};
 
 use super::{AbilityRef, ActorExplanation, EffectRef};
 use crate::{
-    AttributeType, Attributes, EffectContext,
+    AttributeError, AttributeType, Attributes, EffectContext,
+    attributes::{Batch, Preview},
     content::{TagName, Who},
     schema::{FieldInfo, Replicate, UnknownName},
     world::{
@@ -182,6 +183,17 @@ impl<'a, K: AttributeType, C: EffectContext> ActorRef<'a, K, C> {
     #[must_use]
     pub fn explain(self, attribute: K) -> ActorExplanation<'a, K, C> {
         ActorExplanation { actor: self, steps: self.actor.attributes.explain(attribute) }
+    }
+
+    /// As [`Attributes::preview`], with a result that may outlive this view.
+    ///
+    /// # Errors
+    /// Whatever `write` returns.
+    pub fn preview<R>(
+        self,
+        write: impl FnOnce(&mut Batch<'_, K>) -> Result<R, AttributeError>,
+    ) -> Result<Preview<'a, K>, AttributeError> {
+        self.attributes().preview(write)
     }
 
     /// Its attributes as they would be if it dealt a hit with `hit_tags` to someone with

@@ -5,6 +5,7 @@ use core::fmt;
 use crate::{
     AttributeType, EffectContext,
     content::Ability,
+    schema::UnknownName,
     world::{ActorId, Cause, LaunchId, Shape, Wait, state::Launch, view::View},
 };
 
@@ -63,10 +64,13 @@ impl<'a, K: AttributeType, C: EffectContext> LaunchRef<'a, K, C> {
         self.view.state.now(self.launch.caster).until(self.launch.ends).into()
     }
 
-    /// One of the ability's stats, as it was at the launch.
-    #[must_use]
-    pub fn stat(self, name: &str) -> Option<f64> {
-        self.launch.cause.stat(self.view.book.stat_named(self.launch.def, name).ok()?)
+    /// One of the ability's stats, as it was at the launch. On a client, one that it was not sent is NaN.
+    ///
+    /// # Errors
+    /// If the ability does not declare the stat.
+    pub fn stat(self, name: &str) -> Result<f64, UnknownName> {
+        let absent = if self.view.state.veiled.is_empty() { 0.0 } else { f64::NAN };
+        Ok(self.launch.cause.stat(self.view.book.stat_named(self.launch.def, name)?).unwrap_or(absent))
     }
 
     /// Whether reporting a hit on `target` now would count. Use it to pick the next target of a chain.

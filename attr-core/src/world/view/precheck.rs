@@ -148,10 +148,11 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
                 return Err(Refusal::NoTarget);
             } else if cause.targets.len() > limit as usize {
                 return Err(Refusal::TooManyTargets(limit));
-            } else if let Some(&bad) =
-                cause.targets.iter().find(|&&target| !self.reaches(ability, cause, target))
-            {
-                return Err(Refusal::BadTarget(bad));
+            }
+            for &target in &cause.targets {
+                if !known(self.reaches(ability, cause, target))? {
+                    return Err(Refusal::BadTarget(target));
+                }
             }
         }
         if let Delivery::Target(Targeted { range: Some(range), .. })
@@ -172,7 +173,7 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
     pub(crate) fn check_cause(self, granted: &Granted<K, C>, cause: &Cause<K, C>) -> Verdict<K> {
         let needs = &self.book.linked.ability_needs[granted.def.get()];
         if let Some(name) = needs.iter().find(|name| cause.given_value(name).is_none()) {
-            return Err(Refusal::MissingValue(name.clone()));
+            return Err(Refusal::MissingGiven(name.clone()));
         }
         not_finite(cause).map_or(Ok(()), |_| Err(Refusal::NotFinite))
     }

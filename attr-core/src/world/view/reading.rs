@@ -144,6 +144,7 @@ impl<K: AttributeType, C: EffectContext> Inputs for Evaluation<'_, K, C> {
             Variable::Held => cause.captured.held,
             Variable::Combo => cause.captured.combo.into(),
             Variable::Chain => cause.captured.chain.into(),
+            Variable::Distance => cause.origin.zip(cause.point).map_or(0.0, |(from, to)| from.distance(to)),
         };
         self.is_known &= !number.is_nan();
         number

@@ -13,8 +13,8 @@ const NARROWEST: f32 = 52.0;
 const ROOM_FOR_BUTTONS: f32 = 116.0;
 
 /// The variables of formulas that need no name of the game's.
-const WORDS: [&str; 8] =
-    ["level", "stacks", "held", "combo", "chain", "hit.amount", "hit.dealt", "random(0.9, 1.1)"];
+const WORDS: [&str; 9] =
+    ["level", "stacks", "held", "combo", "chain", "distance", "hit.amount", "hit.dealt", "random(0.9, 1.1)"];
 
 impl Form<'_> {
     pub(super) fn magnitude(&mut self, ui: &mut Ui, magnitude: &mut Magnitude) {

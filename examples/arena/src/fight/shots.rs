@@ -32,7 +32,7 @@ pub(super) fn step(world: &mut World<Stat>, scene: &mut Scene) -> Result<(), Wor
     for shot in shots.iter_mut().filter(|shot| shot.ended_at.is_none()) {
         let is_spent = world.launch(shot.launch).is_ok() && fly(shot, world, bodies)?;
         if is_spent && world.launch(shot.launch).is_ok() {
-            world.end_launch(shot.launch)?;
+            world.end_launch(shot.launch, [shot.position.x, shot.position.y])?;
         }
         shot.ended_at = world.launch(shot.launch).is_err().then_some(now);
     }

@@ -7,7 +7,7 @@ use std::{
 
 use attr_core::{
     net::{
-        Client, ClientId, Closed, Command, Notice, Settings,
+        Client, ClientId, ClientNotice, Closed, Command, Settings,
         udp::{self, Channel},
     },
     prelude::*,
@@ -62,7 +62,7 @@ impl Guest {
             match postcard::from_bytes(&bytes).map_err(|_| "the host runs another version of the arena")? {
                 ToGuest::Scene(scene) if scene.time > self.scene.time => self.scene = scene.into_owned(),
                 ToGuest::Scene(_) => {}
-                ToGuest::Notice(notice) => self.notices.push(notice),
+                ToGuest::ClientNotice(notice) => self.notices.push(notice),
             }
         }
         while let Some(notice) = self.client.next_notice() {
@@ -77,11 +77,11 @@ impl Guest {
         }
     }
 
-    fn describe(&self, notice: &Notice<Stat>) -> Option<String> {
+    fn describe(&self, notice: &ClientNotice<Stat>) -> Option<String> {
         Some(match notice {
-            Notice::Joined => format!("Joined {}", self.address),
-            Notice::Reloaded => "The host changed the content".into(),
-            Notice::Refused { command: Command::Press | Command::Release, ability, reason, .. } => {
+            ClientNotice::Joined => format!("Joined {}", self.address),
+            ClientNotice::Reloaded => "The host changed the content".into(),
+            ClientNotice::Refused { command: Command::Press | Command::Release, ability, reason, .. } => {
                 format!("The host refused {}: {reason}", self.world().ability(*ability).ok()?.name())
             }
             _ => return None,

@@ -4,7 +4,7 @@ use std::{borrow::Cow, collections::BTreeMap, net::SocketAddr};
 
 use attr_core::{
     net::{
-        ClientId, ServerEvent,
+        ClientId, ServerNotice,
         udp::{self, Channel, HostConfig},
     },
     prelude::*,
@@ -64,7 +64,7 @@ impl Lobby {
         notices: &mut Vec<String>,
     ) -> Result<Vec<Event<Stat>>, Failure> {
         self.server.poll(&mut fight.world, STEP)?;
-        while let Some(event) = self.server.next_event() {
+        while let Some(event) = self.server.next_notice() {
             notices.extend(self.meet(event, fight)?);
         }
         while let Some((client, bytes)) = self.server.next_message() {
@@ -75,7 +75,7 @@ impl Lobby {
                 // Of a guest's aim only the point is believed. Where it stands, and whom it can
                 // reach from there, the host works out for itself.
                 let pointer = request.aim.point.map(|point| FLOOR.clamp(pos2(point.x, point.y)));
-                request.aim = aim::of(request.ability, pointer, world, scene).ok_or(Refusal::NotGranted)?;
+                request.aim = aim::of(request.ability(), pointer, world, scene).ok_or(Refusal::NotGranted)?;
                 Ok(())
             });
         })?;
@@ -86,9 +86,9 @@ impl Lobby {
     }
 
     /// Gives a guest a fighter or takes it away, and says so.
-    fn meet(&mut self, event: ServerEvent, fight: &mut Fight) -> Result<Option<String>, WorldError> {
+    fn meet(&mut self, event: ServerNotice, fight: &mut Fight) -> Result<Option<String>, WorldError> {
         Ok(Some(match event {
-            ServerEvent::Joined(client) => {
+            ServerNotice::Joined(client) => {
                 self.arrivals += 1;
                 let (name, side) = (format!("Guest {}", self.arrivals), self.side_to_join(fight));
                 let actor = fight.add_fighter(&name, side)?;
@@ -96,7 +96,7 @@ impl Lobby {
                 self.seats.insert(client, Seat { actor, steered: 0 });
                 format!("{name} joins {side}")
             }
-            ServerEvent::Left(client, reason) => match self.seats.remove(&client) {
+            ServerNotice::Left(client, reason) => match self.seats.remove(&client) {
                 Some(Seat { actor, .. }) => {
                     let notice = format!("{} leaves: {reason}", fight.world.actor(actor)?);
                     self.server.set_owner(actor, None);
@@ -127,7 +127,7 @@ impl Lobby {
             Ok(ToHost::Steer(..)) => {}
             Ok(ToHost::Equip(loadout)) => {
                 for complaint in loadout.equip(&mut fight.world, seat.actor) {
-                    let notice = postcard::to_allocvec(&ToGuest::Notice(complaint))?;
+                    let notice = postcard::to_allocvec(&ToGuest::ClientNotice(complaint))?;
                     // A guest that has no room for it goes without.
                     _ = self.server.send_message(client, Channel::Reliable, &notice);
                 }

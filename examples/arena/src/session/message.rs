@@ -23,5 +23,5 @@ pub enum ToHost {
 pub enum ToGuest<'a> {
     /// Sent unreliably at every step.
     Scene(Cow<'a, Scene>),
-    Notice(String),
+    ClientNotice(String),
 }

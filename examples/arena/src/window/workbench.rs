@@ -75,7 +75,7 @@ impl Workbench {
     /// Shows an actor that was clicked. Who clicks on a bot wants its state rather than its slots.
     pub fn inspect(&mut self, actor: ActorId) {
         if self.inspector.actor() != Some(actor) && self.inspector.tab() == InspectorTab::Abilities {
-            self.inspector.open(InspectorTab::Info);
+            self.inspector.set_tab(InspectorTab::Info);
         }
         self.inspector.select(actor);
     }
@@ -86,7 +86,7 @@ impl Workbench {
 
     pub fn edit_slots(&mut self, actor: ActorId) {
         self.inspector.select(actor);
-        self.inspector.open(InspectorTab::Abilities);
+        self.inspector.set_tab(InspectorTab::Abilities);
         self.open.inspector = true;
     }
 

@@ -95,7 +95,7 @@ impl<'o, K: AttributeType, C: EffectContext> Renaming<'o, K, C> {
     fn keeps_stat(&mut self, actor: ActorId, ability: AbilityIndex, stat: &mut StatIndex) -> bool {
         let name = self.old.stats.get(stat.get()).cloned().unwrap_or_default();
         let new = self.book.stat_named(ability, &name).map(|new| *stat = new);
-        let loss = Loss::Stat(actor, name);
+        let loss = Loss::Stat { actor, ability: self.book.ability(ability).0.clone(), stat: name };
         if new.is_err() && !self.losses.contains(&loss) {
             self.losses.push(loss);
         }
