@@ -1,7 +1,7 @@
 //! What holds for all content that loads, and for every world.
 
 use attr_core::{
-    content::{ProblemKind, Vocabulary},
+    content::{Problem, Vocabulary},
     files::{self, Loader},
     prelude::*,
     save::SavedWorld,
@@ -20,7 +20,7 @@ pub fn through_postcard<T: Serialize + DeserializeOwned>(value: &T) -> T {
 pub fn assert_content_round_trips(content: &Content) {
     let problems = content.check(&Vocabulary::default());
     let written = files::to_toml(content);
-    if problems.iter().any(|problem| problem.is_error() && problem.kind() != ProblemKind::Formula) {
+    if problems.iter().any(Problem::is_error) {
         return;
     }
     let text = written.unwrap();

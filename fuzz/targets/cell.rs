@@ -36,7 +36,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let options = mark.map_or(Options::new(), |mark| Options::new().decimal_mark(mark));
         let loaded = options.from_bytes::<Row>("a.csv", file.as_bytes());
         let loaded = loaded.inspect_err(|error| assert_explained(error, file.as_bytes()));
-        let row = loaded.as_ref().ok().map(|sheet| sheet.get("Ada").expect("the row was lost"));
+        let row = loaded
+            .as_ref()
+            .ok()
+            .map(|sheet| sheet.iter().find(|row| row.name == "Ada").expect("the row was lost"));
         assert!(row.is_none_or(|row| row.validate().is_ok()), "{row:?}");
 
         // Whatever Rust reads as a number, a sheet reads as the same one.
