@@ -43,7 +43,7 @@ impl<K: AttributeType> Attributes<K> {
         let fields = || schema.fields().iter().zip(told.iter().copied());
         for (field, told) in fields() {
             match told {
-                Told::Value(_) => attributes.pinned.insert(field.index()),
+                Told::Value(_) => attributes.bases.as_mut()[field.index()] = Number::from_f64(f64::NAN),
                 Told::Base(base) => attributes.bases.as_mut()[field.index()] = base,
                 Told::Pool(amount, _) => attributes.pool_mut(field).pending = Some(Pending::Start(amount)),
             }
@@ -74,7 +74,6 @@ impl<K: AttributeType> Attributes<K> {
     }
 
     fn pin(&mut self, field: &FieldInfo<K>, value: K::Value) {
-        self.bases.as_mut()[field.index()] = value;
         self.current.as_mut()[field.index()] = value;
         if field.pool().is_some() {
             let (amount, (min, max)) = (value.to_f64(), field.limits(self.current.as_ref()));

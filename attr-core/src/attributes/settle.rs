@@ -73,17 +73,7 @@ impl<K: AttributeType> Attributes<K> {
         // No value is ever -0, which a tooltip would print with its sign.
         let (mut current, zero) = (bases, K::Value::default());
         current.as_mut().iter_mut().for_each(|value| *value = if *value == zero { zero } else { *value });
-        Self {
-            current,
-            bases,
-            schema,
-            stack: Stack::default(),
-            pools,
-            next_id: 0,
-            changed: Bits::empty(),
-            #[cfg(feature = "net")]
-            pinned: Bits::empty(),
-        }
+        Self { current, bases, schema, stack: Stack::default(), pools, next_id: 0, changed: Bits::empty() }
     }
 
     /// As [`unsettled`](Self::unsettled), with each field's default. A pool that has none is full.
@@ -188,7 +178,9 @@ impl<K: AttributeType> Attributes<K> {
     #[inline]
     fn publish_pool(&mut self, field: &FieldInfo<K>) -> bool {
         let stages = self.pool_stages(field);
-        self.bases.as_mut()[field.index()] = Number::from_f64(stages.unrounded);
+        if !self.is_pinned(field.attribute()) {
+            self.bases.as_mut()[field.index()] = Number::from_f64(stages.unrounded);
+        }
         self.publish(field, stages.value())
     }
 

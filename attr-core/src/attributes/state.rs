@@ -10,7 +10,7 @@ use super::{
     set::{AttributeSet, Bits},
     stack::Stack,
 };
-use crate::schema::{AttributeData, AttributeType, FieldInfo, Number, Schema, Values, data};
+use crate::schema::{AttributeData, AttributeType, FieldInfo, Float, Number, Schema, Values, data};
 
 /// One character's bases, modifiers and pools, and the values that they give.
 ///
@@ -21,7 +21,8 @@ use crate::schema::{AttributeData, AttributeType, FieldInfo, Number, Schema, Val
 /// [`changed`](Self::changed) holds plays no part in that.
 pub struct Attributes<K: AttributeType> {
     pub(super) current: Values<K>,
-    /// A pool's slot follows its unrounded amount.
+    /// A pool's slot follows its unrounded amount. NaN marks one that [is pinned](Self::is_pinned),
+    /// at no cost in size.
     pub(super) bases: Values<K>,
     pub(super) schema: &'static Schema<K>,
     pub(super) stack: Stack,
@@ -29,9 +30,6 @@ pub struct Attributes<K: AttributeType> {
     pub(super) next_id: u32,
     /// By attribute index.
     pub(super) changed: Bits<K>,
-    /// On a client, by attribute index: those that it cannot work out, and shows as it was told.
-    #[cfg(feature = "net")]
-    pub(super) pinned: Bits<K>,
 }
 
 impl<K: AttributeType> Attributes<K> {
@@ -47,7 +45,8 @@ impl<K: AttributeType> Attributes<K> {
     #[inline]
     #[must_use]
     pub fn base(&self, attribute: K) -> K::Value {
-        self.bases.as_ref()[attribute.index()]
+        let values = if self.is_pinned(attribute) { &self.current } else { &self.bases };
+        values.as_ref()[attribute.index()]
     }
 
     /// Whether the struct that this was made from has the attribute.
@@ -116,16 +115,10 @@ impl<K: AttributeType> Attributes<K> {
         }
     }
 
-    /// Whether this is a client's copy, which cannot work the attribute out.
+    /// Whether this is a client's copy, which cannot work the attribute out and shows it as it was told.
     #[inline]
     pub(crate) fn is_pinned(&self, attribute: K) -> bool {
-        #[cfg(feature = "net")]
-        return AttributeSet::<K>(self.pinned).contains(attribute);
-        #[cfg(not(feature = "net"))]
-        {
-            _ = attribute;
-            false
-        }
+        cfg!(feature = "net") && !self.bases.as_ref()[attribute.index()].is_finite()
     }
 
     #[inline]
@@ -146,9 +139,7 @@ impl<K: AttributeType> Clone for Attributes<K> {
 
     /// Reuses the memory that `self` has, so a rollback need not allocate.
     fn clone_from(&mut self, source: &Self) {
-        let Self { current, bases, schema, ref stack, ref pools, next_id, changed, .. } = *source;
-        #[cfg(feature = "net")]
-        self.pinned.clone_from(&source.pinned);
+        let Self { current, bases, schema, ref stack, ref pools, next_id, changed } = *source;
         (self.current, self.bases, self.schema) = (current, bases, schema);
         (self.next_id, self.changed) = (next_id, changed);
         self.stack.clone_from(stack);
@@ -158,13 +149,14 @@ impl<K: AttributeType> Clone for Attributes<K> {
 
 impl<K: AttributeType> PartialEq for Attributes<K> {
     fn eq(&self, other: &Self) -> bool {
-        let Self { current, bases, schema, stack, pools, next_id, .. } = self;
+        let Self { current, schema, stack, pools, next_id, .. } = self;
         // A constant may have several addresses.
         let attributes = |schema: &Schema<K>| schema.fields().iter().map(FieldInfo::attribute);
         let same_schema = ptr::eq(*schema, other.schema)
             || (schema.name() == other.schema.name() && attributes(schema).eq(attributes(other.schema)));
         same_schema
-            && (current, bases, next_id) == (&other.current, &other.bases, &other.next_id)
+            && (current, next_id) == (&other.current, &other.next_id)
+            && K::ALL.iter().all(|&attribute| self.base(attribute) == other.base(attribute))
             && (stack, pools) == (&other.stack, &other.pools)
     }
 }
