@@ -32,7 +32,6 @@ pub fn frames(actors: usize) -> impl FnMut() -> u64 {
             .chain([0, 1, 2].map(term))
             .for_each(|(name, amount)| attributes.add_modifier(entity, name, amount));
     }
-    drop(attributes);
     let (mut left, mut ended) = (frames_left(actors), Vec::new());
     warmed(move || {
         count_down(&mut left, &mut ended);
@@ -42,7 +41,6 @@ pub fn frames(actors: usize) -> impl FnMut() -> u64 {
             attributes.remove_modifier(entity, name, &Modifier::Flat(amount))
         });
         terms().for_each(|(entity, (name, amount))| attributes.add_modifier(entity, name, amount));
-        drop(attributes);
         ended.len() as u64 + READ.map(|index| gauge.read_all(NAMES[index])).iter().sum::<u64>()
     })
 }
