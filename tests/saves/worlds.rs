@@ -195,3 +195,13 @@ fn a_behaviour_that_saves_too_early_is_told_on_and_cannot_restore_an_actor() {
     loaded.advance(Duration::ZERO);
     assert!(loaded.effect(mark).is_err());
 }
+
+#[test]
+fn a_copy_of_a_timed_modifier_ends_with_it_and_leaves_a_save_that_loads() {
+    let (mut world, hero, _) = duel("");
+    world.add_timed_modifier(hero, Modifier::add(Speed, 5.0), secs(1.0)).unwrap();
+    let (_, copy) = world.actor(hero).unwrap().modifiers().next().unwrap();
+    world.attributes_mut(hero).unwrap().add_modifier(copy).unwrap();
+    world.advance(secs(1.0));
+    assert_eq!(reloaded(&world).get(hero, Speed), Ok(10.0));
+}

@@ -115,3 +115,11 @@ fn key_is_suggested_only_while_some_row_lacks_it() {
     };
     assert_eq!([suggests("atack = 3"), suggests("atack = 3, attack = 4")], [true, false]);
 }
+
+#[test]
+fn a_table_that_is_pasted_into_a_cell_is_not_taken_for_the_header() {
+    for note in ["x;name;max_health;attack;armor;", "Old:\nname\tmax_health\tattack\tarmor\nBo\t1\t2\t3\n"] {
+        let file = format!("name,max_health,note\nAda,120,\"{note}\"\nImp,40,\n");
+        assert_eq!(csv(file), [unit("Ada", 120.0), unit("Imp", 40.0)], "{note}");
+    }
+}

@@ -34,8 +34,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         let mut losses = engine.rebind(&old, &ids, &launches, OldTags::AddedByGame);
         let mut at_stake = Vec::new();
         if is_unchanged {
-            // Working things out again would undo what the game did by hand, such as revoking an
-            // ability that an effect gave.
+            // Nothing is worked out again, so it continues bit for bit.
             engine.resume(&ids);
         } else {
             ids.iter().for_each(|&id| _ = engine.list_holdings(id, &mut at_stake));

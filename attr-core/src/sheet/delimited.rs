@@ -1,6 +1,6 @@
 //! CSV and its kin: finds the separator and the header, and splits the rows.
 
-use alloc::{borrow::Cow, string::String, vec::Vec};
+use alloc::{borrow::Cow, format, string::String, vec::Vec};
 
 use csv::{ReaderBuilder, StringRecord};
 
@@ -26,6 +26,25 @@ pub(super) struct Candidate {
     pub(super) fit: (usize, usize),
 }
 
+/// The top of a file, split with one separator.
+struct Reading {
+    header: Candidate,
+    separator: u8,
+    preview: Vec<Located>,
+}
+
+impl Reading {
+    /// Whether what `other` takes for the header is only text in a quoted cell of one of these rows.
+    fn quotes(&self, other: &Self, text: &str) -> bool {
+        let (start, rows) = (other.preview[other.header.index].0, &self.preview[self.header.index + 1..]);
+        let Some((offset, row)) = rows.iter().rfind(|&&(offset, _)| offset <= start) else { return false };
+        row.iter().filter(|cell| cell.contains(char::from(other.separator))).any(|cell| {
+            let quoted = format!("\"{}\"", cell.replace('"', "\"\""));
+            text[*offset..].find(&quoted).is_some_and(|at| start < offset + at + quoted.len())
+        })
+    }
+}
+
 /// A file's header and the records under it, each with its line.
 #[derive(Debug)]
 pub(super) struct Grid {
@@ -43,18 +62,18 @@ impl Grid {
     ) -> Result<Option<Self>, Stop> {
         // Old DOS programs end a file with Ctrl-Z.
         let text = text.trim_end_matches('\u{1A}');
-        let mut best: Option<(Candidate, u8, Vec<Located>)> = None;
-        for separator in SEPARATORS {
-            let preview = &text[..text.floor_char_boundary(PREVIEW.1)];
-            let records: Vec<_> = records(preview, separator).take(PREVIEW.0).collect();
-            let lines: Vec<Vec<&str>> = records.iter().map(|(_, record)| cells(record).collect()).collect();
-            if let Some(found) = find_header(&lines)
-                && best.as_ref().is_none_or(|(best, ..)| found.fit > best.fit)
-            {
-                best = Some((found, separator, records));
-            }
-        }
-        let Some((header, separator, preview)) = best else { return Ok(None) };
+        let top = &text[..text.floor_char_boundary(PREVIEW.1)];
+        let readings = SEPARATORS.map(|separator| {
+            let preview: Vec<_> = records(top, separator).take(PREVIEW.0).collect();
+            let lines: Vec<Vec<&str>> = preview.iter().map(|(_, record)| cells(record).collect()).collect();
+            Some(Reading { header: find_header(&lines)?, separator, preview })
+        });
+        let readings = || readings.iter().flatten();
+        let sound = readings().filter(|reading| !readings().any(|other| other.quotes(reading, top)));
+        let Some(&Reading { header, separator, ref preview }) = sound.rev().max_by_key(|it| it.header.fit)
+        else {
+            return Ok(None);
+        };
         let start = preview[header.index].0;
         let above = Lines::new(&text[..start]);
         for (offset, record) in &preview[..header.index] {

@@ -130,7 +130,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     pub(super) fn withdraw(&mut self, id: EffectId, def: EffectIndex, keeper: Option<Keeper>) {
         let effect = &self.book.effect(def).1;
         if let Some(Keeper::Modifier(handle)) = keeper {
-            self.reshape(id.actor, |attributes| attributes.remove_modifier(handle));
+            self.reshape(id.actor, |attributes| {
+                attributes.remove_modifier(handle);
+                // The game, or a save, may have put others under its source.
+                attributes.remove_source(Source::effect(id.serial.0));
+            });
         } else if !effect.modifiers.is_empty() {
             self.reshape(id.actor, |attributes| attributes.remove_source(Source::effect(id.serial.0)));
         }
