@@ -31,7 +31,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         return;
     };
     let column = COLUMNS[usize::from(choice) % COLUMNS.len()];
-    let file = format!("name,max_health,{column}\nBo,500,\nAda,500,\"{}\"\n", cell.replace('"', "\"\""));
+    // The numbers differ, so that the last row cannot be a total.
+    let file = format!("name,max_health,{column}\nBo,400,\nAda,500,\"{}\"\n", cell.replace('"', "\"\""));
     for mark in [None, Some(DecimalMark::Point), Some(DecimalMark::Comma)] {
         let options = mark.map_or(Options::new(), |mark| Options::new().decimal_mark(mark));
         let loaded = options.from_bytes::<Row>("a.csv", file.as_bytes());
