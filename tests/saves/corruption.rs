@@ -94,6 +94,7 @@ fn each_impossible_value_is_named() {
             "has a cast that began in the future",
         ),
         ("/launches/1/serial", json!(1), "a launch of `bolt`", "is out of order"),
+        ("/launches/0/cause", json!(3), "a launch of `bolt`", "has the cause of an effect"),
         ("/launches/0/hits_left", json!(0), "a launch of `bolt`", "has no hits left"),
         ("/launches/0/boosts/0/stacks", json!(0), "a launch of `bolt`", "has a boost with no stacks"),
         (

@@ -56,6 +56,8 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
             ends.clock == Clock::Seconds || state.actors.get(caster).is_some(),
             "counts the turns of an actor that is gone",
         )?;
+        let cause = self.cause(saved.cause)?;
+        ensure(cause.captured.target.is_none(), "has the cause of an effect")?;
         let struck = saved.struck.iter().map(|hit| (self.id(hit.actor), hit.again.map(|at| self.moment(at))));
         Ok(Launch {
             serial,
@@ -63,7 +65,7 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
             ends,
             struck: struck.collect(),
             def: AbilityIndex(self.abilities.index(&saved.ability)),
-            cause: self.cause(saved.cause)?,
+            cause,
             shape: shape(saved.shape)?,
             starts: self.any_deadline(saved.starts)?,
             hits_left: saved.hits_left,
