@@ -226,3 +226,15 @@ fn more_effects_than_an_actor_can_hold_are_refused() {
     let error = refusal(serde_json::from_value(saved).unwrap());
     assert_eq!(error.to_string(), "the save is corrupt: actor 0 has more effects than an actor can");
 }
+
+#[test]
+fn an_actor_at_its_last_turn_stays_there_and_can_be_saved_again() {
+    let mut saved: Value = Format::Json.read(WORLD_JSON).unwrap();
+    let actor = &mut saved["saved_world"]["actors"][2];
+    (actor["turn"], actor["in_turn"]) = (json!((1_u64 << 63).to_string()), json!(false));
+    let (mut world, _) =
+        World::restore(rules(), serde_json::from_value::<SavedWorld>(saved).unwrap()).unwrap();
+    let actor = world.actors().nth(2).unwrap().id();
+    world.begin_turn(actor).unwrap();
+    assert_eq!(World::restore(rules(), world.save()).unwrap().0, world);
+}

@@ -61,7 +61,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         }
         self.operate(|engine| {
             let state = engine.touch(actor)?;
-            (state.turn, state.is_in_turn) = (state.turn.saturating_add(1), true);
+            (state.turn, state.is_in_turn) = (state.turn.saturating_add(1).min(END_OF_TIME), true);
             engine.tell_of(Topic::Actors, actor, || EventKind::TurnBegan);
             Some(())
         });
