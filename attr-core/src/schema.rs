@@ -7,6 +7,7 @@ pub(crate) mod decimal;
 mod error;
 mod field;
 pub(crate) mod generated;
+mod lines;
 pub(crate) mod names;
 mod number;
 mod table;
@@ -24,4 +25,5 @@ pub use table::Schema;
 pub use validated::Validated;
 
 pub(crate) use attribute_type::{Array, Values};
+pub(crate) use lines::write_lines;
 pub(crate) use number::Brief;

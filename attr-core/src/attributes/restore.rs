@@ -144,9 +144,7 @@ impl RestoreReport {
 
 impl fmt::Display for RestoreReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut notes = self.0.iter();
-        notes.next().map_or(Ok(()), |first| first.fmt(f))?;
-        notes.try_for_each(|note| write!(f, "\n{note}"))
+        crate::schema::write_lines(f, &self.0)
     }
 }
 

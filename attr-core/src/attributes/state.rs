@@ -1,7 +1,7 @@
 //! What a character holds, and how it is read.
 
 use alloc::boxed::Box;
-use core::{fmt, mem, ptr};
+use core::{fmt, mem};
 
 use super::{
     handle::ModifierId,
@@ -150,11 +150,7 @@ impl<K: AttributeType> Clone for Attributes<K> {
 impl<K: AttributeType> PartialEq for Attributes<K> {
     fn eq(&self, other: &Self) -> bool {
         let Self { current, schema, stack, pools, next_id, .. } = self;
-        // A constant may have several addresses.
-        let attributes = |schema: &Schema<K>| schema.fields().iter().map(FieldInfo::attribute);
-        let same_schema = ptr::eq(*schema, other.schema)
-            || (schema.name() == other.schema.name() && attributes(schema).eq(attributes(other.schema)));
-        same_schema
+        schema.is_same(other.schema)
             && (current, next_id) == (&other.current, &other.next_id)
             && K::ALL.iter().all(|&attribute| self.base(attribute) == other.base(attribute))
             && (stack, pools) == (&other.stack, &other.pools)

@@ -160,9 +160,14 @@ impl Ability {
         matches!(self.input, Input::Toggle | Input::Hold)
     }
 
+    /// Whether nothing keeps it active past its activation.
+    #[inline]
+    pub(crate) fn ends_at_once(&self) -> bool {
+        self.duration == Lifetime::Instant && self.notifies.is_empty() && !self.follows_key()
+    }
+
     fn can_tick(&self) -> bool {
-        self.is_cast()
-            && (self.follows_key() || !self.notifies.is_empty() || self.duration != Lifetime::Instant)
+        self.is_cast() && !self.ends_at_once()
     }
 
     pub(crate) fn reaches_others(&self) -> bool {

@@ -154,8 +154,7 @@ impl ContentError {
 
 impl fmt::Display for ContentError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut lines = self.0.iter().enumerate();
-        lines.try_for_each(|(place, problem)| write!(f, "{}{problem}", if place == 0 { "" } else { "\n" }))
+        crate::schema::write_lines(f, &self.0)
     }
 }
 

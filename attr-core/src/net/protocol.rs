@@ -7,11 +7,12 @@ use alloc::{format, vec::Vec};
 
 use super::{
     Closed, NetError,
+    secrets::sorted_schemas,
     wire::{Reader, Wire, Writer, wire_enum, wire_struct},
 };
 use crate::{
     AttributeType, EffectContext, context,
-    schema::{Expression, Number, Schema},
+    schema::{Expression, Number},
     world::{Rules, book::Book},
 };
 
@@ -107,15 +108,6 @@ fn hash(bytes: impl IntoIterator<Item = u8>) -> u64 {
     bytes
         .into_iter()
         .fold(0xCBF2_9CE4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3))
-}
-
-/// By name, so that the order in which the game lists them does not matter.
-pub(super) fn sorted_schemas<K: AttributeType, C: EffectContext>(
-    book: &Book<K, C>,
-) -> Vec<&'static Schema<K>> {
-    let mut schemas = book.code.schemas.clone();
-    schemas.sort_by_key(|schema| schema.name());
-    schemas
 }
 
 /// Content that has passed its checks can always be written.

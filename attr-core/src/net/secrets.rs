@@ -6,7 +6,7 @@
 
 use alloc::{collections::BTreeMap, vec, vec::Vec};
 
-use super::{ClientId, NetError, protocol::sorted_schemas};
+use super::{ClientId, NetError};
 use crate::{
     AttributeType, EffectContext,
     content::{
@@ -274,4 +274,13 @@ impl<'a, K: AttributeType> Audience<'a, K> {
             refusal => refusal,
         }
     }
+}
+
+/// By name, so that the order in which the game lists them does not matter.
+pub(super) fn sorted_schemas<K: AttributeType, C: EffectContext>(
+    book: &Book<K, C>,
+) -> Vec<&'static Schema<K>> {
+    let mut schemas = book.code.schemas.clone();
+    schemas.sort_by_key(|schema| schema.name());
+    schemas
 }

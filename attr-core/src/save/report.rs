@@ -92,7 +92,6 @@ impl RestoreReport {
 
 impl fmt::Display for RestoreReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let breaks = core::iter::once("").chain(core::iter::repeat("\n"));
-        breaks.zip(&self.0).try_for_each(|(before, note)| write!(f, "{before}{note}"))
+        crate::schema::write_lines(f, &self.0)
     }
 }

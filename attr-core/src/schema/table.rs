@@ -70,6 +70,12 @@ impl<K: AttributeType> Schema<K> {
             .ok_or_else(|| AttributeError::Missing { attribute: attribute.name(), struct_name: self.name })
     }
 
+    /// Whether both are of one struct. A constant may have several addresses.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        let attributes = |schema: &Self| schema.fields.iter().map(FieldInfo::attribute);
+        core::ptr::eq(self, other) || (self.name == other.name && attributes(self).eq(attributes(other)))
+    }
+
     /// The place in [`fields`](Self::fields) of one of this table's fields.
     pub(crate) fn place(&self, field: &FieldInfo<K>) -> usize {
         usize::from(self.places[field.index()])

@@ -107,9 +107,7 @@ impl SheetError {
 
 impl Display for SheetError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, error) in self.errors.iter().enumerate() {
-            write!(f, "{}{error}", if index == 0 { "" } else { "\n" })?;
-        }
+        crate::schema::write_lines(f, &self.errors)?;
         let lacks_column = self.errors.iter().any(|error| matches!(error.kind, Fault::MissingColumn(_)));
         let is_typo = |warning: &&Problem<Warning>| {
             lacks_column && matches!(warning.kind, Warning::IgnoredColumn { suggestion: Some(_) })

@@ -1,7 +1,7 @@
 //! The inside of `Rules`: definitions by index, and indices by name.
 
 use alloc::{boxed::Box, format, sync::Arc, vec::Vec};
-use core::{iter, ptr};
+use core::iter;
 
 use hashbrown::HashMap;
 use once_cell::race::OnceBox;
@@ -32,12 +32,7 @@ pub(crate) struct Code<K: AttributeType, C: EffectContext> {
 
 impl<K: AttributeType, C: EffectContext> Code<K, C> {
     pub(crate) fn knows(&self, schema: &Schema<K>) -> bool {
-        // A constant may have several addresses.
-        let attributes = |schema: &Schema<K>| schema.fields().iter().map(FieldInfo::attribute);
-        self.schemas.iter().any(|&known| {
-            ptr::eq(known, schema)
-                || (known.name() == schema.name() && attributes(known).eq(attributes(schema)))
-        })
+        self.schemas.iter().any(|known| known.is_same(schema))
     }
 
     fn vocabulary(&self) -> Vocabulary {

@@ -289,7 +289,7 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
         self.dice = dice;
         if counts {
             let (amount, value) = (self.numbers[HitNumber::Amount as usize], value.to_f64());
-            if value.is_nan() || self.view.state.veiled.get(scale.attribute.index()) == Some(&true) {
+            if value.is_nan() || self.view.state.is_veiled(attribute(&scale.attribute)) {
                 return None;
             }
             self.put(tidy(match scale.scaling {

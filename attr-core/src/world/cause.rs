@@ -1,6 +1,6 @@
 //! Who and what is behind an effect, a hit or a cast.
 
-use alloc::{sync::Arc, vec::Vec};
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -278,6 +278,12 @@ impl<K: AttributeType, C: EffectContext> Cause<K, C> {
             && (self.targets.is_empty() && self.given.is_empty() && stats.is_empty())
             && self.captured.hit == [0.0; 6]
             && self.context == *context
+    }
+
+    /// Those of `needs` that it was not given.
+    #[inline]
+    pub(crate) fn lacks<'n>(&self, needs: &'n [Box<str>]) -> impl Iterator<Item = &'n Box<str>> {
+        needs.iter().filter(|name| self.given_value(name).is_none())
     }
 
     pub(crate) fn give(&mut self, name: Name, number: f64) {

@@ -62,6 +62,12 @@ impl<K: AttributeType, C> Default for State<K, C> {
 }
 
 impl<K: AttributeType, C> State<K, C> {
+    /// Whether this is a client's state, which is not sent the attribute.
+    #[inline]
+    pub(crate) fn is_veiled(&self, attribute: K) -> bool {
+        self.veiled.get(attribute.index()) == Some(&true)
+    }
+
     #[inline]
     pub(crate) fn next_serial(&mut self) -> Serial {
         self.serial.0 = self.serial.0.saturating_add(1);

@@ -108,7 +108,7 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
         if let Some(what) = not_finite(cause) {
             return Err(WorldError::NotFinite(what));
         }
-        if let Some(name) = needs.iter().find(|name| cause.given_value(name).is_none()) {
+        if let Some(name) = cause.lacks(needs).next() {
             return Err(WorldError::MissingGiven(name.clone()));
         }
         self.capture_source(cause);

@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec, vec::Vec};
 
 use super::{graph::Graph, numbers::last_keys};
-use crate::content::{Ability, Content, HitNumber, Input, Lifetime, Path, Problem, ProblemKind, Variable};
+use crate::content::{Ability, Content, HitNumber, Input, Path, Problem, ProblemKind, Variable};
 
 /// A use of such a variable, to be judged once it is known what sets off what.
 pub(super) struct Read {
@@ -92,12 +92,11 @@ fn after_hits(graph: &Graph, reads: &[Read]) -> Vec<bool> {
 
 /// Why a cast of `ability` never sets `variable`.
 fn never_set(ability: &Ability, variable: Variable<'_>) -> Option<&'static str> {
-    let ends_at_once = ability.duration == Lifetime::Instant && !ability.follows_key();
     match variable {
         Variable::Held if !matches!(ability.input, Input::Charge(_)) => {
             Some("`held` is always 0 here; give the ability an `input` such as `{ charge = \"1.5s\" }`")
         }
-        Variable::Combo if ends_at_once && ability.notifies.is_empty() => Some(
+        Variable::Combo if ability.ends_at_once() => Some(
             "`combo` is always 0 here; give the ability `notifies`, or a `duration` in which the game sends them",
         ),
         _ => None,

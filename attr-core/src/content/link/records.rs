@@ -5,8 +5,8 @@ use core::any::Any;
 
 use super::{Linker, numbers::last_keys};
 use crate::content::{
-    Ability, Action, Affects, Change, Combat, Damage, Heal, LaunchOn, Lifetime, Magnitude, Name, Path,
-    Problem, ProblemKind, Revive, Segment, Share, Who,
+    Ability, Action, Affects, Change, Combat, Damage, Heal, LaunchOn, Magnitude, Name, Path, Problem,
+    ProblemKind, Revive, Segment, Share, Who,
     part::{Field, Part, View},
     walk::{MAX_NESTING, too_deep},
 };
@@ -118,10 +118,10 @@ impl Linker<'_> {
             self.problems.push(Problem::warning(ProblemKind::Unused, &path.join(Segment::Key(key)), message));
         };
         let ticks = ability.period.is_some() || ability.behaviour.is_some();
-        let ends_at_once = ability.duration == Lifetime::Instant && !ability.follows_key();
+
         match ability.launches {
             LaunchOn::Tick if !ticks => warn("launches", "it never launches, because it has no `period`"),
-            LaunchOn::Notify if ability.notifies.is_empty() && ends_at_once => {
+            LaunchOn::Notify if ability.ends_at_once() => {
                 warn("launches", "it ends before any notify; give it `notifies` or a `duration`");
             }
             _ => {}

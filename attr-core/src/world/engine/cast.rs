@@ -126,8 +126,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.still(cast)?;
 
         self.emit_ability(id, cast.def, Some(cause), AbilityMoment::Activated);
-        let is_instant =
-            ability.duration == Lifetime::Instant && ability.notifies.is_empty() && !ability.follows_key();
+        let is_instant = ability.ends_at_once();
         let (at_once, ends_at_once) = if is_instant { (0, true) } else { self.set_cast_timers(cast, cause)? };
         for name in &ability.effects {
             self.apply(id.actor, EffectIndex::of(name), Arc::clone(cause), Some(Keeper::Cast(cast.serial)));

@@ -125,7 +125,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
                 && actor.has_pool(pool)
                 && hit.reading().hit_meets(&shield.absorbs, hit.tags, &mut dice)?
             {
-                if view.state.veiled.get(pool.index()) == Some(&true) {
+                if view.state.is_veiled(pool) {
                     return None;
                 }
                 let (held, (min, _)) =
@@ -161,7 +161,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
                 blow.tags,
                 [0.0, requested, requested, 0.0, 0.0, 0.0],
             ));
-        } else if self.state.veiled.get(pool.index()) == Some(&true) {
+        } else if self.state.is_veiled(pool) {
             return None;
         } else if actor.notes.pool_marks.is_some() {
             // Limits that moved earlier in this operation take effect before the hit does.

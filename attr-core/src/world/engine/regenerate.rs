@@ -63,8 +63,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
 
     /// Whether a gain would change the pool.
     fn would_grow(&self, actor: &Actor<K, C>, regrowth: &Regrowth<K>) -> Option<bool> {
-        let is_veiled = |attribute: K| self.state.veiled.get(attribute.index()) == Some(&true);
-        if is_veiled(regrowth.pool) || is_veiled(regrowth.rate) {
+        if self.state.is_veiled(regrowth.pool) || self.state.is_veiled(regrowth.rate) {
             return None;
         }
         let (amount, (min, max)) =

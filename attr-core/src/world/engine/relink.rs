@@ -240,8 +240,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             Some((&linked.ability_needs[granted.def.get()], &granted.cast.as_ref()?.cause))
         });
         for (needs, cause) in of_effects.chain(of_casts) {
-            let missing = needs.iter().filter(|name| cause.given_value(name).is_none());
-            losses.extend(missing.map(|name| Loss::Given(id, name.clone())));
+            losses.extend(cause.lacks(needs).map(|name| Loss::Given(id, name.clone())));
         }
 
         abilities.iter().for_each(|&ability| _ = self.reconcile_ability(ability));

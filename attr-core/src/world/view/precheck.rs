@@ -172,7 +172,7 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
     #[inline]
     pub(crate) fn check_cause(self, granted: &Granted<K, C>, cause: &Cause<K, C>) -> Verdict<K> {
         let needs = &self.book.linked.ability_needs[granted.def.get()];
-        if let Some(name) = needs.iter().find(|name| cause.given_value(name).is_none()) {
+        if let Some(name) = cause.lacks(needs).next() {
             return Err(Refusal::MissingGiven(name.clone()));
         }
         not_finite(cause).map_or(Ok(()), |_| Err(Refusal::NotFinite))
@@ -190,7 +190,7 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
         let mut bill = Bill::<K>::new();
         for cost in ability.costs.iter().filter(|cost| cost.each_tick == (billed == Billed::EachTick)) {
             let pool: K = attribute(&cost.pool);
-            if self.state.veiled.get(pool.index()) == Some(&true) {
+            if self.state.is_veiled(pool) {
                 return Err(Refusal::Undecided);
             }
             let amount = known(reading.price(cost))?;
