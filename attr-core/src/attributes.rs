@@ -10,6 +10,8 @@ mod for_net;
 #[cfg(feature = "world")]
 mod for_world;
 mod handle;
+#[cfg(feature = "world")]
+mod loose;
 mod modifier;
 mod pool;
 mod pool_state;
@@ -38,7 +40,9 @@ pub use state::Attributes;
 
 #[cfg(feature = "world")]
 pub(crate) use {
-    for_world::{PoolMark, fill_in, value_of},
+    breakdown::write_layers,
+    for_world::{PoolMark, fill_in},
+    loose::{steps_of, value_of},
     rule::Term,
     wide::Wide,
 };

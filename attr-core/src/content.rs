@@ -58,5 +58,5 @@ pub use table::Table;
 pub use vocabulary::Vocabulary;
 
 pub(crate) use formula::{HitNumber, Inputs, Reads, Variable};
-pub(crate) use link::{Linked, link};
+pub(crate) use link::{Aliases, Linked, link};
 pub(crate) use vocabulary::KnownAttribute;

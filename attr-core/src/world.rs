@@ -43,7 +43,9 @@ pub use event::{
 pub use handle::World;
 pub use hit::{Hit, HitOutcome, HitReport};
 pub use ids::{AbilityId, ActorId, EffectId, LaunchId, Team};
-pub use refs::{AbilityRef, ActorExplanation, ActorRef, CastStage, Charges, EffectRef, LaunchRef, Price};
+pub use refs::{
+    AbilityRef, ActorExplanation, ActorRef, CastStage, Charges, EffectRef, LaunchRef, Price, StatExplanation,
+};
 pub use refusal::Refusal;
 pub use rules::{Rules, RulesBuilder};
 pub use shape::{Contact, Impact, Shape};

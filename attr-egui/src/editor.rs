@@ -7,26 +7,26 @@ mod entry;
 mod form;
 mod history;
 mod live;
+mod manage;
 mod merge;
 mod page;
 mod parts;
 mod starter;
 mod toolbar;
+mod undo;
 
-use std::{collections::HashMap, path::Path};
+use std::{any::Any, collections::HashMap, path::Path, time::Instant};
 
 use attr_core::{
     content::{Content, ContentError, Name, NameKind, Problem, Vocabulary},
     files::ContentFiles,
 };
 use dialog::Dialog;
-use disk::Disk;
 pub use disk::SaveFailure;
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 use entry::{Entry, Kind};
 use form::FormState;
-use history::{Change, History};
-use live::Link;
+use history::{Change, History, Rename};
 
 /// A game's content, open for editing.
 ///
@@ -56,6 +56,28 @@ pub struct Editor {
     dialog: Option<Dialog>,
     /// Why the last save failed, or what the last reload cost the world.
     notice: Option<String>,
+}
+
+/// The files behind the content.
+#[derive(Debug)]
+struct Disk {
+    files: ContentFiles,
+    /// Why the files as they are now do not load.
+    fault: Option<ContentError>,
+    /// What changed both here and there, and waits for the user's choice.
+    clashes: Vec<Entry>,
+    checked: Instant,
+}
+
+/// What the running game has yet to be told.
+#[derive(Debug, Default)]
+struct Link {
+    /// Whether the content may have changed since it was last handed out.
+    is_behind: bool,
+    /// What was renamed since then, in order.
+    renames: Vec<Rename>,
+    /// The rules that the world was last seen with, by which a new world is told from it.
+    rules: Option<Box<dyn Any + Send + Sync>>,
 }
 
 impl Editor {
@@ -92,7 +114,8 @@ impl Editor {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ContentError> {
         let files = ContentFiles::open(path)?;
         let editor = Self::new(files.content().clone());
-        Ok(Self { disk: Some(Disk::new(files)), ..editor })
+        let disk = Disk { files, fault: None, clashes: Vec::new(), checked: Instant::now() };
+        Ok(Self { disk: Some(disk), ..editor })
     }
 
     /// Offers and checks a game's attributes, behaviours and context fields. Without it they are

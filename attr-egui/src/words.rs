@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use attr_core::content::Segment;
+use attr_core::content::{Problem, Segment};
 use egui::{
     Color32, Id, Response, TextEdit, Ui,
     text::{CCursor, CCursorRange},
@@ -53,6 +53,10 @@ pub(crate) fn matches(text: &str, search: &str) -> bool {
 pub(crate) fn error_colour(ui: &Ui) -> Color32 {
     let visuals = ui.visuals();
     visuals.error_fg_color.lerp_to_gamma(Color32::WHITE, if visuals.dark_mode { 0.42 } else { 0.0 })
+}
+
+pub(crate) fn problem_colour(ui: &Ui, problem: &Problem) -> Color32 {
+    if problem.is_error() { error_colour(ui) } else { ui.visuals().warn_fg_color }
 }
 
 pub(crate) fn error(ui: &mut Ui, text: impl Display) -> Response {

@@ -56,7 +56,12 @@ impl Generator {
             View::Flag(flag) => *flag = !*flag,
             View::Count(count) => *count = self.pick(&[1, 2, 3, u32::MAX]),
             View::Layer(layer) => *layer = self.pick(&[i8::MIN, 0, 2]),
-            View::Text(text) => *text = self.pick(&["", "5", "two\n# lines", "'\"\\\u{1}\r\n🔥"]).into(),
+            View::Text(text) => {
+                // No two definitions may share an alias.
+                self.names += 1;
+                let number = self.names.to_string();
+                *text = self.pick(&["", &number, "two\n# lines", "'\"\\\u{1}\r\n🔥"]).into();
+            }
             View::Name(kind, name) => {
                 *name = match kind {
                     NameKind::Tag => self.pick(&["Status", "Dead", "Damage.Fire"]),

@@ -242,3 +242,10 @@ fn what_happens_as_a_launch_stops_needs_a_launch_and_an_end() {
     refused("[abilities.a]\ndelivery = 'target'\non_stop.cue = 'x'", Unused, "`on_stop` has no meaning");
     refused("[abilities.a]\ndelivery.hitscan.range = 1\non_stop.launch = 'a'", Cycle, "a -> a");
 }
+
+#[test]
+fn an_alias_has_one_meaning() {
+    refused("[effects.a]\n[effects.b]\nalias = 'a'", Duplicate, "`a` is still defined");
+    refused("[abilities.a]\nalias = 'c'\n[abilities.b]\nalias = 'c'", Duplicate, "already an alias of `a`");
+    refused("[abilities.a]\nalias = ''", BadName, "cannot be empty");
+}

@@ -3,6 +3,7 @@
 use std::{iter, time::Duration};
 
 use attr_core::{
+    content::NameKind,
     net::{Client, ClientId, ClientNotice, Closed, NetError, Server, ServerNotice, Settings, protocol_hash},
     prelude::*,
 };
@@ -154,6 +155,20 @@ fn a_hosts_reload_reaches_its_clients_or_is_refused() {
         iter::from_fn(|| net.server.next_notice()).last(),
         Some(ServerNotice::Left(ClientId(2), Closed::Reload))
     );
+}
+
+#[test]
+fn clients_follow_a_rename() {
+    let (mut net, a, b) = duel(Link::slow(100));
+    let haste = net.world.apply(a, "haste", b).unwrap().id().unwrap();
+    net.run(0.5);
+    let mut renamed = content(TOML);
+    renamed.rename(NameKind::Effect, "haste", "rush").unwrap();
+    renamed.effects.get_mut("rush").unwrap().alias.push("haste".into());
+    net.world.reload(renamed).unwrap();
+    net.run(0.5);
+    assert_eq!(net.seen(0).effect(haste).unwrap().name(), "rush");
+    assert_eq!((net.seen(0).get(a, Stat::Speed), net.players[0].events.len()), (Ok(15.0), 2));
 }
 
 #[test]

@@ -156,3 +156,56 @@ fn a_save_that_was_edited_is_worked_out_again() {
     let saved: attr_core::save::SavedWorld = serde_json::from_value(saved).unwrap();
     assert_eq!(clean(World::restore(world.rules().clone(), saved).unwrap()).get(hero, Attack), Ok(18.0));
 }
+
+#[test]
+fn renamed_definitions_are_found_by_their_aliases() {
+    let toml = |effect, ability, aliases: [&str; 2]| {
+        format!(
+            "effects.{effect} = {{ alias = [{}], duration = 9, modifiers = {{ attribute = 'Armour', amount = 3 }} }}
+             abilities.{ability} = {{ alias = [{}], stats.power = 7, cooldown = 9, delivery.hitscan = 9, \
+             on_hit.damage = 'ability.power' }}",
+            aliases[0], aliases[1]
+        )
+    };
+    let (mut world, hero, foe) = duel(&toml("ward", "bolt", ["", ""]));
+    let ward = world.apply(hero, "ward", ()).unwrap().id().unwrap();
+    let bolt = world.grant(hero, "bolt").unwrap();
+    world.set_stat(bolt, "power", 30.0).unwrap();
+    world.cast(bolt, ()).unwrap();
+    world.advance(secs(0.5));
+
+    let renamed = toml("aegis", "spark", ["'ward'", "'zap', 'bolt'"]);
+    let restored = clean(patched(&world, &renamed));
+    assert_eq!(world.reload(content(&renamed)), Ok(vec![]));
+    for mut world in [restored, world] {
+        let (ward, bolt) = (world.effect(ward).unwrap(), world.ability(bolt).unwrap());
+        assert_eq!((ward.name(), ward.time_left()), ("aegis", Some(secs(8.5).into())));
+        assert_eq!((bolt.name(), bolt.charges().next_in), ("spark", Some(secs(8.5).into())));
+        assert_eq!(world.get(hero, Armour), Ok(3.0));
+        let ray = world.launches().next().unwrap().id();
+        world.report_hit(ray, foe, ()).unwrap();
+        assert_eq!(world.get(foe, Health), Ok(70.0));
+        assert!(world.grant(hero, "bolt").is_err());
+    }
+}
+
+#[test]
+fn two_definitions_that_became_one_are_held_as_often_as_they_are_listed() {
+    let armour = "duration = 'forever', modifiers = { attribute = 'Armour', amount = 3 }";
+    let (mut world, hero, _) = duel(&format!(
+        "effects = {{ fur = {{ {armour} }}, fat = {{ {armour} }}, bear = {{ duration = 9, abilities = ['maul', 'claw'] }} }}
+         abilities = {{ maul = {{}}, claw = {{}}, hide = {{ input = 'passive', effects = ['fur', 'fat'] }} }}"
+    ));
+    world.grant(hero, "hide").unwrap();
+    world.apply(hero, "bear", ()).unwrap();
+    assert_eq!(world.get(hero, Armour), Ok(6.0));
+    let (world, _) = patched(
+        &world,
+        &format!(
+            "effects = {{ fur = {{ alias = 'fat', {armour} }}, bear = {{ duration = 9, abilities = 'maul' }} }}
+             abilities = {{ maul.alias = 'claw', hide = {{ input = 'passive', effects = 'fur' }} }}"
+        ),
+    );
+    let names: Vec<_> = world.actor(hero).unwrap().abilities().map(|ability| ability.name()).collect();
+    assert_eq!((names, world.get(hero, Armour)), (vec!["hide", "maul"], Ok(3.0)));
+}

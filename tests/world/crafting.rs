@@ -195,3 +195,68 @@ fn the_calculation_reads_the_abilitys_critical_chance() {
     world.cast(it, Cause::at(foe)).unwrap();
     assert_eq!(world.health(foe), 60.0);
 }
+
+#[test]
+fn a_lent_ability_follows_the_level_of_its_effect() {
+    let (mut world, hero, _) = duel(
+        "effects.bear = { duration = 5, stacking = 1, abilities = 'hide' }
+         abilities.hide = { input = 'passive', effects = 'fur' }
+         effects.fur = { duration = 'forever', abilities = 'roar', modifiers = { attribute = 'Armour', amount = 'level' } }
+         abilities.roar = {}",
+    );
+    let mut after_applying = |level| {
+        world.apply(hero, "bear", Cause::new().level(level)).unwrap();
+        let levels: Vec<_> = world.actor(hero).unwrap().abilities().map(|ability| ability.level()).collect();
+        (levels, world.get(hero, Armour).unwrap())
+    };
+    assert_eq!(after_applying(1), (vec![1, 1], 1.0));
+    assert_eq!(after_applying(4), (vec![4, 4], 4.0));
+    assert_eq!(after_applying(2), (vec![2, 2], 2.0));
+}
+
+#[test]
+fn a_stat_is_explained_with_its_crafting_and_its_boosts() {
+    let (mut world, ability, hero, _) = armed(FIREBALL);
+    world.set_level(ability, 2).unwrap();
+    let rune = |amount| Modifier::add("power", amount).in_group(Group::new(1));
+    for modifier in [
+        Modifier::final_multi("power", 1.0).in_layer(1),
+        rune(3.0),
+        rune(5.0).with_source(Source::new(7)),
+        Modifier::at_least("power", 2.0),
+        Modifier::add("cooldown", -1.0),
+    ] {
+        world.add_stat_modifier(ability, modifier).unwrap();
+    }
+    let boost = world.apply(hero, "kindling", ()).unwrap().id();
+    let steps = world.ability(ability).unwrap().explain("power").unwrap();
+    assert_eq!(
+        steps.display_with(|_| Some("a rune")).to_string(),
+        "power: 70
+  base 20 at level 2
+  multi +50% from kindling
+  add +3 (outranked in its group)
+  add +5 from a rune
+  at_least 2 (already met)
+  layer 0 gives 35
+  final_multi +100%
+  layer 1 gives 70"
+    );
+    assert_eq!(steps.effect(steps.modifiers[0].0.source().unwrap()).map(|effect| effect.id()), boost);
+    let misspelt = world.ability(ability).unwrap().explain("powr").unwrap_err();
+    assert!(misspelt.to_string().contains("did you mean `power`?"));
+}
+
+#[test]
+fn an_explanation_says_where_the_base_of_a_stat_came_from() {
+    let (mut world, ability, ..) = armed("stats.power = '2 + 3 * level'");
+    let text = |world: &World<Stat>| world.ability(ability).unwrap().explain("power").unwrap().to_string();
+    assert_eq!(text(&world), "power: 5\n  base 5 = 2 + 3 * level");
+    world.set_stat(ability, "power", 9.0).unwrap();
+    world.add_stat_modifier(ability, Modifier::set("power", 1.0).in_layer(2)).unwrap();
+    world.add_stat_modifier(ability, Modifier::set("power", 4.0)).unwrap();
+    assert_eq!(
+        text(&world),
+        "power: 1\n  base 9\n  set 4 (overridden by a set)\n  layer 0 gives 4\n  set 1\n  layer 2 gives 1"
+    );
+}

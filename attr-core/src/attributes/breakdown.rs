@@ -3,8 +3,9 @@
 use core::fmt::{self, Display, Formatter};
 
 use super::{
-    explain::{Clamp, Contribution, Explanation, FormulaResult, Standing},
+    explain::{Clamp, Explanation, FormulaResult, Standing},
     handle::Source,
+    modifier::{Modifiable, Modifier},
 };
 use crate::schema::{AttributeType, Brief, Expression, FieldInfo, Float, Number, Unit, decimal};
 
@@ -47,14 +48,8 @@ impl<K: AttributeType> Explanation<K> {
         if let Some(formula) = &self.formula {
             self.write_formula(f, formula, field.unit())?;
         }
-        for &(layer, result) in &self.layers {
-            for contribution in self.modifiers.iter().filter(|each| each.modifier.layer == layer) {
-                write_contribution(f, contribution, field.unit(), name)?;
-            }
-            if self.layers.len() > 1 {
-                write!(f, "\n  layer {layer} gives {}", show(result))?;
-            }
-        }
+        let modifiers = self.modifiers.iter().map(|each| (each.modifier, each.standing));
+        write_layers(f, modifiers, &self.layers, field.unit(), name)?;
         if let Some(rounded) = self.rounded {
             write!(f, "\n  {} rounds to {}", show(self.unrounded), show(rounded))?;
         }
@@ -82,9 +77,29 @@ impl<K: AttributeType> Explanation<K> {
     }
 }
 
-fn write_contribution<K: AttributeType, N: Display>(
+/// Writes a line for each modifier, and for each layer's result if there are several.
+pub(crate) fn write_layers<M: Modifiable, N: Display>(
     f: &mut Formatter<'_>,
-    Contribution { modifier, standing, .. }: &Contribution<K>,
+    modifiers: impl Iterator<Item = (Modifier<M>, Standing)> + Clone,
+    layers: &[(i8, M::Value)],
+    unit: Unit,
+    name: &impl Fn(Source) -> Option<N>,
+) -> fmt::Result {
+    for &(layer, result) in layers {
+        for (modifier, standing) in modifiers.clone().filter(|(modifier, _)| modifier.layer == layer) {
+            write_modifier(f, &modifier, standing, unit, name)?;
+        }
+        if layers.len() > 1 {
+            write!(f, "\n  layer {layer} gives {}", shown(result, unit))?;
+        }
+    }
+    Ok(())
+}
+
+fn write_modifier<M: Modifiable, N: Display>(
+    f: &mut Formatter<'_>,
+    modifier: &Modifier<M>,
+    standing: Standing,
     unit: Unit,
     name: &impl Fn(Source) -> Option<N>,
 ) -> fmt::Result {

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::{
     handle::ModifierId,
     modifier::{Modifier, Operator},
-    rule::LayerTrace,
+    rule::{LayerTrace, Term},
     stack::Entry,
     state::Attributes,
 };
@@ -127,8 +127,7 @@ impl<K: AttributeType> Attributes<K> {
             result: field.result_of(formula, self.current.as_ref(), base).map(narrow),
         });
         explanation.modifiers = self.contributions(field, &traces);
-        explanation.layers =
-            traces.iter().map(|trace| (trace.layer, narrow(trace.result.snapped::<K::Value>()))).collect();
+        explanation.layers = traces.iter().map(LayerTrace::outcome).collect();
         explanation.unrounded = narrow(stages.unrounded);
         explanation.rounded =
             Some(narrow(stages.rounded)).filter(|&rounded| rounded != explanation.unrounded);
@@ -138,32 +137,44 @@ impl<K: AttributeType> Attributes<K> {
     }
 
     fn contributions(&self, field: &FieldInfo<K>, traces: &[LayerTrace]) -> Vec<Contribution<K>> {
-        let entries = || self.stack.run(field.index()).iter();
-        let last_set = entries().rfind(|entry| entry.term().operator == Operator::Set);
-        let standing = |entry: &Entry| {
-            let term = entry.term();
-            let order = |entry: &Entry| (entry.term().layer, entry.term().operator, entry.id());
-            let trace = traces.iter().find(|trace| trace.layer == term.layer);
-            let held_at = |limit: Option<f64>| limit == Some(term.amount);
-            match term.operator {
-                _ if entry.is_outranked() => Standing::Outranked,
-                _ if last_set.is_some_and(|set| order(entry) < order(set)) => Standing::Overridden,
-                Operator::AtLeast if !held_at(trace.and_then(|trace| trace.raised_to)) => Standing::Slack,
-                Operator::AtMost if !held_at(trace.and_then(|trace| trace.lowered_to)) => Standing::Slack,
-                _ => Standing::Applied,
-            }
+        let entries = self.stack.run(field.index());
+        let terms: Vec<Term> = entries.iter().map(Entry::term).collect();
+        let standings = standings(&terms, |place| entries[place].is_outranked(), traces);
+        let contribution = |(place, standing): (usize, Standing)| Contribution {
+            id: entries[place].id(),
+            modifier: entries[place].modifier(),
+            standing,
         };
-        let mut contributions: Vec<_> = entries()
-            .map(|entry| Contribution {
-                id: entry.id(),
-                modifier: entry.modifier(),
-                standing: standing(entry),
-            })
-            .collect();
-        // `multi` scales the base alone, so it reads better above `add`.
-        contributions.sort_by_key(|Contribution { modifier, .. }| {
-            (modifier.layer, modifier.operator != Operator::Multi, modifier.operator)
-        });
-        contributions
+        standings.into_iter().map(contribution).collect()
     }
+}
+
+/// The place and the standing of each term, in the order in which they are best read. Within a
+/// layer, `terms` are in order of addition.
+pub(super) fn standings(
+    terms: &[Term],
+    is_outranked: impl Fn(usize) -> bool,
+    traces: &[LayerTrace],
+) -> Vec<(usize, Standing)> {
+    let order = |place: usize| (terms[place].layer, terms[place].operator, place);
+    let last_set = (0..terms.len()).filter(|&place| terms[place].operator == Operator::Set).map(order).max();
+    let standing = |place: usize, term: &Term| {
+        let trace = traces.iter().find(|trace| trace.layer == term.layer);
+        let held_at = |limit: Option<f64>| limit == Some(term.amount);
+        match term.operator {
+            _ if is_outranked(place) => Standing::Outranked,
+            _ if last_set.is_some_and(|set| order(place) < set) => Standing::Overridden,
+            Operator::AtLeast if !held_at(trace.and_then(|trace| trace.raised_to)) => Standing::Slack,
+            Operator::AtMost if !held_at(trace.and_then(|trace| trace.lowered_to)) => Standing::Slack,
+            _ => Standing::Applied,
+        }
+    };
+    let mut all: Vec<_> =
+        terms.iter().enumerate().map(|(place, term)| (place, standing(place, term))).collect();
+    // `multi` scales the base alone, so it reads better above `add`.
+    all.sort_by_key(|&(place, _)| {
+        let Term { layer, operator, .. } = terms[place];
+        (layer, operator != Operator::Multi, operator)
+    });
+    all
 }

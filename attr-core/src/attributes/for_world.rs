@@ -1,33 +1,12 @@
-//! What the world needs of a character beyond the public API: pools at full precision, and the
-//! value rule for numbers that are not attributes.
-
-use core::iter;
+//! What the world needs of a character beyond the public API.
 
 use super::{
     pool_state::{Level, PoolState},
-    rule::{self, Term},
+    rule::Term,
     settle::{Stale, default_base},
     state::Attributes,
 };
 use crate::schema::{AttributeType, Number, Schema, Values};
-
-/// The value rule, for terms in order of addition. It does not allocate, and is quadratic in the
-/// number of layers and of terms in groups.
-pub(crate) fn value_of(base: f64, terms: &[Term]) -> f64 {
-    let counts = |place: usize, term: &Term| {
-        term.contest().is_none_or(|contest| {
-            let mut rivals = terms.iter().enumerate().filter(|(_, rival)| rival.contest() == Some(contest));
-            !rivals.any(|(other, rival)| if other < place { !term.beats(rival) } else { rival.beats(term) })
-        })
-    };
-    let layers = || terms.iter().map(|term| term.layer);
-    let ascending = iter::successors(layers().min(), |&done| layers().filter(|&layer| layer > done).min());
-    let ordered = ascending.flat_map(|layer| {
-        let in_layer = terms.iter().enumerate().filter(move |(_, term)| term.layer == layer);
-        in_layer.filter(|&(place, term)| counts(place, term)).map(|(_, term)| *term)
-    });
-    rule::evaluate(base, ordered, |_| {}).snapped::<f64>()
-}
 
 /// Where one pool stood.
 #[derive(Clone, Copy, Debug)]
@@ -157,32 +136,5 @@ impl<K: AttributeType> Attributes<K> {
                 Level { amount: value, min: value, max: value }
             }
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::{Term, value_of};
-    use crate::attributes::{Group, Operator};
-
-    fn term(operator: Operator, amount: f64, layer: i8, group: Option<u16>) -> Term {
-        Term { operator, amount, layer, group: group.map(Group::new) }
-    }
-
-    #[test]
-    fn loose_terms_run_by_layer_whatever_their_order() {
-        let terms = [
-            term(Operator::Add, 1.0, 5, None),
-            term(Operator::Multi, 0.5, 0, None),
-            term(Operator::Add, 10.0, -1, None),
-        ];
-        assert_eq!(value_of(100.0, &terms), 166.0);
-        assert_eq!(value_of(100.0, &[]), 100.0);
-    }
-
-    #[test]
-    fn loose_terms_in_a_group_count_once_each_way() {
-        let terms = [-0.2, -0.4, 0.1, -0.4, 0.05].map(|amount| term(Operator::Multi, amount, 0, Some(1)));
-        assert_eq!(value_of(400.0, &terms), 280.0);
     }
 }

@@ -82,6 +82,13 @@ pub(super) struct LayerTrace {
     pub result: Running,
 }
 
+impl LayerTrace {
+    /// The layer and its result.
+    pub(super) fn outcome<V: Float>(&self) -> (i8, V) {
+        (self.layer, V::from_f64(self.result.snapped::<V>()))
+    }
+}
+
 /// One layer's terms, gathered by operator.
 #[derive(Clone, Copy)]
 struct Sums {

@@ -68,6 +68,8 @@ record! {
         on_end: list<Action>; if Self::is_cast,
         /// The game's code that is told of its events, and can veto it.
         behaviour: maybe<BehaviourName>,
+        /// Its earlier names, by which saves and reloads still find it.
+        alias: list<String>,
     }
 
     /// What an ability takes from a pool.

@@ -67,6 +67,8 @@ record! {
         affects_dead: one<bool>,
         /// The game's code that is told of its events.
         behaviour: maybe<BehaviourName>,
+        /// Its earlier names, by which saves and reloads still find it.
+        alias: list<String>,
     }
 
     /// A modifier that an effect holds. An actor that lacks the attribute skips it.

@@ -1,5 +1,6 @@
 //! Checks content, resolves its names and compiles its formulas.
 
+mod aliases;
 mod carried;
 mod graph;
 mod names;
@@ -9,6 +10,7 @@ mod scope;
 
 use alloc::{boxed::Box, format, vec::Vec};
 
+pub(crate) use aliases::Aliases;
 use graph::Graph;
 use hashbrown::HashSet;
 use names::Names;
@@ -34,6 +36,8 @@ pub(crate) struct Linked {
     pub effect_needs: Vec<Vec<Box<str>>>,
     /// The same for whoever casts each ability.
     pub ability_needs: Vec<Vec<Box<str>>>,
+    pub effect_aliases: Aliases,
+    pub ability_aliases: Aliases,
     pub warnings: Vec<Problem>,
 }
 
@@ -54,6 +58,15 @@ pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Link
     carried::report(&carried, &graph, &content, &mut problems);
     graph.report_cycles(&content, &mut problems);
     let (effect_needs, ability_needs) = graph.needs(&content, &mut problems);
+    let effect_aliases =
+        aliases::gather("effects", &content.effects, |effect| &effect.alias, &names.effects, &mut problems);
+    let ability_aliases = aliases::gather(
+        "abilities",
+        &content.abilities,
+        |ability| &ability.alias,
+        &names.abilities,
+        &mut problems,
+    );
 
     problems.iter_mut().for_each(|problem| problem.locate(&content.origins));
     problems.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
@@ -66,6 +79,8 @@ pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Link
         content,
         effect_needs,
         ability_needs,
+        effect_aliases,
+        ability_aliases,
     })
 }
 

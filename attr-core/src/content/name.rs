@@ -11,8 +11,6 @@ use core::{
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::part::{Part, Sealed, View};
-
 /// A name in content. It is cheap to clone, and reads and compares as a `str`.
 #[derive(Clone)]
 pub struct Name(Arc<Resolved>);
@@ -193,14 +191,6 @@ macro_rules! names {
                 #[inline]
                 fn deref(&self) -> &Name {
                     &self.0
-                }
-            }
-
-            impl Sealed for $name {}
-
-            impl Part for $name {
-                fn view(&mut self) -> View<'_> {
-                    View::Name(NameKind::$kind, &mut self.0)
                 }
             }
         )*

@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 use core::fmt;
 
-use super::{Clock, Lifetime, Magnitude, Span};
+use super::{Clock, Lifetime, Magnitude, Span, formula::number};
 use crate::schema::{decimal::snap, names::nearest};
 
 /// A unit's spellings, its clock, and its size as a fraction.
@@ -14,15 +14,6 @@ const UNITS: [(&[&str], Clock, f64, f64); 5] = [
     (&["h", "hour", "hours"], Clock::Seconds, 3600.0, 1.0),
     (&["turn", "turns"], Clock::Turns, 1.0, 1.0),
 ];
-
-/// Reads `1.5` or `30%`.
-pub(crate) fn number(text: &str) -> Option<f64> {
-    let text = text.trim();
-    let Some(percent) = text.strip_suffix('%').map(str::trim_end) else { return text.parse().ok() };
-    // Moving the point rounds once, where dividing would round twice.
-    let whole: f64 = percent.parse().ok()?;
-    Some(format!("{percent}e-2").parse().unwrap_or(whole / 100.0))
-}
 
 fn table(text: &str) -> Option<Vec<f64>> {
     let items = text.trim().strip_prefix('[')?.strip_suffix(']')?.trim();

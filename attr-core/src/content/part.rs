@@ -6,7 +6,10 @@
 use alloc::{string::String, vec::Vec};
 use core::{any::Any, fmt};
 
-use super::{Lifetime, Magnitude, Name, NameKind, Span};
+use super::{
+    AbilityName, AttributeName, BehaviourName, ContextName, CueName, EffectName, GroupName, Lifetime,
+    Magnitude, Name, NameKind, Span, StatName, TagName,
+};
 use crate::attributes::Operator;
 
 mod sealed {
@@ -135,6 +138,23 @@ macro_rules! leaves {
 leaves! {
     Flag(bool), Count(u32), Layer(i8), Text(String), Magnitude(Magnitude), Span(Span), Lifetime(Lifetime),
     Choice(Operator)
+}
+
+macro_rules! names {
+    ($($kind:ident($type:ty)),*) => {$(
+        impl Sealed for $type {}
+
+        impl Part for $type {
+            fn view(&mut self) -> View<'_> {
+                View::Name(NameKind::$kind, &mut self.0)
+            }
+        }
+    )*};
+}
+
+names! {
+    Tag(TagName), Effect(EffectName), Ability(AbilityName), Attribute(AttributeName), Stat(StatName),
+    Behaviour(BehaviourName), Context(ContextName), Cue(CueName), Group(GroupName)
 }
 
 impl<T> Sealed for Option<T> {}

@@ -45,7 +45,7 @@ impl Content {
     }
 
     /// Renames a tag, an effect, an ability, a cue or a group, and every reference to it. The tags
-    /// beneath a tag go with it.
+    /// beneath a tag go with it. If `to` was one of its own aliases, it is that no longer.
     ///
     /// # Errors
     /// Changes nothing if `from` does not exist, if `to` does or is no valid name, or if names of
@@ -59,6 +59,9 @@ impl Content {
                 *name = format!("{to}{rest}").into();
             }
         });
+        if let Some(aliases) = self.aliases_mut(kind, from) {
+            aliases.retain(|alias| alias != to);
+        }
         let (table, key) = match kind {
             NameKind::Effect => ("effects", self.effects.key_mut(from)),
             NameKind::Ability => ("abilities", self.abilities.key_mut(from)),
@@ -69,6 +72,16 @@ impl Content {
             self.origins.rename(table, Segment::Entry(from.into()), Segment::Entry(to.into()));
         }
         Ok(())
+    }
+
+    /// The `alias` list of the effect or ability with this name, for the editor.
+    #[doc(hidden)]
+    pub fn aliases_mut(&mut self, kind: NameKind, name: &str) -> Option<&mut Vec<String>> {
+        match kind {
+            NameKind::Effect => Some(&mut self.effects.get_mut(name)?.alias),
+            NameKind::Ability => Some(&mut self.abilities.get_mut(name)?.alias),
+            _ => None,
+        }
     }
 
     fn rename_fault(&self, kind: NameKind, from: &str, to: &str) -> Option<(ProblemKind, String)> {

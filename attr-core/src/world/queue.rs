@@ -6,7 +6,13 @@ use core::{
     iter::Take,
 };
 
-use super::ids::{ActorId, Serial};
+use super::{
+    ids::{ActorId, Serial},
+    time::Moment,
+};
+
+/// Is shown each deadline that something has.
+pub(super) type Deadlines<'a> = dyn FnMut(Option<Moment>, Serial, Due) + 'a;
 
 /// What a deadline is for. Those of one serial that fall together run in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -18,9 +18,11 @@ mod actor;
 mod effect;
 mod explanation;
 mod launch;
+mod stat;
 
 pub use ability::{AbilityRef, CastStage, Charges, Price};
 pub use actor::ActorRef;
 pub use effect::EffectRef;
 pub use explanation::ActorExplanation;
 pub use launch::LaunchRef;
+pub use stat::StatExplanation;

@@ -133,9 +133,6 @@ impl<K: AttributeType, C> State<K, C> {
     }
 }
 
-/// Is shown each deadline that something has.
-type Deadlines<'a> = dyn FnMut(Option<Moment>, Serial, Due) + 'a;
-
 fn on_clock(
     clock: Clock,
     actor: ActorId,

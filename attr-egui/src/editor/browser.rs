@@ -10,9 +10,8 @@ use super::{
     Editor,
     dialog::{Dialog, Verb},
     entry::{Entry, Kind},
-    toolbar::colour,
 };
-use crate::words::{Described, matches, title};
+use crate::words::{Described, matches, problem_colour, title};
 
 impl Editor {
     /// Draws the list of abilities, effects, sets, tags and game-wide rules, with a search.
@@ -74,7 +73,7 @@ impl Editor {
         let is_selected = self.selected.as_ref() == Some(&entry);
         let text = match problems.max_by_key(|problem| problem.severity()) {
             Some(_) if is_selected => RichText::new(format!("⚠ {entry}")),
-            Some(worst) => RichText::new(format!("⚠ {entry}")).color(colour(ui, worst)),
+            Some(worst) => RichText::new(format!("⚠ {entry}")).color(problem_colour(ui, worst)),
             None => RichText::new(entry.to_string()),
         };
         let button = Button::selectable(is_selected, text).truncate();

@@ -1,13 +1,9 @@
-//! Creating, duplicating, renaming and deleting an entry.
+//! The window that asks before an entry is created, duplicated, renamed or deleted.
 
 use attr_core::content::{Content, Name, Path};
-use egui::{Button, Context, Id, Key, Modal, ScrollArea, TextEdit, Ui};
+use egui::{Button, Key, ScrollArea, TextEdit, Ui};
 
-use super::{
-    Editor,
-    entry::{Entry, Kind},
-    history::Change,
-};
+use super::entry::{Entry, Kind};
 use crate::words::{Described, counted, error, select_all};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,15 +16,17 @@ pub(super) enum Verb {
 
 #[derive(Debug)]
 pub(super) struct Dialog {
-    verb: Verb,
-    kind: Kind,
+    pub verb: Verb,
+    pub kind: Kind,
     /// The entry that it is about, unless it creates one.
-    subject: Name,
-    name: String,
+    pub subject: Name,
+    pub name: String,
+    /// Whether a rename leaves the old name as an alias.
+    pub keeps_alias: bool,
     uses: Vec<Path>,
-    fault: Option<String>,
+    pub fault: Option<String>,
     /// The last pass in which it was drawn. Both the browser and the form offer to draw it.
-    drawn: Option<u64>,
+    pub drawn: Option<u64>,
 }
 
 impl Verb {
@@ -53,16 +51,28 @@ impl Dialog {
                 (subject.to_string(), Entry::Named(kind, subject.clone()).uses(content))
             }
         };
-        Self { verb, kind, subject: subject.clone(), name, uses, fault: None, drawn: None }
+        Self {
+            verb,
+            kind,
+            subject: subject.clone(),
+            name,
+            keeps_alias: false,
+            uses,
+            fault: None,
+            drawn: None,
+        }
     }
 
     /// Gives whether it was confirmed, once it is answered.
-    fn show(&mut self, ui: &mut Ui, content: &Content, is_new: bool) -> Option<bool> {
+    pub(super) fn show(&mut self, ui: &mut Ui, content: &Content, is_new: bool) -> Option<bool> {
         ui.set_width(320.0);
         ui.heading(format!("{} {} {}", self.verb.word(), self.kind.noun(), self.subject).trim_end());
         let is_entered = self.verb != Verb::Delete && self.name_field(ui, content, is_new);
         if let Some(fault) = &self.fault {
             error(ui, fault);
+        }
+        if self.verb == Verb::Rename && matches!(self.kind, Kind::Ability | Kind::Effect) {
+            ui.checkbox(&mut self.keeps_alias, "Keep the old name as an alias, for players' saves");
         }
         let places = counted(self.uses.len(), "place");
         match (self.verb, self.uses.is_empty()) {
@@ -102,46 +112,5 @@ impl Dialog {
             self.fault = self.kind.name_fault(content, self.name.trim()).filter(|_| !is_kept);
         }
         is_entered
-    }
-}
-
-impl Editor {
-    pub(super) fn dialog(&mut self, ctx: &Context) {
-        let pass = ctx.cumulative_pass_nr();
-        let Some(mut dialog) = self.dialog.take_if(|dialog| dialog.drawn != Some(pass)) else { return };
-        let is_new = dialog.drawn.replace(pass).is_none();
-        let modal = Modal::new(Id::new("attr dialog")).show(ctx, |ui| dialog.show(ui, &self.content, is_new));
-        if modal.inner == Some(true) {
-            dialog.fault = self.carry_out(&dialog).err();
-            self.dialog = dialog.fault.is_some().then_some(dialog);
-        } else if modal.inner.is_none() && !modal.should_close() {
-            self.dialog = Some(dialog);
-        }
-    }
-
-    fn carry_out(&mut self, Dialog { verb, kind, subject, name, .. }: &Dialog) -> Result<(), String> {
-        let (mut content, name) = (self.content.clone(), Name::from(name.trim()));
-        let mut change = Change::new(format!("{} {name}", verb.word().to_lowercase()));
-        match verb {
-            Verb::Rename if name == *subject => return Ok(()),
-            Verb::Delete => kind.delete(&mut content, subject),
-            // The files may have changed since the name was typed.
-            _ if let Some(fault) = kind.name_fault(&content, &name) => return Err(fault),
-            Verb::Create => kind.create(&mut content, &name, &self.vocabulary),
-            Verb::Duplicate => {
-                kind.duplicate(&mut content, subject, &name).ok_or_else(|| format!("`{subject}` is gone"))?;
-            }
-            Verb::Rename => {
-                kind.rename(&mut content, subject, &name)?;
-                change.renamed = (*kind == Kind::Ability).then(|| (subject.clone(), name.clone()));
-            }
-        }
-        self.commit(content, change);
-        match verb {
-            Verb::Delete => {}
-            Verb::Rename => self.turn_to(Some(Entry::Named(*kind, name))),
-            Verb::Create | Verb::Duplicate => self.visit(Entry::Named(*kind, name)),
-        }
-        Ok(())
     }
 }

@@ -5,35 +5,15 @@ use std::{
     time::{Duration, Instant},
 };
 
-use attr_core::{
-    content::ContentError,
-    files::{ContentFiles, SaveError},
-};
+use attr_core::files::SaveError;
 
 use super::{
     Editor,
-    entry::Entry,
     merge::{Versions, merge},
 };
 
 /// How often the files are read.
 pub(super) const WATCH_PERIOD: Duration = Duration::from_millis(250);
-
-#[derive(Debug)]
-pub(super) struct Disk {
-    pub files: ContentFiles,
-    /// Why the files as they are now do not load.
-    pub fault: Option<ContentError>,
-    /// What changed both here and there, and waits for the user's choice.
-    pub clashes: Vec<Entry>,
-    checked: Instant,
-}
-
-impl Disk {
-    pub(super) fn new(files: ContentFiles) -> Self {
-        Self { files, fault: None, clashes: Vec::new(), checked: Instant::now() }
-    }
-}
 
 /// Why [`Editor::save`] left every file as it was.
 #[derive(Debug)]
@@ -67,7 +47,8 @@ impl Editor {
         self.is_unsaved
     }
 
-    /// Takes in what changed on disk, and then saves as [`ContentFiles::save`] does: atomically, and
+    /// Takes in what changed on disk, and then saves as [`ContentFiles::save`](attr_core::files::ContentFiles::save)
+    /// does: atomically, and
     /// keeping comments.
     ///
     /// # Errors

@@ -102,6 +102,10 @@ impl Kind {
             Self::Set => content.ability_sets.push(to, content.ability_sets.get(from)?.clone()),
             Self::Tag => content.tags.push(to.into()),
         }
+        // An alias belongs to one definition.
+        if let Some(aliases) = self.name_kind().and_then(|kind| content.aliases_mut(kind, to)) {
+            aliases.clear();
+        }
         Some(())
     }
 

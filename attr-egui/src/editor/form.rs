@@ -26,9 +26,8 @@ use egui::{
 use super::{
     entry::{Entry, Kind},
     starter::seed,
-    toolbar::colour,
 };
-use crate::words::{Described, place, title};
+use crate::words::{Described, place, problem_colour, title};
 
 /// How far from the form's left edge the widgets of a labelled row begin.
 const LABEL_COLUMN: f32 = 104.0;
@@ -164,7 +163,7 @@ impl Form<'_> {
             ui.scroll_to_cursor(Some(Align::Center));
         }
         for problem in self.problems.iter().filter(|problem| row.contains(problem.path())) {
-            ui.add(Label::new(RichText::new(problem.message()).color(colour(ui, problem))).wrap());
+            ui.add(Label::new(RichText::new(problem.message()).color(problem_colour(ui, problem))).wrap());
         }
     }
 

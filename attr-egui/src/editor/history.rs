@@ -1,19 +1,19 @@
-//! Undo and redo.
+//! The steps that can be undone and redone.
 
 use std::mem::replace;
 
-use attr_core::content::{Content, Name};
+use attr_core::content::{Content, Name, NameKind};
 use egui::{Context, Id};
 
-use super::{Editor, entry::Entry};
+use super::entry::Entry;
 
 /// The most steps that can be undone.
 const DEPTH: usize = 200;
 
 #[derive(Debug, Default)]
 pub(super) struct History {
-    past: Vec<Step>,
-    future: Vec<Step>,
+    pub past: Vec<Step>,
+    pub future: Vec<Step>,
     /// The widget that made the last step, while it is still being typed in or dragged.
     gesture: Option<Id>,
 }
@@ -24,17 +24,23 @@ pub(super) struct Change {
     pub label: String,
     /// The widget whose further edits join this step.
     pub gesture: Option<Id>,
-    /// An ability's name before and after.
-    pub renamed: Option<(Name, Name)>,
+    pub renamed: Option<Rename>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Rename {
+    pub kind: NameKind,
+    pub from: Name,
+    pub to: Name,
 }
 
 /// The other side of a change.
 #[derive(Debug)]
-struct Step {
-    content: Content,
+pub(super) struct Step {
+    pub content: Content,
     /// What was open on that side.
-    selected: Option<Entry>,
-    change: Change,
+    pub selected: Option<Entry>,
+    pub change: Change,
 }
 
 impl Change {
@@ -56,6 +62,16 @@ impl History {
         self.past.iter_mut().chain(&mut self.future).map(|step| &mut step.content)
     }
 
+    /// Adds a step, unless it goes on with the gesture of the last one.
+    pub(super) fn record(&mut self, step: Step) {
+        let gesture = step.change.gesture;
+        self.future.clear();
+        if replace(&mut self.gesture, gesture).is_none_or(|last| Some(last) != gesture) {
+            self.past.drain(..self.past.len().saturating_sub(DEPTH - 1));
+            self.past.push(step);
+        }
+    }
+
     pub(super) fn end_gesture(&mut self) {
         self.gesture = None;
     }
@@ -63,45 +79,5 @@ impl History {
     /// Closes the last step once its widget is let go.
     pub(super) fn watch_gesture(&mut self, ctx: &Context) {
         self.gesture.take_if(|id| !ctx.is_being_dragged(*id) && !ctx.memory(|memory| memory.has_focus(*id)));
-    }
-}
-
-impl Editor {
-    /// Takes back the last step, and returns whether there was one. All that is typed into one field
-    /// is one step, and so is one drag. Saving keeps the steps.
-    pub fn undo(&mut self) -> bool {
-        let step = self.history.past.pop().map(|step| self.cross(step));
-        step.map(|step| self.history.future.push(step)).is_some()
-    }
-
-    /// Does again what was last undone, and returns whether there was anything.
-    pub fn redo(&mut self) -> bool {
-        let step = self.history.future.pop().map(|step| self.cross(step));
-        step.map(|step| self.history.past.push(step)).is_some()
-    }
-
-    /// Goes to the other side of a step, and gives the step that leads back.
-    fn cross(&mut self, Step { content, selected, mut change }: Step) -> Step {
-        change.renamed = change.renamed.map(|(from, to)| (to, from));
-        self.link.renames.extend(change.renamed.clone());
-        (self.history.gesture, self.notice) = (None, None);
-        // The way back shows the same entry, unless it has another name there or none.
-        let here = selected.clone().filter(|entry| entry.exists(&self.content)).or(self.selected.clone());
-        let back = Step { content: replace(&mut self.content, content), selected: here, change };
-        self.turn_to(selected);
-        self.refresh();
-        back
-    }
-
-    pub(super) fn commit(&mut self, content: Content, change: Change) {
-        let (old, history) = (replace(&mut self.content, content), &mut self.history);
-        self.link.renames.extend(change.renamed.clone());
-        history.future.clear();
-        if replace(&mut history.gesture, change.gesture).is_none_or(|last| Some(last) != change.gesture) {
-            history.past.drain(..history.past.len().saturating_sub(DEPTH - 1));
-            history.past.push(Step { content: old, selected: self.selected.clone(), change });
-        }
-        self.notice = None;
-        self.refresh();
     }
 }

@@ -1,40 +1,21 @@
 //! Taking edits to a running world.
 
-use std::{any::Any, mem::take, ptr};
+use std::{mem::take, ptr};
 
 use attr_core::{
     AttributeType, EffectContext,
-    content::{Content, Name},
-    world::{AbilityRef, ActorId, Loss, Rules, World, WorldError},
+    content::{Content, Name, NameKind},
+    world::{Loss, Rules, World, WorldError},
 };
 
-use super::Editor;
-
-#[derive(Debug, Default)]
-pub(super) struct Link {
-    /// Whether the content may have changed since it was last handed out.
-    pub is_behind: bool,
-    /// The abilities that were renamed since then, in order.
-    pub renames: Vec<(Name, Name)>,
-    /// The [`Rules`] that the world was last seen with, by which a new world is told from it.
-    rules: Option<Box<dyn Any + Send + Sync>>,
-}
-
-/// A granted ability that is about to lose its definition to a rename.
-struct Renamed {
-    actor: ActorId,
-    from: Name,
-    to: Name,
-    level: u32,
-    slot: Option<u32>,
-}
+use super::{Editor, history::Rename};
 
 impl Editor {
     /// Takes valid edits, from the panels or from the files, to a running world. Call it every
     /// frame, whether or not a panel is open. It returns whether the world's content changed.
     ///
-    /// While the content has errors the world keeps what it has. Whoever holds a renamed ability is
-    /// granted it anew, at the same level and in the same slot, under a new id.
+    /// While the content has errors the world keeps what it has. Live effects and abilities follow
+    /// a rename.
     pub fn sync<K: AttributeType, C: EffectContext>(&mut self, world: &mut World<K, C>) -> bool {
         let known = self.link.rules.as_ref().and_then(|rules| rules.downcast_ref::<Rules<K, C>>());
         if known.is_none_or(|known| !ptr::eq(known.content(), world.rules().content())) {
@@ -66,55 +47,40 @@ impl Editor {
         self.take_update().map(|(content, _)| content)
     }
 
-    fn take_update(&mut self) -> Option<(Content, Vec<(Name, Name)>)> {
+    fn take_update(&mut self) -> Option<(Content, Vec<Rename>)> {
         self.watch_files();
         (!self.has_errors() && take(&mut self.link.is_behind))
             .then(|| (self.content.clone(), take(&mut self.link.renames)))
     }
 }
 
+/// Reloads by way of content that has the old names as aliases, so that live state follows a rename.
 fn reload<K: AttributeType, C: EffectContext>(
     world: &mut World<K, C>,
     content: Content,
-    renames: &[(Name, Name)],
+    renames: &[Rename],
 ) -> Result<Vec<Loss>, WorldError> {
-    let held = world.actors().flat_map(|actor| actor.abilities());
-    let renamed: Vec<Renamed> = held.filter_map(|ability| renamed(ability, renames, &content)).collect();
-    let mut losses = world.reload(content)?;
-    for Renamed { actor, from, to, level, slot } in renamed {
-        losses.retain(
-            |loss| !matches!(loss, Loss::Ability(_, name) | Loss::Cooldown(_, name) if *name == from),
-        );
-        let Ok(holder) = world.actor(actor) else { continue };
-        // An effect that grants it has done so already.
-        let is_lent =
-            holder.effects().any(|effect| effect.definition().abilities.iter().any(|lent| **lent == to));
-        let lent = holder.ability(&to).filter(|_| is_lent).map(AbilityRef::id);
-        let ability = lent.map_or_else(|| world.grant(actor, &to), Ok)?;
-        world.set_level(ability, level)?;
-        if let Some(slot) = slot.filter(|slot| *slot < world.rules().content().slots) {
-            world.fill_slot(slot, ability)?;
+    let mut bridge = content.clone();
+    for (place, first) in renames.iter().enumerate() {
+        let (kind, old) = (first.kind, &first.from);
+        let later = renames[place..].iter().filter(|rename| rename.kind == kind);
+        let new = later.fold(old, |name, rename| if rename.from == *name { &rename.to } else { name });
+        if !knows(&bridge, kind, old)
+            && let Some(aliases) = bridge.aliases_mut(kind, new)
+        {
+            aliases.push(old.to_string());
         }
     }
+    let mut losses = if bridge == content { Vec::new() } else { world.reload(bridge)? };
+    losses.extend(world.reload(content)?);
     Ok(losses)
 }
 
-fn renamed<K: AttributeType, C: EffectContext>(
-    ability: AbilityRef<'_, K, C>,
-    renames: &[(Name, Name)],
-    content: &Content,
-) -> Option<Renamed> {
-    let (from, actor) = (ability.name(), ability.actor());
-    let to = renames.iter().fold(from, |name, (old, new)| if old == name { new } else { name });
-    (content.abilities.get(from).is_none() && content.abilities.get(to).is_some()).then(|| Renamed {
-        actor: actor.id(),
-        from: from.into(),
-        to: to.into(),
-        level: ability.level(),
-        slot: actor
-            .slots()
-            .zip(0..)
-            .find(|(slot, _)| slot.ability == Some(ability.id()))
-            .map(|(_, place)| place),
-    })
+/// Whether a definition of this kind has `name`, as its own or as an alias.
+fn knows(content: &Content, kind: NameKind, name: &str) -> bool {
+    let is_named = |own: &Name, aliases: &[String]| own == name || aliases.iter().any(|alias| alias == name);
+    match kind {
+        NameKind::Effect => content.effects.iter().any(|(own, effect)| is_named(own, &effect.alias)),
+        _ => content.abilities.iter().any(|(own, ability)| is_named(own, &ability.alias)),
+    }
 }

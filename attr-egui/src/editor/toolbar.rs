@@ -1,10 +1,9 @@
 //! Saving, undo, the state of the files, and the list of problems.
 
-use attr_core::content::Problem;
-use egui::{Button, Color32, Key, KeyboardShortcut, Label, Modifiers, RichText, ScrollArea, Sense, Ui};
+use egui::{Button, Key, KeyboardShortcut, Label, Modifiers, RichText, ScrollArea, Sense, Ui};
 
 use super::{Editor, disk::WATCH_PERIOD, entry::Entry, merge};
-use crate::words::{Described, counted, error, error_colour};
+use crate::words::{Described, counted, error, problem_colour};
 
 impl Editor {
     /// Draws Save, Undo and Redo, and whatever needs the user's attention. While it is drawn it
@@ -115,7 +114,8 @@ impl Editor {
                     Some((entry, rest)) => format!("{}: {}", entry.spot(rest), problem.message()),
                     None => problem.to_string(),
                 };
-                let label = Label::new(RichText::new(text).color(colour(ui, problem))).selectable(false);
+                let label =
+                    Label::new(RichText::new(text).color(problem_colour(ui, problem))).selectable(false);
                 let label =
                     ui.add(label.sense(Sense::click())).on_hover_cursor(egui::CursorIcon::PointingHand);
                 if label.clicked() {
@@ -131,8 +131,4 @@ impl Editor {
             self.form.scroll_to = Some(path);
         }
     }
-}
-
-pub(super) fn colour(ui: &Ui, problem: &Problem) -> Color32 {
-    if problem.is_error() { error_colour(ui) } else { ui.visuals().warn_fg_color }
 }

@@ -9,7 +9,7 @@ use egui::{Button, ComboBox, Context, DragValue, Event, Grid, Key, Label, RichTe
 
 use crate::{
     keys::mouse_name,
-    words::{Described, brief, error},
+    words::{Described, error},
 };
 
 /// Fills slots and binds them.
@@ -210,7 +210,7 @@ fn level_and_state<K: AttributeType, C: EffectContext>(
         (Err(_), Some(wait)) if charges.ready == 0 => wait.to_string(),
         (Err(_), _) => "blocked".into(),
     };
-    let stats = ability.stats().map(|(name, value)| format!("{name} = {}", brief(value)));
+    let stats = ability.stats().filter_map(|(name, _)| Some(ability.explain(name).ok()?.to_string()));
     let details: Vec<_> =
         readiness.err().map(|refusal| refusal.to_string()).into_iter().chain(stats).collect();
     ui.add_sized([44.0, ui.spacing().interact_size.y], Label::new(state)).documented(&details.join("\n"));

@@ -76,24 +76,42 @@ fn rename_lists_the_uses_and_takes_them_along() {
 }
 
 #[test]
-fn a_renamed_ability_keeps_its_slot_and_level_through_undo() {
+fn what_is_live_follows_a_rename_and_its_undo() {
     let mut studio = studio();
     let Game { world, hero, .. } = studio.state_mut();
     let ability = world.grant(*hero, "fireball").unwrap();
-    world.fill_slot(1, ability).unwrap();
+    let effect = world.apply(*hero, "burn", ()).unwrap().id().unwrap();
     world.set_level(ability, 4).unwrap();
-    let slotted = |studio: &Studio| {
-        let Game { world, hero, .. } = studio.state();
-        let hero = world.actor(*hero).unwrap();
-        let ability = world.ability(hero.slots().nth(1).unwrap().ability.unwrap()).unwrap();
-        (ability.name().to_owned(), ability.level(), hero.abilities().len())
+    let held = |studio: &Studio| {
+        let world = &studio.state().world;
+        let ability = world.ability(ability).unwrap();
+        format!("{} {} {}", ability.name(), ability.level(), world.effect(effect).unwrap().name())
     };
-    studio.choose("Open fireball", "Rename…");
-    studio.fill("Name", "comet");
-    assert_eq!(slotted(&studio), ("comet".into(), 4, 1));
+    for (entry, name) in [("Open fireball", "comet"), ("Open burn", "scald")] {
+        studio.choose(entry, "Rename…");
+        studio.fill("Name", name);
+    }
+    assert_eq!(held(&studio), "comet 4 scald");
+    assert!(live(&studio).abilities.get("comet").unwrap().alias.is_empty());
     studio.click("Undo");
-    assert_eq!(slotted(&studio), ("fireball".into(), 4, 1));
+    studio.click("Undo");
+    assert_eq!(held(&studio), "fireball 4 burn");
     assert!(!studio.shows("In the running game"));
+}
+
+#[test]
+fn a_rename_can_leave_an_alias_which_a_duplicate_does_not_take() {
+    let mut studio = studio();
+    let aliases = |studio: &Studio, name| live(studio).abilities.get(name).unwrap().alias.clone();
+    studio.choose("Open fireball", "Rename…");
+    studio.click("Keep the old name as an alias, for players' saves");
+    studio.fill("Name", "comet");
+    studio.choose("Open comet", "Duplicate…");
+    studio.fill("Name", "meteor");
+    assert_eq!((aliases(&studio, "comet"), aliases(&studio, "meteor")), (vec!["fireball".into()], vec![]));
+    studio.choose("Open comet", "Rename…");
+    studio.fill("Name", "fireball");
+    assert!(aliases(&studio, "fireball").is_empty());
 }
 
 #[test]

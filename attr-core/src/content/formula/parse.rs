@@ -8,14 +8,11 @@ use alloc::{
 };
 
 use super::{
-    Formula, HitNumber, Reads, Variable,
+    HitNumber, Reads, Variable,
     node::{Binary, Comparison, Node, Unary},
     token,
 };
-use crate::{
-    content::{NameKind, notation},
-    schema::UnknownName,
-};
+use crate::{content::NameKind, schema::UnknownName};
 
 /// The most characters in a formula.
 const MAX_LENGTH: usize = 1024;
@@ -78,8 +75,7 @@ pub(in crate::content) struct Fault {
 }
 
 impl Fault {
-    pub(in crate::content) fn describe(&self, formula: &Formula) -> String {
-        let text = formula.text();
+    pub(in crate::content) fn describe(&self, text: &str) -> String {
         let cut = if text.chars().nth(80).is_some() { "…" } else { "" };
         format!("in `{text:.80}{cut}`, column {}: {}", self.column, self.message)
     }
@@ -247,7 +243,7 @@ impl<'a, S: Scope> Parser<'a, S> {
             if self.eat(")") { Ok(inner) } else { Err(self.unexpected("an operator or `)`")) }
         } else if token::is_number(next) {
             self.advance();
-            let number = notation::number(next).filter(|number| number.is_finite());
+            let number = token::number(next).filter(|number| number.is_finite());
             number.map(Node::Number).ok_or_else(|| self.fault(at, format!("`{next}` is not a finite number")))
         } else if token::is_name(next) && !matches!(next, "and" | "or" | "not") {
             self.advance();

@@ -25,7 +25,7 @@ impl Magnitude {
             let faults = formula.compile(&mut preview);
             let problem = |message| Problem::error(ProblemKind::Formula, &Path::default(), message);
             ContentError::unless_harmless(
-                faults.iter().map(|fault| problem(fault.describe(formula))).collect(),
+                faults.iter().map(|fault| problem(fault.describe(formula.text()))).collect(),
             )?;
         }
         Ok(magnitude.evaluate(&mut preview))

@@ -1,5 +1,7 @@
 //! The words of a formula.
 
+use alloc::format;
+
 /// The token that `text` starts with: a number, a dotted name or a symbol. Empty at the end.
 pub(super) fn first(text: &str) -> &str {
     let Some(start) = text.chars().next() else { return "" };
@@ -31,4 +33,13 @@ pub(super) fn is_number(token: &str) -> bool {
 
 pub(super) fn is_name(token: &str) -> bool {
     token.starts_with(|c: char| c.is_alphabetic() || c == '_')
+}
+
+/// Reads `1.5` or `30%`.
+pub(in crate::content) fn number(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let Some(percent) = text.strip_suffix('%').map(str::trim_end) else { return text.parse().ok() };
+    // Moving the point rounds once, where dividing would round twice.
+    let whole: f64 = percent.parse().ok()?;
+    Some(format!("{percent}e-2").parse().unwrap_or(whole / 100.0))
 }

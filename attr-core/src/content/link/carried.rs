@@ -2,7 +2,7 @@
 
 use alloc::{format, string::String, vec, vec::Vec};
 
-use super::{graph::Graph, numbers::last_keys};
+use super::graph::Graph;
 use crate::content::{Ability, Content, HitNumber, Input, Path, Problem, ProblemKind, Variable};
 
 /// A use of such a variable, to be judged once it is known what sets off what.
@@ -70,7 +70,7 @@ fn after_hits(graph: &Graph, reads: &[Read]) -> Vec<bool> {
     let mut pending = Vec::new();
     for edge in &graph.edges {
         is_named[edge.to] = true;
-        if is_in_reaction(&edge.path) || last_keys(&edge.path).1 == "overflow" {
+        if is_in_reaction(&edge.path) || edge.path.last_keys().1 == "overflow" {
             pending.push(edge.to);
         } else {
             onward[edge.from.unwrap_or(boosts)].push(edge.to);

@@ -2,7 +2,7 @@
 
 use alloc::{boxed::Box, format, vec, vec::Vec};
 
-use super::{names::Names, numbers::last_keys};
+use super::names::Names;
 use crate::{
     content::{
         Apply, Content, Delivery, Effect, Magnitude, Name, NameKind, Path, Problem, ProblemKind, Requirement,
@@ -81,7 +81,7 @@ impl Graph {
 
     /// Notes any other name that sets off an effect or a launch.
     pub(super) fn mention(&mut self, names: &Names<'_>, path: &Path, kind: NameKind, name: &Name) {
-        let to = match (kind, last_keys(path).1) {
+        let to = match (kind, path.last_keys().1) {
             (NameKind::Effect, "overflow" | "effects") if name.index() < self.effects => name.index(),
             (NameKind::Ability, "launch") if name.index() < self.abilities => self.effects + name.index(),
             _ => return,

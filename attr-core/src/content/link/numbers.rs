@@ -3,7 +3,7 @@
 use alloc::{format, string::String};
 
 use super::Linker;
-use crate::content::{Clock, Magnitude, Path, ProblemKind, Segment, Span, notation::time_fault};
+use crate::content::{Clock, Magnitude, Path, ProblemKind, Span, notation::time_fault};
 
 /// The most ability slots.
 const MAX_SLOTS: u32 = 256;
@@ -32,14 +32,6 @@ impl Range {
     }
 }
 
-/// The key that holds the part at `path`, and the one before it. Nothing for a table's entry.
-pub(super) fn last_keys(path: &Path) -> (&'static str, &'static str) {
-    let steps = path.iter().rev().filter(|segment| !matches!(segment, Segment::Item(_)));
-    let mut keys = steps.map(|segment| if let Segment::Key(key) = segment { *key } else { "" });
-    let last = keys.next().unwrap_or("");
-    (keys.next().unwrap_or(""), last)
-}
-
 /// The first complaint about any number that `magnitude` is known to give.
 fn first_fault(magnitude: &Magnitude, fault: impl Fn(f64) -> Option<&'static str>) -> Option<String> {
     let describe =
@@ -57,7 +49,7 @@ fn first_fault(magnitude: &Magnitude, fault: impl Fn(f64) -> Option<&'static str
 
 impl Linker<'_> {
     pub(super) fn count(&mut self, path: &Path, count: u32) {
-        match last_keys(path).1 {
+        match path.last_keys().1 {
             "slots" if count > MAX_SLOTS => {
                 self.error(ProblemKind::Limit, path, format!("{count} is above the limit of {MAX_SLOTS}"));
             }
@@ -67,7 +59,7 @@ impl Linker<'_> {
     }
 
     pub(super) fn magnitude(&mut self, path: &Path, magnitude: &mut Magnitude) {
-        let range = match last_keys(path) {
+        let range = match path.last_keys() {
             (_, "chance" | "through_shields" | "share") => Range::Share,
             (_, "charges" | "count") => Range::FromOne,
             (_, "speed" | "range") => Range::Positive,
@@ -80,7 +72,7 @@ impl Linker<'_> {
     }
 
     pub(super) fn span(&mut self, path: &Path, span: &mut Span) {
-        let range = match last_keys(path) {
+        let range = match path.last_keys() {
             (_, "cast_time" | "notifies" | "delay" | "shorten") | ("cooldown", "duration") => {
                 Range::NotNegative
             }
@@ -95,7 +87,7 @@ impl Linker<'_> {
             self.problems.truncate(reported);
             self.error(ProblemKind::Formula, path, fault);
         }
-        if span.clock == Clock::Turns && last_keys(path).1 == "charge" {
+        if span.clock == Clock::Turns && path.last_keys().1 == "charge" {
             let message =
                 "a key is held for a time, so `charge` cannot count turns; write one such as \"1.5s\"";
             return self.error(ProblemKind::OutOfRange, path, message);
@@ -114,7 +106,7 @@ impl Linker<'_> {
 
     fn within(&mut self, path: &Path, magnitude: &Magnitude, fault: impl Fn(f64) -> Option<&'static str>) {
         if let Some(fault) = first_fault(magnitude, fault) {
-            let message = match last_keys(path).1 {
+            let message = match path.last_keys().1 {
                 "" => format!("this {fault}"),
                 key => format!("`{key}` {fault}"),
             };

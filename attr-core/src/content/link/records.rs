@@ -3,7 +3,7 @@
 use alloc::format;
 use core::any::Any;
 
-use super::{Linker, numbers::last_keys};
+use super::Linker;
 use crate::content::{
     Ability, Action, Affects, Change, Combat, Damage, Heal, LaunchOn, Magnitude, Name, Path, Problem,
     ProblemKind, Revive, Segment, Share, Who,
@@ -173,7 +173,7 @@ impl Linker<'_> {
     pub(super) fn attribute(&mut self, path: &Path, name: &Name) {
         self.warn_if_absent(path, name);
         let Some(attribute) = self.names.vocabulary.attributes.get(name.index()) else { return };
-        let message = match (last_keys(path), attribute.pool, attribute.plain) {
+        let message = match (path.last_keys(), attribute.pool, attribute.plain) {
             (("modifiers", _), true, false) => {
                 format!(
                     "`{name}` is a pool, which takes no modifiers; modify its maximum, or use a `change` action"

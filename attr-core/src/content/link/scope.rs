@@ -16,7 +16,7 @@ struct Site<'a, 'v> {
 impl Linker<'_> {
     pub(super) fn formula(&mut self, path: &Path, formula: &mut Formula) {
         for fault in formula.compile(&mut Site { linker: self, path }) {
-            self.error(ProblemKind::Formula, path, fault.describe(formula));
+            self.error(ProblemKind::Formula, path, fault.describe(formula.text()));
         }
     }
 }

@@ -235,7 +235,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
 
     fn join(&mut self, id: EffectId, stacking: &Stacking, mut cause: Shared<K, C>) -> Option<()> {
         let live = self.state.effect(id)?;
-        let (def, before, expires) = (live.def, live.stacks, live.expires);
+        let (def, before, expires, level) = (live.def, live.stacks, live.expires, live.cause.level);
         // The first capture stays, or an effect that reads what it modifies would feed on itself.
         if let Some(target) = live.cause.captured.target {
             cause = self.derive(&cause, |_, cause| cause.captured.target = Some(target));
@@ -282,6 +282,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
         self.retime(id);
         self.refill_shield(id);
         self.hold_again(id);
+        self.pass_on_level(id, level);
         self.greet(id, effect, &scope, before);
         Some(())
     }

@@ -14,7 +14,7 @@ use crate::{
         cause::Cause,
         dice::Dice,
         event::{EffectEnd, EffectMoment},
-        ids::{AbilityId, AbilityIndex, ActorId, EffectId, EffectIndex, Serial},
+        ids::{AbilityIndex, ActorId, EffectId, EffectIndex, Serial},
         profile::Traits,
         queue::Due,
         state::{Keeper, LiveEffect, ShieldState},
@@ -141,22 +141,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.follow_boost(id.actor, def);
         self.lower_tags(id.actor, &effect.grants);
         if !effect.abilities.is_empty() {
-            self.revoke_given(id, |_| true);
+            self.given_by(id).into_iter().for_each(|given| _ = self.revoke(given));
         }
-    }
-
-    /// Revokes those of the abilities that an effect gave which `picks` picks.
-    pub(super) fn revoke_given(
-        &mut self,
-        id: EffectId,
-        mut picks: impl FnMut(AbilityIndex) -> bool,
-    ) -> Option<()> {
-        let abilities = self.state.actors.get(id.actor)?.abilities.iter();
-        let given = abilities.filter(|granted| granted.giver == Some(id.serial) && picks(granted.def));
-        for serial in given.map(|granted| granted.serial).collect::<SmallVec<[_; 4]>>() {
-            self.revoke(AbilityId { actor: id.actor, serial });
-        }
-        Some(())
     }
 
     /// Brings its ticker into line with its period. The next tick stays where it is.

@@ -91,10 +91,31 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         if (cause.level, &cause.captured.stats) == (live.cause.level, &live.cause.captured.stats) {
             return None;
         }
+        let old = live.cause.level;
         self.touch_effect(id)?.cause = self.share(cause);
         self.retime(id);
         self.resize_shield(id);
-        self.hold_again(id)
+        self.hold_again(id);
+        self.pass_on_level(id, old)
+    }
+
+    /// Gives an effect's level, unless it is still `old`, to the abilities that the effect gave.
+    #[inline]
+    pub(super) fn pass_on_level(&mut self, id: EffectId, old: u32) -> Option<()> {
+        let level = Some(self.state.effect(id)?.cause.level).filter(|&level| level != old)?;
+        for given in self.given_by(id) {
+            self.nested(id.actor, |engine| {
+                engine.touch_ability(given)?.level = level;
+                engine.refresh_passive(given)
+            });
+        }
+        Some(())
+    }
+
+    pub(super) fn given_by(&self, id: EffectId) -> SmallVec<[AbilityId; 4]> {
+        let abilities = self.state.actors.get(id.actor).into_iter().flat_map(|actor| &actor.abilities);
+        let given = abilities.filter(|granted| granted.giver == Some(id.serial));
+        given.map(|granted| AbilityId { actor: id.actor, serial: granted.serial }).collect()
     }
 
     pub(crate) fn revoke(&mut self, id: AbilityId) -> Option<()> {

@@ -15,7 +15,7 @@ use crate::{
     world::{
         cause::{Cause, Shared},
         event::{CastEnd, EffectEnd, EventKind, Topic},
-        ids::{AbilityId, AbilityIndex, ActorId, EffectId, EffectIndex, LaunchId, TagIndex},
+        ids::{AbilityId, AbilityIndex, ActorId, EffectId, EffectIndex, LaunchId, Serial, TagIndex},
         state::{Keeper, Role, Stage, TagCounts},
     },
 };
@@ -252,18 +252,29 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let (book, actor) = (self.book, self.state.actors.get(id.actor)?);
         let granted = actor.ability(id.serial)?;
         let (def, ability) = (granted.def, &book.ability(granted.def).1);
+        // Two definitions may have become one, so instances are counted against what is listed.
+        let twins = actor.abilities.iter().filter(|other| (other.giver, other.def) == (granted.giver, def));
         let gives = |giver| {
             actor.effect(giver).is_some_and(|live| {
-                live.is_active
-                    && book.effect(live.def).1.abilities.iter().any(|name| AbilityIndex::of(name) == def)
+                let listed =
+                    book.effect(live.def).1.abilities.iter().filter(|name| AbilityIndex::of(name) == def);
+                live.is_active && twins.filter(|other| other.serial <= id.serial).count() <= listed.count()
             })
         };
         if !granted.giver.is_none_or(gives) {
             return self.revoke(id);
         }
         let keeper = Some(Keeper::Passive(id.serial));
-        let had: Vec<EffectIndex> =
-            actor.effects.iter().filter(|live| live.keeper == keeper).map(|live| live.def).collect();
+        let listed = ability.effects.iter().filter(|_| !ability.is_cast());
+        let mut unmatched: Vec<EffectIndex> = listed.map(|name| EffectIndex::of(name)).collect();
+        let surplus = actor.effects.iter().filter(|live| live.keeper == keeper).filter(|live| {
+            unmatched
+                .iter()
+                .position(|&def| def == live.def)
+                .map(|place| unmatched.swap_remove(place))
+                .is_none()
+        });
+        let surplus: Vec<Serial> = surplus.map(|live| live.serial).collect();
         if granted.cast.as_ref().is_some_and(|cast| cast.stage == Stage::Ending) {
             self.end_cast(id, CastEnd::Finished);
         } else if !ability.is_cast() {
@@ -272,13 +283,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         if ability.input != Input::Repeat {
             self.touch_ability(id)?.held = None;
         }
-        let keeps = |def: EffectIndex| {
-            !ability.is_cast() && ability.effects.iter().any(|name| EffectIndex::of(name) == def)
-        };
-        if !had.iter().all(|&def| keeps(def)) {
-            self.end_effects(id.actor, EffectEnd::Removed, None, |live| {
-                live.keeper == keeper && !keeps(live.def)
-            });
+        if !surplus.is_empty() {
+            self.end_effects(id.actor, EffectEnd::Removed, None, |live| surplus.contains(&live.serial));
         }
         self.apply_passives(id)
     }

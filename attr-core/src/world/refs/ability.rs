@@ -5,7 +5,7 @@ use core::{fmt, time::Duration};
 use super::ActorRef;
 use crate::{
     AttributeType, EffectContext,
-    attributes::{Modifier, ModifierId},
+    attributes::{Modifier, ModifierId, Source, Term},
     content::{Ability, Clock, Payment, Span},
     schema::UnknownName,
     world::{
@@ -20,10 +20,10 @@ use crate::{
 
 /// One granted ability, to read.
 pub struct AbilityRef<'a, K: AttributeType, C: EffectContext = ()> {
-    view: View<'a, K, C>,
+    pub(super) view: View<'a, K, C>,
     id: AbilityId,
-    caster: &'a Actor<K, C>,
-    granted: &'a Granted<K, C>,
+    pub(super) caster: &'a Actor<K, C>,
+    pub(super) granted: &'a Granted<K, C>,
 }
 
 copyable!(AbilityRef);
@@ -109,7 +109,7 @@ impl<'a, K: AttributeType, C: EffectContext> AbilityRef<'a, K, C> {
         self.granted.level
     }
 
-    fn signed(self) -> Cause<K, C> {
+    pub(super) fn signed(self) -> Cause<K, C> {
         let mut cause = Cause::new();
         self.view.sign(self.id, self.caster, self.granted, &mut cause);
         cause
@@ -134,9 +134,7 @@ impl<'a, K: AttributeType, C: EffectContext> AbilityRef<'a, K, C> {
     pub fn modifiers(self) -> impl ExactSizeIterator<Item = (ModifierId, Modifier<&'a str>)> {
         self.granted.modifiers.iter().map(move |own| {
             let name = self.view.book.stats.names[own.stat.get()].as_str();
-            let modifier = Modifier::new(name, own.term.operator, own.term.amount).in_layer(own.term.layer);
-            let modifier = own.term.group.map_or(modifier, |group| modifier.in_group(group));
-            (own.id, own.source.map_or(modifier, |source| modifier.with_source(source)))
+            (own.id, as_modifier(name, own.term, own.source))
         })
     }
 
@@ -255,6 +253,12 @@ impl<'a, K: AttributeType, C: EffectContext> AbilityRef<'a, K, C> {
             duration: recharge.map(|recharge| Length::new(recharge.duration, recharge.next.clock).into()),
         }
     }
+}
+
+pub(super) fn as_modifier(stat: &str, term: Term, source: Option<Source>) -> Modifier<&str> {
+    let modifier = Modifier::new(stat, term.operator, term.amount).in_layer(term.layer);
+    let modifier = term.group.map_or(modifier, |group| modifier.in_group(group));
+    source.map_or(modifier, |source| modifier.with_source(source))
 }
 
 impl<K: AttributeType, C: EffectContext> fmt::Debug for AbilityRef<'_, K, C> {

@@ -21,20 +21,35 @@ impl<'a, K: AttributeType, C: EffectContext> ActorExplanation<'a, K, C> {
     /// The effect that a modifier's source stands for, unless it is one of the game's.
     #[must_use]
     pub fn effect(&self, source: Source) -> Option<EffectRef<'a, K, C>> {
-        let id = EffectId { actor: self.actor.id(), serial: Serial(source.as_effect()?) };
-        EffectRef::find(self.actor.view, id).ok()
+        effect_behind(self.actor, source)
     }
 
     /// As `Display`, with the game's own names for its sources.
     pub fn display_with<N: fmt::Display>(&self, name: impl Fn(Source) -> Option<N>) -> impl fmt::Display {
-        self.steps.display_with(move |source| {
-            let (effect, own) = (self.effect(source), source.id().and_then(|_| name(source)));
-            (effect.is_some() || own.is_some()).then_some(fmt::from_fn(move |f| {
-                effect.iter().try_for_each(|effect| write!(f, "{effect}"))?;
-                own.iter().try_for_each(|own| write!(f, "{own}"))
-            }))
+        fmt::from_fn(move |f| {
+            write!(f, "{}", self.steps.display_with(|source| title(self.actor, source, &name)))
         })
     }
+}
+
+pub(super) fn effect_behind<K: AttributeType, C: EffectContext>(
+    actor: ActorRef<'_, K, C>,
+    source: Source,
+) -> Option<EffectRef<'_, K, C>> {
+    EffectRef::find(actor.view, EffectId { actor: actor.id(), serial: Serial(source.as_effect()?) }).ok()
+}
+
+/// The effect behind a source, or else the game's name for it.
+pub(super) fn title<K: AttributeType, C: EffectContext, N: fmt::Display>(
+    actor: ActorRef<'_, K, C>,
+    source: Source,
+    name: impl Fn(Source) -> Option<N>,
+) -> Option<impl fmt::Display> {
+    let (effect, own) = (effect_behind(actor, source), source.id().and_then(|_| name(source)));
+    (effect.is_some() || own.is_some()).then_some(fmt::from_fn(move |f| {
+        effect.iter().try_for_each(|effect| write!(f, "{effect}"))?;
+        own.iter().try_for_each(|own| write!(f, "{own}"))
+    }))
 }
 
 impl<K: AttributeType, C: EffectContext> Deref for ActorExplanation<'_, K, C> {

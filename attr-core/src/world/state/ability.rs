@@ -4,14 +4,13 @@ use alloc::{boxed::Box, vec::Vec};
 
 use smallvec::SmallVec;
 
-use super::Deadlines;
 use crate::{
     AttributeType,
     attributes::{ModifierId, Source, Term},
     world::{
         cause::Shared,
         ids::{AbilityId, AbilityIndex, EffectIndex, GroupIndex, Serial, StatIndex},
-        queue::Due,
+        queue::{Deadlines, Due},
         time::{Moment, Ticker},
     },
 };
@@ -84,6 +83,12 @@ impl<K: AttributeType, C> Cast<K, C> {
 }
 
 impl<K: AttributeType, C> Granted<K, C> {
+    /// The base that the game gave a stat.
+    #[inline]
+    pub(crate) fn base(&self, stat: StatIndex) -> Option<f64> {
+        self.bases.iter().find(|(known, _)| *known == stat).map(|&(_, base)| base)
+    }
+
     pub(crate) fn new(serial: Serial, def: AbilityIndex, level: u32, giver: Option<Serial>) -> Self {
         let (bases, modifiers, passives) = (Vec::new(), Vec::new(), Vec::new());
         Self {

@@ -2,13 +2,13 @@
 
 use alloc::{boxed::Box, vec::Vec};
 
-use super::{Deadlines, Derived, Granted, LiveEffect, Recharge, Slot, TagCounts};
+use super::{Derived, Granted, LiveEffect, Recharge, Slot, TagCounts};
 use crate::{
     AttributeType, Attributes,
     world::{
         ids::{EffectId, LaunchId, Serial, Team},
         profile::Traits,
-        queue::Due,
+        queue::{Deadlines, Due},
         time::Moment,
     },
 };

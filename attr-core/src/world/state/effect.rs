@@ -3,7 +3,6 @@
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::{Deref, DerefMut};
 
-use super::Deadlines;
 use crate::{
     AttributeType,
     attributes::ModifierId,
@@ -12,7 +11,7 @@ use crate::{
         dice::Dice,
         ids::{EffectIndex, Serial},
         profile::Traits,
-        queue::Due,
+        queue::{Deadlines, Due},
         time::{Moment, Ticker},
     },
 };

@@ -2,13 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::Deadlines;
 use crate::{
     AttributeType,
     world::{
         cause::Shared,
         ids::{AbilityIndex, ActorId, EffectIndex, Serial},
-        queue::Due,
+        queue::{Deadlines, Due},
         shape::Shape,
         time::{Length, Moment},
     },

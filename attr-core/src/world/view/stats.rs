@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{Held, View};
 use crate::{
     AttributeType, EffectContext,
-    attributes::{Group, Term, value_of},
+    attributes::{Group, Source, Term, value_of},
     content::Boost,
     world::{
         cause::{Cause, Stats},
@@ -47,41 +47,46 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
     ) -> Stats {
         let mut stats = Stats::new();
         for (name, magnitude) in self.book.ability(def).1.stats.iter() {
-            let stat = StatIndex::of(name);
-            let own = granted.and_then(|granted| granted.bases.iter().find(|(known, _)| *known == stat));
-            let base = own
-                .map(|&(_, base)| base)
+            let (stat, mut terms) = (StatIndex::of(name), SmallVec::<[Term; 8]>::new());
+            let base = granted
+                .and_then(|granted| granted.base(stat))
                 .or_else(|| self.reading(cause, caster, 1).number(magnitude, &mut { Dice::UNKNOWN }));
-            let value = base.and_then(|base| self.modified(stat, base, def, granted, caster));
+            let value = base.and_then(|base| {
+                self.each_term(stat, def, granted, caster, |term, _| terms.push(term))?;
+                Some(if terms.is_empty() { base } else { value_of(base, &terms) })
+            });
             stats.push((stat, value.unwrap_or(f64::NAN)));
         }
         stats
     }
 
-    fn modified(
+    /// Shows each of a stat's modifiers with its source: the game's, and then those of boosts.
+    #[inline]
+    pub(crate) fn each_term(
         self,
         stat: StatIndex,
-        base: f64,
         def: AbilityIndex,
         granted: Option<&Granted<K, C>>,
         caster: Option<&'a Actor<K, C>>,
-    ) -> Option<f64> {
+        mut show: impl FnMut(Term, Option<Source>),
+    ) -> Option<()> {
         let own = granted.iter().flat_map(|granted| &granted.modifiers).filter(|own| own.stat == stat);
-        let mut terms: SmallVec<[Term; 8]> = own.map(|own| own.term).collect();
+        own.for_each(|own| show(own.term, own.source));
         for (effect, place, boost) in caster.into_iter().flat_map(|caster| self.boosts(def, granted, caster))
         {
             for (line, def) in
                 boost.modifiers.iter().enumerate().filter(|(_, def)| StatIndex::of(&def.stat) == stat)
             {
-                terms.push(Term {
+                let term = Term {
                     operator: def.operator,
                     amount: self.stacked(effect, def.operator, &def.amount, Held::Boost(place, line))?,
                     layer: def.layer,
                     group: def.group.as_ref().map(|name| Group::content(name.index() as u16)),
-                });
+                };
+                show(term, Some(Source::effect(effect.serial.0)));
             }
         }
-        Some(if terms.is_empty() { base } else { value_of(base, &terms) })
+        Some(())
     }
 
     /// Makes `cause` that of a cast of `granted`, as things stand now.

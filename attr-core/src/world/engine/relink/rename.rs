@@ -6,7 +6,7 @@ use super::Loss;
 use crate::{
     AttributeType, EffectContext,
     attributes::Source,
-    content::{AbilityName, EffectName, Name},
+    content::{AbilityName, Aliases, EffectName, Name},
     world::{
         book::{Book, Index},
         cause::Shared,
@@ -44,7 +44,15 @@ struct Mapping<'o>(Vec<Result<u32, &'o Name>>);
 
 impl<'o> Mapping<'o> {
     fn new(old: &'o [Name], new: &Index) -> Self {
-        Self(old.iter().map(|name| new.find(name).ok_or(name)).collect())
+        Self::with_aliases(old, new, &Aliases::new())
+    }
+
+    fn with_aliases(old: &'o [Name], new: &Index, aliases: &Aliases) -> Self {
+        Self(
+            old.iter()
+                .map(|name| new.find(name).or_else(|| aliases.get(name).copied()).ok_or(name))
+                .collect(),
+        )
     }
 
     fn get(&self, old: u32) -> Result<u32, Name> {
@@ -66,8 +74,8 @@ pub(super) struct Renaming<'o, K: AttributeType, C: EffectContext> {
 impl<'o, K: AttributeType, C: EffectContext> Renaming<'o, K, C> {
     pub(super) fn new(book: &'o Book<K, C>, old: &'o OldNames) -> Self {
         Self {
-            effects: Mapping::new(&old.effects, &book.effects),
-            abilities: Mapping::new(&old.abilities, &book.abilities),
+            effects: Mapping::with_aliases(&old.effects, &book.effects, &book.linked.effect_aliases),
+            abilities: Mapping::with_aliases(&old.abilities, &book.abilities, &book.linked.ability_aliases),
             tags: Mapping::new(&old.tags, &book.tags),
             stats: Mapping::new(&old.stats, &book.stats),
             groups: Mapping::new(&old.groups, &book.groups),
