@@ -158,17 +158,24 @@ fn a_hosts_reload_reaches_its_clients_or_is_refused() {
 }
 
 #[test]
-fn clients_follow_a_rename() {
-    let (mut net, a, b) = duel(Link::slow(100));
-    let haste = net.world.apply(a, "haste", b).unwrap().id().unwrap();
-    net.run(0.5);
-    let mut renamed = content(TOML);
-    renamed.rename(NameKind::Effect, "haste", "rush").unwrap();
-    renamed.effects.get_mut("rush").unwrap().alias.push("haste".into());
-    net.world.reload(renamed).unwrap();
-    net.run(0.5);
-    assert_eq!(net.seen(0).effect(haste).unwrap().name(), "rush");
-    assert_eq!((net.seen(0).get(a, Stat::Speed), net.players[0].events.len()), (Ok(15.0), 2));
+fn clients_follow_a_rename_even_if_its_alias_is_gone_before_they_hear() {
+    for keeps_alias in [true, false] {
+        let (mut net, a, b) = duel(Link::slow(100));
+        let haste = net.world.apply(a, "haste", b).unwrap().id().unwrap();
+        net.run(0.5);
+        let mut renamed = content(TOML);
+        renamed.rename(NameKind::Effect, "haste", "rush").unwrap();
+        let mut aliased = renamed.clone();
+        aliased.effects.get_mut("rush").unwrap().alias.push("haste".into());
+        net.world.reload(aliased).unwrap();
+        if !keeps_alias {
+            net.world.reload(renamed).unwrap();
+        }
+        net.run(0.5);
+        assert_eq!(net.seen(0).effect(haste).unwrap().name(), "rush");
+        assert_eq!(net.seen(0).get(a, Stat::Speed), Ok(15.0));
+        assert!(!keeps_alias || net.players[0].events.len() == 2);
+    }
 }
 
 #[test]
