@@ -47,9 +47,8 @@ impl Editor {
         self.is_unsaved
     }
 
-    /// Takes in what changed on disk, and then saves as [`ContentFiles::save`](attr_core::files::ContentFiles::save)
-    /// does: atomically, and
-    /// keeping comments.
+    /// Takes in what changed on disk, and then saves as
+    /// [`ContentFiles::save`](attr_core::files::ContentFiles::save) does: atomically, and keeping comments.
     ///
     /// # Errors
     /// If there are no files, the content has errors, a clash is unsettled, or the files cannot be

@@ -60,6 +60,9 @@ fn reload<K: AttributeType, C: EffectContext>(
     content: Content,
     renames: &[Rename],
 ) -> Result<Vec<Loss>, WorldError> {
+    if renames.is_empty() {
+        return world.reload(content);
+    }
     let mut bridge = content.clone();
     for (place, first) in renames.iter().enumerate() {
         let (kind, old) = (first.kind, &first.from);
@@ -71,7 +74,7 @@ fn reload<K: AttributeType, C: EffectContext>(
             aliases.push(old.to_string());
         }
     }
-    let mut losses = if bridge == content { Vec::new() } else { world.reload(bridge)? };
+    let mut losses = world.reload(bridge)?;
     losses.extend(world.reload(content)?);
     Ok(losses)
 }

@@ -210,10 +210,15 @@ fn level_and_state<K: AttributeType, C: EffectContext>(
         (Err(_), Some(wait)) if charges.ready == 0 => wait.to_string(),
         (Err(_), _) => "blocked".into(),
     };
-    let stats = ability.stats().filter_map(|(name, _)| Some(ability.explain(name).ok()?.to_string()));
-    let details: Vec<_> =
-        readiness.err().map(|refusal| refusal.to_string()).into_iter().chain(stats).collect();
-    ui.add_sized([44.0, ui.spacing().interact_size.y], Label::new(state)).documented(&details.join("\n"));
+    let label = ui.add_sized([44.0, ui.spacing().interact_size.y], Label::new(state));
+    if readiness.is_err() || !ability.definition().stats.is_empty() {
+        label.on_hover_ui(|ui| {
+            let refusal = readiness.err().map(|refusal| refusal.to_string());
+            let stats = ability.stats().filter_map(|(name, _)| Some(ability.explain(name).ok()?.to_string()));
+            ui.set_max_width(ui.spacing().tooltip_width);
+            ui.label(refusal.into_iter().chain(stats).collect::<Vec<_>>().join("\n"));
+        });
+    }
     (level != ability.level()).then_some(SlotChange::Level(ability.id(), level))
 }
 

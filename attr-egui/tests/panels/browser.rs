@@ -81,9 +81,12 @@ fn what_is_live_follows_a_rename_and_its_undo() {
     let Game { world, hero, .. } = studio.state_mut();
     let ability = world.grant(*hero, "fireball").unwrap();
     let effect = world.apply(*hero, "burn", ()).unwrap().id().unwrap();
+    world.fill_slot(1, ability).unwrap();
     world.set_level(ability, 4).unwrap();
     let held = |studio: &Studio| {
-        let world = &studio.state().world;
+        let Game { world, hero, .. } = studio.state();
+        let hero = world.actor(*hero).unwrap();
+        assert_eq!((hero.slots().nth(1).unwrap().ability, hero.abilities().len()), (Some(ability), 1));
         let ability = world.ability(ability).unwrap();
         format!("{} {} {}", ability.name(), ability.level(), world.effect(effect).unwrap().name())
     };

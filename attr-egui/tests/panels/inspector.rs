@@ -182,3 +182,20 @@ fn a_despawned_actor_is_said_to_be_gone() {
     studio.settle();
     assert!(studio.shows("This actor is gone."));
 }
+
+#[test]
+fn the_readiness_of_an_ability_has_its_stats_as_a_tooltip() {
+    let mut studio = studio();
+    let Game { editor, world, hero, .. } = studio.state_mut();
+    editor.edit("a stat", |content| {
+        content.abilities.get_mut("fireball").unwrap().stats.push("power", 7.0.into());
+    });
+    editor.sync(world);
+    let ability = world.grant(*hero, "fireball").unwrap();
+    world.add_stat_modifier(ability, Modifier::add("power", 2.0)).unwrap();
+    studio.click("Abilities tab");
+    assert!(!studio.shows("power: 9"));
+    studio.get_by_label("ready").hover();
+    studio.run_steps(8);
+    assert!(studio.shows("power: 9\n  base 7\n  add +2"));
+}
