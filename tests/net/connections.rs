@@ -61,13 +61,13 @@ fn a_different_build_is_refused_with_the_reason() {
         Closed::Content
     );
     let newer = refusal_of(Client::new(rules(TOML), settings()), |hello| hello[1] = 7);
-    assert_eq!(newer.to_string(), "the server speaks version 1 of the protocol, and the client 7");
+    assert_eq!(newer.to_string(), "the server speaks version 2 of the protocol, and the client 7");
 }
 
 /// If this fails, old and new builds can no longer play together: raise the protocol's version.
 #[test]
 fn the_protocol_is_pinned() {
-    assert_eq!(protocol_hash(&rules(TOML)), 10_150_318_688_673_482_106);
+    assert_eq!(protocol_hash(&rules(TOML)), 18_305_941_044_298_504_749);
     assert_eq!(protocol_hash(&rules(&format!("# A comment\n{TOML}"))), protocol_hash(&rules(TOML)));
 
     let (mut net, a, b) = duel(Link::PERFECT);

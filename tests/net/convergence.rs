@@ -1,7 +1,5 @@
 //! Random fights over bad links.
 
-use std::collections::BTreeSet;
-
 use attr_core::{
     net::{ClientId, Settings},
     prelude::*,
@@ -9,52 +7,9 @@ use attr_core::{
 
 use crate::{
     harness::{Link, Net, corrections, cues, seeds},
-    random_fight::{Blow, Call, Fight, Random, Stat, arena, script},
+    mirror::Mirror,
+    random_fight::{Blow, Call, Random, Stat, arena, script},
 };
-
-/// What a game that only follows events believes.
-#[derive(Default, Debug, PartialEq)]
-struct Mirror {
-    actors: BTreeSet<ActorId>,
-    tags: BTreeSet<(ActorId, String)>,
-    effects: BTreeSet<EffectId>,
-    launches: BTreeSet<LaunchId>,
-}
-
-impl Mirror {
-    fn follow(&mut self, event: &Event<Stat, Blow>) {
-        let is_consistent = match &event.kind {
-            EventKind::Spawned => self.actors.insert(event.actor),
-            EventKind::Despawned => {
-                self.tags.retain(|tag| tag.0 != event.actor);
-                self.actors.remove(&event.actor)
-            }
-            EventKind::TagGained(tag) => self.tags.insert((event.actor, tag.to_string())),
-            EventKind::TagLost(tag) => self.tags.remove(&(event.actor, tag.to_string())),
-            EventKind::Effect { name, .. } if name == "cleanse" || name == "raise" => true,
-            EventKind::Effect { id, moment: EffectMoment::Applied, .. } => self.effects.insert(*id),
-            EventKind::Effect { id, moment: EffectMoment::Ended(_), .. } => self.effects.remove(id),
-            EventKind::Launch { id, moment: LaunchMoment::Started(_), .. } => self.launches.insert(*id),
-            EventKind::Launch { id, moment: LaunchMoment::Ended, .. } => self.launches.remove(id),
-            _ => true,
-        };
-        assert!(is_consistent, "{event:?}");
-    }
-
-    fn of(world: &Fight) -> Self {
-        let mut mirror =
-            Self { launches: world.launches().map(|launch| launch.id()).collect(), ..Self::default() };
-        for actor in world.actors() {
-            mirror.actors.insert(actor.id());
-            mirror.effects.extend(actor.effects().map(|effect| effect.id()));
-            for (tag, _) in actor.tags() {
-                let ends = tag.match_indices('.').map(|(dot, _)| dot).chain([tag.len()]);
-                mirror.tags.extend(ends.map(|end| (actor.id(), tag[..end].to_owned())));
-            }
-        }
-        mirror
-    }
-}
 
 /// A player uses a key of one of its actors.
 fn play(net: &mut Net<Stat, Blow>, place: usize, random: &mut Random) -> Option<()> {
@@ -102,9 +57,7 @@ fn fight(seed: u64, link: Link) {
     net.run(2.0);
     net.assert_converges();
     for player in &net.players {
-        let mut mirror = Mirror::default();
-        player.events.iter().for_each(|event| mirror.follow(event));
-        assert_eq!(mirror, Mirror::of(player.client.world()), "seed {seed}");
+        assert_eq!(Mirror::check(&player.events, player.client.world()), Ok(()), "seed {seed}");
         for actor in player.client.owned() {
             let [seen, real] =
                 [player.client.world(), &net.world].map(|world| world.actor(actor).unwrap().attributes());

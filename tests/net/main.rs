@@ -5,10 +5,13 @@ mod connections;
 mod convergence;
 mod game;
 mod harness;
+mod joining;
+mod mirror;
 mod prediction;
 #[path = "../world/random_fight.rs"]
 mod random_fight;
 mod replication;
 mod requests;
 mod secrets;
+mod starts_and_ends;
 mod udp;

@@ -310,10 +310,11 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
             self.spoke_at = Some(now);
             return deliver(out.put(&Kind::Hello).put(&VERSION).put(&Fingerprint::of(book)).put(&now).bytes);
         };
+        // Heartbeats start before the first update, which may take longer than the timeout to arrive.
         let owes_word = now - spoke_at >= HEARTBEAT
             || self.received - self.acknowledged > self.settings.max_backlog as u64 / 64;
         let mut unsent = self.pending.iter_mut().filter_map(|pending| pending.unsent.take()).peekable();
-        let mut is_due = self.confirmed_time.is_some() && (owes_word || unsent.peek().is_some());
+        let mut is_due = owes_word || unsent.peek().is_some();
         while is_due {
             let (made_at, mut orders, mut count) =
                 (unsent.peek().map_or(now, |first| first.1), Vec::new(), 0_usize);

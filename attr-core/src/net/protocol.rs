@@ -12,12 +12,12 @@ use super::{
 };
 use crate::{
     AttributeType, EffectContext, context,
-    schema::{Expression, Number},
+    schema::{Expression, FieldInfo, Number},
     world::{Rules, book::Book},
 };
 
 /// Raise it with any change to the bytes, or to how a world runs.
-pub(super) const VERSION: u16 = 1;
+pub(super) const VERSION: u16 = 2;
 pub(super) const MAX_TO_SERVER: usize = 16 << 10;
 pub(super) const MAX_TO_CLIENT: usize = 16 << 20;
 /// The requests that a client may have under way.
@@ -115,6 +115,16 @@ pub(super) fn content_bytes<K: AttributeType, C: EffectContext>(book: &Book<K, C
     postcard::to_allocvec(book.content()).unwrap_or_default()
 }
 
+/// A field's range, made the same on 32-bit and 64-bit machines: an end that comes from an integer
+/// type, and not from a constant bound, stops at the end of `i32`.
+fn portable_range<K: AttributeType>(field: &FieldInfo<K>) -> [f64; 2] {
+    let (low, high) = field.range();
+    [(low, field.min()), (high, field.max())].map(|(end, constant)| match constant {
+        None if field.kind().is_integer() => end.clamp(i32::MIN.into(), i32::MAX.into()),
+        _ => end,
+    })
+}
+
 impl Fingerprint {
     pub(super) fn of<K: AttributeType, C: EffectContext>(book: &Book<K, C>) -> Self {
         let mut text = format!("{} {:?}", K::Value::KIND, K::__NAMES);
@@ -124,7 +134,7 @@ impl Fingerprint {
                 let code = [field.formula(), field.moving_min(), field.moving_max()];
                 let code =
                     code.map(|code| code.map_or("", Expression::text).replace(char::is_whitespace, ""));
-                let range = <[f64; 2]>::from(field.range()).map(f64::to_bits);
+                let range = portable_range(field).map(f64::to_bits);
                 let choices = [
                     field.pool().map_or(0, |pool| 1 + pool as u8),
                     field.rounding().map_or(0, |rounding| 1 + rounding as u8),

@@ -1,5 +1,6 @@
 //! The end that decides.
 
+mod backlog;
 mod gallery;
 mod news;
 mod peer;
@@ -22,6 +23,11 @@ use crate::{
     AttributeType, EffectContext,
     world::{ActorId, Rules, Topic, World},
 };
+
+/// The events that wait for [`Server::send`] are dropped once both of these limits are passed. Either
+/// alone would also catch a game that sends seldom, or one very busy tick.
+const MAX_UNSENT_TICKS: usize = 256;
+const MAX_UNSENT_EVENTS: usize = 16_384;
 
 /// Something that happened to a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +61,8 @@ pub struct Server<K: AttributeType, C: EffectContext = ()> {
     /// Actors whose keys nobody is left to release.
     abandoned: Vec<ActorId>,
     is_paused: bool,
+    /// The calls of `advance` since the last `send`.
+    unsent_ticks: usize,
     gallery: Gallery,
     news: News,
 }
@@ -75,6 +83,7 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
             farewells: Vec::new(),
             abandoned: Vec::new(),
             is_paused: false,
+            unsent_ticks: 0,
             gallery: Gallery::default(),
             news: News::default(),
         };
@@ -100,6 +109,10 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
             self.farewells.push((client, reason));
             self.abandoned
                 .extend(self.owners.iter().filter(|(_, owner)| **owner == client).map(|(actor, _)| actor));
+            if !self.has_clients() {
+                // Dropping the token stops the world from copying its events.
+                self.token = Arc::new(());
+            }
         }
     }
 
@@ -111,6 +124,10 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
     /// The clients that have passed the handshake, in the order of their ids.
     pub fn clients(&self) -> impl Iterator<Item = ClientId> {
         self.peers.iter().filter(|(_, peer)| peer.has_joined()).map(|(&client, _)| client)
+    }
+
+    fn has_clients(&self) -> bool {
+        self.clients().next().is_some()
     }
 
     /// Takes out the oldest notice. They pile up until they are taken.
@@ -173,11 +190,10 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         if !is_same_world {
             // A new token, so that a world which is swapped back in counts as another again.
             self.token = Arc::new(());
-            let derived = [Topic::Attributes, Topic::Pools, Topic::Tags, Topic::Faults];
-            world.log.tapped = Topic::ALL.iter().copied().filter(|topic| !derived.contains(topic)).collect();
+            self.subscribe(world);
             (world.log.tapper, world.log.tap) = (Arc::downgrade(&self.token), Vec::new());
             self.peers.values_mut().flat_map(|peer| &mut peer.orders).for_each(|order| order.at = 0);
-            self.peers.values_mut().for_each(|peer| peer.not_before = 0);
+            self.peers.values_mut().for_each(|peer| (peer.not_before, peer.missed_events) = (0, 0));
         }
         if !has_same_rules {
             self.rules = world.rules.clone();
@@ -187,6 +203,30 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
             self.gallery = Gallery::default();
             self.peers.values_mut().for_each(|peer| peer.told_time = None);
         }
+    }
+
+    /// Has the world copy the events that clients are sent, or none if there is no client.
+    fn subscribe(&self, world: &mut World<K, C>) {
+        let unsent = [Topic::Attributes, Topic::Pools, Topic::Tags, Topic::Faults];
+        let topics = if self.has_clients() { Topic::ALL } else { &[] };
+        world.log.tapped = topics.iter().copied().filter(|topic| !unsent.contains(topic)).collect();
+    }
+
+    /// Counts a tick, and keeps a server that does not send from growing without end.
+    fn limit_unsent(&mut self, world: &mut World<K, C>) {
+        self.unsent_ticks = self.unsent_ticks.saturating_add(1);
+        let waiting = world.log.tap.len();
+        if self.unsent_ticks > MAX_UNSENT_TICKS && (waiting == 0 || waiting > MAX_UNSENT_EVENTS) {
+            self.clear_unsent(world);
+        }
+    }
+
+    /// Drops the waiting events, and the owners of despawned actors, which only those events need.
+    fn clear_unsent(&mut self, world: &mut World<K, C>) {
+        world.log.tap.clear();
+        self.unsent_ticks = 0;
+        self.peers.values_mut().for_each(|peer| peer.missed_events = 0);
+        self.owners.retain(|&actor, _| world.contains(actor));
     }
 }
 

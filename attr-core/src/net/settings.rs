@@ -20,7 +20,8 @@ pub struct Settings {
     pub requests_per_second: u32,
     /// How long, on the world's clock, a client may be silent. Ten seconds by default.
     pub timeout: Duration,
-    /// The bytes that a client may leave unacknowledged. 4 MiB by default.
+    /// The bytes that a client may leave unacknowledged, not counting the largest update among them or
+    /// those that hold the whole world. 4 MiB by default.
     pub max_backlog: usize,
     /// The events that a client is sent of actors that it does not own. All by default.
     pub topics: Vec<Topic>,

@@ -9,10 +9,10 @@ use core::mem::discriminant;
 
 use crate::{
     AttributeType, EffectContext,
-    content::Name,
+    content::{Input, Name},
     world::{
-        AbilityMoment, ActorId, EffectMoment, Event, EventKind, LaunchId, LaunchMoment, Shape, ids::Serial,
-        state::Aliases,
+        AbilityId, AbilityMoment, ActorId, EffectMoment, Event, EventKind, LaunchId, LaunchMoment, Shape,
+        World, ids::Serial, state::Aliases,
     },
 };
 
@@ -59,6 +59,8 @@ struct Entry {
     gist: Gist,
     /// 0 if it comes of none.
     request: u32,
+    /// The repeating ability whose cast caused it.
+    repeating: Option<AbilityId>,
     /// When it was last raised.
     time: u64,
     /// How much later the server may send it, if its request has been late since.
@@ -117,9 +119,7 @@ impl Gist {
                 Some(&name.0),
                 if *moment == EffectMoment::Applied { 0 } else { id.serial.0 },
             ),
-            EventKind::Ability { id, moment: AbilityMoment::Ended(reason), .. } => {
-                (variants(outer, reason) << 16, None, id.serial.0)
-            }
+            // A cast's end matches whatever its reason, as the server may cut short a predicted cast.
             EventKind::Ability { id, moment, .. } => (variants(outer, moment), None, id.serial.0),
             EventKind::Launch { id, name, moment } => {
                 let subject = match *moment {
@@ -151,22 +151,34 @@ impl Gist {
 struct Arrival {
     gist: Gist,
     request: u32,
+    repeating: Option<AbilityId>,
     time: u64,
     /// The serial of what it begins.
     begins: Option<Serial>,
+    ends_cast: bool,
 }
 
 impl Arrival {
     /// Gives the event the ids that the game knows.
-    fn of<K: AttributeType, C: EffectContext>(event: &mut Event<K, C>, aliases: &Aliases) -> Self {
-        let mut begins = None;
+    fn of<K: AttributeType, C: EffectContext>(event: &mut Event<K, C>, world: &World<K, C>) -> Self {
+        let (aliases, mut begins) = (&world.state.aliases, None);
         match serial_of(&mut event.kind) {
             Some((serial, true)) => begins = Some(*serial),
             Some((serial, false)) => *serial = aliases.shown(*serial),
             None => {}
         }
         let request = event.cause().map_or(0, |cause| *cause.captured.request);
-        Self { gist: Gist::of(event), request, time: event.time.as_nanos() as u64, begins }
+        let repeats = |&id: &AbilityId| {
+            request != 0 && world.ability(id).is_ok_and(|ability| ability.definition().input == Input::Repeat)
+        };
+        Self {
+            gist: Gist::of(event),
+            request,
+            repeating: event.cause().and_then(|cause| cause.ability).filter(repeats),
+            time: event.time.as_nanos() as u64,
+            begins,
+            ends_cast: matches!(event.kind, EventKind::Ability { moment: AbilityMoment::Ended(_), .. }),
+        }
     }
 }
 
@@ -192,11 +204,21 @@ impl Ledger {
             self.entries.iter().position(|entry| is_open(entry) && fits(entry))
         };
         let is_kin = |entry: &Entry| entry.request == arrival.request;
-        // What comes of no request can only have been put off. The ticks of an effect that a request
-        // joins keep their times, whichever request they then come of.
+        // An event with no request behind it can only have been delayed, unless it ends a cast early.
+        let may_be_moved =
+            |entry: &Entry| entry.request != 0 || entry.time < arrival.time || arrival.ends_cast;
+        // When a press arrives late, a held key's cast is credited to an earlier or a later press.
+        let is_same_key = |entry: &Entry| {
+            arrival.repeating.is_some()
+                && entry.repeating == arrival.repeating
+                && (entry.request > arrival.request || entry.slip.is_some())
+        };
+        // The ticks of an effect that a request stacks onto keep their times, but change their request.
+        let is_simultaneous = |entry: &Entry| entry.time == arrival.time && entry.shown.is_none();
         let place = first(&|entry| is_kin(entry) && entry.time == arrival.time)
-            .or_else(|| first(&|entry| is_kin(entry) && (entry.request != 0 || entry.time < arrival.time)))
-            .or_else(|| first(&|entry| entry.time == arrival.time && entry.shown.is_none()))?;
+            .or_else(|| first(&|entry| is_kin(entry) && may_be_moved(entry)))
+            .or_else(|| first(&is_simultaneous))
+            .or_else(|| first(&is_same_key))?;
         aliases
             .0
             .extend(arrival.begins.zip(self.entries[place].shown).filter(|(inner, shown)| inner != shown));
@@ -207,15 +229,15 @@ impl Ledger {
     pub(super) fn predict<K: AttributeType, C: EffectContext>(
         &mut self,
         mut event: Event<K, C>,
-        aliases: &mut Aliases,
+        world: &mut World<K, C>,
     ) -> Option<Event<K, C>> {
-        let arrival = Arrival::of(&mut event, aliases);
+        let (arrival, aliases) = (Arrival::of(&mut event, world), &mut world.state.aliases);
         if let Some(place) = self.claim(&arrival, aliases) {
             let entry = &mut self.entries[place];
             (entry.is_raised, entry.time, entry.slip) = (true, arrival.time, None);
             return None;
         }
-        let Arrival { gist, request, time, begins: mut shown } = arrival;
+        let Arrival { gist, request, repeating, time, begins: mut shown, .. } = arrival;
         if let Some((serial, true)) =
             serial_of(&mut event.kind).filter(|(serial, _)| **serial > Serial::PREDICTED)
         {
@@ -227,6 +249,7 @@ impl Ledger {
         self.entries.push(Entry {
             gist,
             request,
+            repeating,
             time,
             shown,
             edge: Edge::of(&event.kind),
@@ -240,9 +263,10 @@ impl Ledger {
     pub(super) fn confirm<K: AttributeType, C: EffectContext>(
         &mut self,
         mut event: Event<K, C>,
-        aliases: &mut Aliases,
+        world: &mut World<K, C>,
     ) -> Option<Event<K, C>> {
-        let Some(place) = self.claim(&Arrival::of(&mut event, aliases), aliases) else {
+        let (arrival, aliases) = (Arrival::of(&mut event, world), &mut world.state.aliases);
+        let Some(place) = self.claim(&arrival, aliases) else {
             return Some(show_launch(event, aliases));
         };
         self.entries.remove(place);

@@ -97,7 +97,7 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
             let event = if is_derived {
                 Some(event).filter(|_| !is_replay)
             } else {
-                self.ledger.predict(event, &mut self.world.state.aliases)
+                self.ledger.predict(event, &mut self.world)
             };
             event.into_iter().for_each(|event| self.teller.tell(event, &self.world));
         }
@@ -108,7 +108,7 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
         self.ledger.rewind(&mut self.world.state.aliases);
         changed.iter().for_each(|&actor| self.teller.introduce(actor, &self.world));
         for event in events {
-            if let Some(event) = self.ledger.confirm(event, &mut self.world.state.aliases) {
+            if let Some(event) = self.ledger.confirm(event, &mut self.world) {
                 self.teller.tell(event, &self.world);
             }
         }

@@ -13,14 +13,14 @@ use super::ledger::{Edge, Ledger};
 use crate::{
     AttributeType, EffectContext,
     content::{AbilityName, EffectName, TagName},
-    schema::Values,
+    schema::{Array, Values},
     world::{
-        AbilityId, AbilityMoment, ActorId, CastEnd, EffectEnd, EffectId, EffectMoment, Event, EventKind,
-        LaunchId, LaunchMoment, Refusal, Topic, World,
+        AbilityId, AbilityMoment, ActorId, CastEnd, Cause, EffectEnd, EffectId, EffectMoment, Event,
+        EventKind, LaunchId, LaunchMoment, Refusal, Topic, World,
         cause::Shared,
         event::Topics,
         ids::{EffectIndex, Serial},
-        state::{Actor, Stage},
+        state::{Actor, Role, Stage},
     },
 };
 
@@ -29,23 +29,39 @@ type Open<N, K, C> = BTreeMap<Serial, (N, Option<Shared<K, C>>)>;
 
 struct Belief<K: AttributeType, C> {
     values: Values<K>,
+    is_dead: bool,
     tags: Vec<TagName>,
     effects: Open<EffectName, K, C>,
     /// By the ability's serial.
-    casts: Open<AbilityName, K, C>,
+    casts: BTreeMap<Serial, OpenCast<K, C>>,
+}
+
+struct OpenCast<K: AttributeType, C> {
+    name: AbilityName,
+    cause: Option<Shared<K, C>>,
+    /// `Charging` was reported, and `Started` has yet to be.
+    is_charging: bool,
 }
 
 pub(super) struct Teller<K: AttributeType, C> {
     pub events: VecDeque<Event<K, C>>,
     pub topics: Topics,
     actors: BTreeMap<ActorId, Belief<K, C>>,
+    /// Actors that have events but are not in the client's world. They are dropped after each update.
+    absent: BTreeMap<ActorId, Belief<K, C>>,
     launches: Open<(ActorId, AbilityName), K, C>,
 }
 
 impl<K: AttributeType, C> Default for Teller<K, C> {
     fn default() -> Self {
         let topics = Topic::ALL.iter().copied().collect();
-        Self { events: VecDeque::new(), topics, actors: BTreeMap::new(), launches: BTreeMap::new() }
+        Self {
+            events: VecDeque::new(),
+            topics,
+            actors: BTreeMap::new(),
+            absent: BTreeMap::new(),
+            launches: BTreeMap::new(),
+        }
     }
 }
 
@@ -68,9 +84,32 @@ fn is_news<K: AttributeType>(kind: &EventKind<K>, ledger: &mut Ledger) -> bool {
 impl<K: AttributeType, C: EffectContext> Teller<K, C> {
     /// Notes an event and passes it on, unless it begins what has begun or ends what has ended.
     pub(super) fn tell(&mut self, event: Event<K, C>, world: &World<K, C>) {
+        if let Some(end) = self.end_of_replaced_cast(&event) {
+            self.tell(end, world);
+        }
         if self.note(&event, world) && self.topics.has(event.kind.topic()) {
             self.events.push_back(event);
         }
+    }
+
+    /// If `event` starts a cast while the game has another of that ability open, the end of the other.
+    fn end_of_replaced_cast(&self, event: &Event<K, C>) -> Option<Event<K, C>> {
+        let EventKind::Ability {
+            id,
+            moment: moment @ (AbilityMoment::Charging | AbilityMoment::Started),
+            ..
+        } = &event.kind
+        else {
+            return None;
+        };
+        let open =
+            self.actors.get(&id.actor).or_else(|| self.absent.get(&id.actor))?.casts.get(&id.serial)?;
+        if open.is_charging && *moment == AbilityMoment::Started {
+            return None;
+        }
+        let (name, moment) = (open.name.clone(), AbilityMoment::Ended(CastEnd::Cancelled));
+        let kind = EventKind::Ability { id: *id, name, moment };
+        Some(Event { actor: event.actor, time: event.time, kind, cause: open.cause.clone() })
     }
 
     fn note(&mut self, event: &Event<K, C>, world: &World<K, C>) -> bool {
@@ -84,8 +123,13 @@ impl<K: AttributeType, C: EffectContext> Teller<K, C> {
                 _ => true,
             };
         }
-        let Some(belief) = self.actors.get_mut(&event.actor) else { return true };
+        let belief = match self.actors.get_mut(&event.actor) {
+            Some(belief) => belief,
+            None => self.absent.entry(event.actor).or_insert_with(|| Belief::new(Values::<K>::zeroed())),
+        };
         match &event.kind {
+            EventKind::Died { .. } => return !core::mem::replace(&mut belief.is_dead, true),
+            EventKind::Revived => return core::mem::take(&mut belief.is_dead),
             EventKind::AttributeChanged { attribute, to, .. } => {
                 belief.values.as_mut()[attribute.index()] = *to;
             }
@@ -99,11 +143,16 @@ impl<K: AttributeType, C: EffectContext> Teller<K, C> {
             EventKind::Effect { id, moment: EffectMoment::Ended(_), .. } => {
                 return belief.effects.remove(&id.serial).is_some();
             }
-            EventKind::Ability { id, name, moment: AbilityMoment::Charging | AbilityMoment::Started } => {
-                belief.casts.insert(id.serial, (name.clone(), cause()));
+            EventKind::Ability {
+                id,
+                name,
+                moment: moment @ (AbilityMoment::Charging | AbilityMoment::Started),
+            } => {
+                let is_charging = *moment == AbilityMoment::Charging;
+                belief.casts.insert(id.serial, OpenCast { name: name.clone(), cause: cause(), is_charging });
             }
             EventKind::Ability { id, moment: AbilityMoment::Ended(_), .. } => {
-                _ = belief.casts.remove(&id.serial);
+                return belief.casts.remove(&id.serial).is_some();
             }
             _ => {}
         }
@@ -119,8 +168,7 @@ impl<K: AttributeType, C: EffectContext> Teller<K, C> {
     /// Tells of an actor that has come into sight.
     pub(super) fn introduce(&mut self, id: ActorId, world: &World<K, C>) {
         if let Some(actor) = world.state.actors.get(id).filter(|_| !self.actors.contains_key(&id)) {
-            let (values, effects, casts) = (*actor.attributes.values(), Open::new(), Open::new());
-            self.actors.insert(id, Belief { values, tags: Vec::new(), effects, casts });
+            self.actors.insert(id, Belief::new(*actor.attributes.values()));
             self.tell_found(id, [(EventKind::Spawned, None)].into(), world);
         }
     }
@@ -135,13 +183,21 @@ impl<K: AttributeType, C: EffectContext> Teller<K, C> {
         ledger: &mut Ledger,
     ) -> Vec<ActorId> {
         self.settle_launches(world, ledger);
+        self.settle_absent(world);
         let mut corrected = Vec::new();
         for &id in changed {
             let Some(belief) = self.actors.get(&id) else { continue };
             let (actor, mut found) = (world.state.actors.get(id), Found::new());
             belief.compare_effects(id, actor, world, &mut found);
             belief.compare_casts(id, actor, world, refused, &mut found);
-            found.retain(|(kind, _)| actor.is_none() || is_news(kind, ledger));
+            // Another's actor is compared only when it changes, so its events cannot wait.
+            let is_own = actor.is_some_and(|actor| actor.role == Role::Predicted);
+            found.retain(|(kind, _)| !is_own || is_news(kind, ledger));
+            if let Some(actor) = actor.filter(|actor| actor.is_dead() != belief.is_dead) {
+                let kind =
+                    if actor.is_dead() { EventKind::Died { killer: None } } else { EventKind::Revived };
+                found.push((kind, Some(Arc::new(Cause::new()))));
+            }
             let others = found.len();
             match actor {
                 Some(actor) => belief.compare_values(actor, world, &mut found),
@@ -154,6 +210,17 @@ impl<K: AttributeType, C: EffectContext> Teller<K, C> {
             }
         }
         corrected
+    }
+
+    /// Ends whatever was started on actors that are not in the client's world.
+    fn settle_absent(&mut self, world: &World<K, C>) {
+        for id in self.absent.keys().copied().collect::<Vec<_>>() {
+            let (belief, mut found) = (&self.absent[&id], Found::new());
+            belief.compare_effects(id, None, world, &mut found);
+            belief.compare_casts(id, None, world, &[], &mut found);
+            self.tell_found(id, found, world);
+        }
+        self.absent.clear();
     }
 
     fn settle_launches(&mut self, world: &World<K, C>, ledger: &mut Ledger) {
@@ -190,6 +257,10 @@ impl<K: AttributeType, C: EffectContext> Teller<K, C> {
 }
 
 impl<K: AttributeType, C: EffectContext> Belief<K, C> {
+    fn new(values: Values<K>) -> Self {
+        Self { values, is_dead: false, tags: Vec::new(), effects: Open::new(), casts: BTreeMap::new() }
+    }
+
     fn compare_effects(
         &self,
         id: ActorId,
@@ -223,7 +294,7 @@ impl<K: AttributeType, C: EffectContext> Belief<K, C> {
         refused: &[(AbilityId, Refusal<K>)],
         found: &mut Found<K, C>,
     ) {
-        for (&serial, (name, cause)) in &self.casts {
+        for (&serial, OpenCast { name, cause, .. }) in &self.casts {
             let (id, granted) =
                 (AbilityId { actor: id, serial }, actor.and_then(|actor| actor.ability(serial)));
             let reason = match (granted, refused.iter().find(|refusal| refusal.0 == id)) {

@@ -1,6 +1,6 @@
 //! A tick's events and launches, each written once for its owner and once for everyone else.
 
-use alloc::vec::Vec;
+use alloc::{collections::BTreeSet, vec::Vec};
 use core::ops::Range;
 
 use super::{ClientId, gallery::Scene};
@@ -23,7 +23,7 @@ pub(super) struct Item {
     pub launch: Option<Serial>,
     pub has_started: bool,
     /// Its place among the world's events or launches.
-    places: Range<usize>,
+    pub places: Range<usize>,
     /// Where its record lies, for others and for its owner, once it has been written.
     records: [Option<Range<usize>>; 2],
 }
@@ -37,7 +37,12 @@ pub(super) struct News {
 }
 
 impl News {
-    pub(super) fn gather<K: AttributeType, C: EffectContext>(&mut self, scene: &Scene<'_, K, C>) {
+    /// `joins` are the places among the events at which a client joined. No run spans one.
+    pub(super) fn gather<K: AttributeType, C: EffectContext>(
+        &mut self,
+        scene: &Scene<'_, K, C>,
+        joins: &BTreeSet<usize>,
+    ) {
         let world = scene.world;
         let item = |actor, launch, places| Item {
             actor,
@@ -61,7 +66,9 @@ impl News {
                 _ => None,
             };
             match self.runs.last_mut() {
-                Some(run) if (run.actor, run.launch) == (*actor, launch) => run.places.end += 1,
+                Some(run) if (run.actor, run.launch) == (*actor, launch) && !joins.contains(&place) => {
+                    run.places.end += 1
+                }
                 _ => self.runs.push(item(*actor, launch, place..place + 1)),
             }
         }

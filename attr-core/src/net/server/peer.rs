@@ -2,6 +2,7 @@
 
 use alloc::{collections::VecDeque, vec::Vec};
 
+use super::backlog::Backlog;
 use crate::{
     AttributeType,
     net::{Settings, request::Order},
@@ -31,6 +32,8 @@ pub(super) struct SeenLaunch {
 pub(super) struct Peer<K: AttributeType, C> {
     /// The hash of the content that it has, once it has passed the handshake.
     pub content: Option<u64>,
+    /// It has been sent its first update.
+    pub has_world: bool,
     pub sight: Sight,
     /// In order.
     pub seen: Vec<Seen>,
@@ -40,9 +43,9 @@ pub(super) struct Peer<K: AttributeType, C> {
     pub told_time: Option<u64>,
     pub next_update: u16,
     pub next_message: u16,
-    /// The weight of all that it was sent, and of what it says that it has read.
-    pub sent: u64,
-    pub acknowledged: u64,
+    pub backlog: Backlog,
+    /// How many of the events that wait to be sent happened before it joined.
+    pub missed_events: usize,
     /// Nanoseconds since its last message.
     pub silence: u64,
     pub echo: Option<i64>,
@@ -61,6 +64,7 @@ impl<K: AttributeType, C> Peer<K, C> {
     pub(super) fn new(settings: &Settings) -> Self {
         Self {
             content: None,
+            has_world: false,
             sight: Sight::All,
             seen: Vec::new(),
             launches: Vec::new(),
@@ -68,8 +72,8 @@ impl<K: AttributeType, C> Peer<K, C> {
             told_time: None,
             next_update: 0,
             next_message: 0,
-            sent: 0,
-            acknowledged: 0,
+            backlog: Backlog::default(),
+            missed_events: 0,
             silence: 0,
             echo: None,
             orders: VecDeque::new(),

@@ -40,9 +40,10 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         if message.len() > MAX_TO_SERVER {
             return Err(NetError::Oversized(MAX_TO_SERVER));
         }
-        let from = &mut Reader::new(message, &world.rules.0);
+        let rules = world.rules.clone();
+        let from = &mut Reader::new(message, &rules.0);
         let outcome = match from.take()? {
-            Kind::Hello if !has_joined => self.greet(client, from, world.state.time),
+            Kind::Hello if !has_joined => self.greet(client, from, world),
             Kind::Requests if has_joined => self.take_requests(client, from, world.state.time),
             Kind::Close => from.take().and_then(|reason| from.finish().and(Err(NetError::Closed(reason)))),
             _ => Err(NetError::Malformed("kind")),
@@ -53,7 +54,12 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         outcome
     }
 
-    fn greet(&mut self, client: ClientId, from: &mut Reader<'_>, now: u64) -> Result<(), NetError> {
+    fn greet(
+        &mut self,
+        client: ClientId,
+        from: &mut Reader<'_>,
+        world: &mut World<K, C>,
+    ) -> Result<(), NetError> {
         let version = from.take()?;
         if version != VERSION {
             return Err(NetError::Closed(Closed::Version { server: VERSION, client: version }));
@@ -63,7 +69,9 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         self.fingerprint.mismatch(theirs).map_or(Ok(()), |reason| Err(NetError::Closed(reason)))?;
         let peer = self.peer(client)?;
         (peer.content, peer.echo, peer.silence) =
-            (Some(theirs.content), Some(now.wrapping_sub(clock).cast_signed()), 0);
+            (Some(theirs.content), Some(world.state.time.wrapping_sub(clock).cast_signed()), 0);
+        peer.missed_events = world.log.tap.len();
+        self.subscribe(world);
         self.events.push_back(ServerNotice::Joined(client));
         Ok(())
     }
@@ -72,8 +80,7 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         let latest = now.saturating_add(nanos(self.settings.max_lead));
         let peer = self.peer(client)?;
         expect_number(from, peer.next_message)?;
-        let acknowledged =
-            from.valid("acknowledgement", |weight| (peer.acknowledged..=peer.sent).contains(weight))?;
+        let acknowledged = from.valid("acknowledgement", |&total| peer.backlog.can_acknowledge(total))?;
         let (clock, mut number): (u64, _) = (from.take()?, peer.requests);
         let mut orders = Vec::new();
         for _ in 0..from.valid("count of requests", |&count: &usize| count <= WINDOW)? {
@@ -86,8 +93,8 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
             return Err(NetError::Closed(Closed::Flooded));
         }
         peer.orders.extend(orders);
-        (peer.next_message, peer.acknowledged, peer.requests) =
-            (peer.next_message.wrapping_add(1), acknowledged, number);
+        peer.backlog.acknowledge(acknowledged);
+        (peer.next_message, peer.requests) = (peer.next_message.wrapping_add(1), number);
         (peer.echo, peer.silence) = (Some(now.wrapping_sub(clock).cast_signed()), 0);
         Ok(())
     }
@@ -113,6 +120,7 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         mut check: impl FnMut(&World<K, C>, &mut Request<K, C>) -> Verdict<K>,
     ) -> Duration {
         self.follow(world);
+        self.limit_unsent(world);
         self.is_paused = step.is_zero();
         self.pass_time(nanos(step));
         core::mem::take(&mut self.abandoned).into_iter().for_each(|actor| let_go(world, actor));

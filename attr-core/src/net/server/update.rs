@@ -13,7 +13,7 @@ use crate::{
     AttributeType, EffectContext,
     net::{
         Closed,
-        protocol::{Kind, Record, content_bytes, flag, weight},
+        protocol::{Kind, Record, content_bytes, flag},
         settings::nanos,
         wire::Writer,
     },
@@ -27,11 +27,9 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
     /// Call it at the rate at which clients should hear, such as 30 times a second.
     pub fn send(&mut self, world: &mut World<K, C>, mut deliver: impl FnMut(ClientId, &[u8])) {
         self.follow(world);
-        let (timeout, backlog) = (nanos(self.settings.timeout), self.settings.max_backlog as u64);
-        let stalled = self
-            .peers
-            .iter()
-            .filter(|(_, peer)| peer.silence > timeout || peer.sent - peer.acknowledged > backlog);
+        let (timeout, backlog) = (nanos(self.settings.timeout), self.settings.max_backlog);
+        let stalled =
+            self.peers.iter().filter(|(_, peer)| peer.silence > timeout || peer.backlog.exceeds(backlog));
         for client in stalled.map(|(&client, _)| client).collect::<Vec<_>>() {
             self.close(client, Closed::Stalled);
         }
@@ -44,7 +42,8 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
 
         let scene = Scene { world, shelf: &self.shelf, owners: &self.owners };
         self.gallery.survey(scene.world);
-        self.news.gather(&scene);
+        let joins = self.peers.values().map(|peer| peer.missed_events).filter(|&missed| missed > 0);
+        self.news.gather(&scene, &joins.collect());
         let mut owned: Vec<_> = self.owners.iter().map(|(&actor, &owner)| (owner, actor)).collect();
         owned.sort_unstable();
         let mut composer = Composer {
@@ -66,17 +65,17 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
                 peer,
                 own.iter().take_while(|pair| pair.0 == client).map(|&(_, id)| Seen { id, is_own: true }),
             );
+            let is_full = peer.told_time.is_none();
             let lacks_content = peer.content.replace(self.fingerprint.content) != peer.content;
             let content = lacks_content.then(|| &content.get_or_insert_with(|| content_bytes(book))[..]);
             message.clear();
             let out = &mut Writer::new(&mut message, book);
             peer.write_heading(out, composer.scene.world, self.is_paused, content);
             out.put(&composer.count).raw(&composer.records);
-            peer.sent += weight(&message);
+            peer.backlog.add(&message, is_full);
             deliver(client, &message);
         }
-        world.log.tap.clear();
-        self.owners.retain(|&actor, _| world.contains(actor));
+        self.clear_unsent(world);
     }
 }
 
@@ -152,13 +151,16 @@ impl<K: AttributeType, C: EffectContext> Composer<'_, K, C> {
         self.actors(client, if is_fresh { &[] } else { &peer.seen });
         self.launches(client, peer, if is_fresh { &[] } else { &peer.launches });
         for run in &mut self.news.runs {
-            if reaches(run, client, peer, &self.is_shown) {
+            // A new client is told nothing of an actor that was gone before it got the world.
+            let is_old = run.places.start < peer.missed_events || (run.is_orphan && !peer.has_world);
+            if !is_old && reaches(run, client, peer, &self.is_shown) {
                 let record = run.events(&self.scene, (client, self.topics), &mut self.news.bytes);
                 self.records.extend_from_slice(record);
                 self.count += usize::from(!record.is_empty());
             }
         }
         self.shown.iter().for_each(|seen| self.is_shown[seen.id.index as usize] = false);
+        peer.has_world = true;
         peer.seen.clone_from(&self.shown);
         peer.launches.clone_from(&self.launches);
     }
