@@ -1,6 +1,6 @@
 //! Replication and prediction, over any transport.
 //!
-//! A [`Server`] watches the game's [`World`](crate::world::World) and writes what has changed for
+//! A [`Server`] watches the game's [`World`](crate::world::World) and encodes its changes for
 //! each client. A [`Client`] keeps a world of its own from those messages, predicts the actors that
 //! it owns, and writes their requests. Neither does any I/O or reads a clock.
 //!
@@ -10,15 +10,14 @@
 mod client;
 mod client_id;
 mod error;
-mod image;
-mod portrait;
 mod protocol;
 mod request;
-mod secrets;
 mod server;
 mod settings;
+mod snapshot;
 #[cfg(feature = "renet")]
 pub mod udp;
+mod visibility;
 mod wire;
 
 pub use client::{Client, ClientNotice};

@@ -1,9 +1,10 @@
-//! The end that shows and predicts.
+//! The client: a copy of the server's world, with its own actors predicted.
 
 mod clock;
-mod ledger;
 mod predict;
-mod teller;
+mod predicted_events;
+mod reconciler;
+mod reported_state;
 mod update;
 
 use alloc::{
@@ -13,16 +14,16 @@ use alloc::{
 };
 use core::{fmt, time::Duration};
 
-use clock::Clock;
-use ledger::Ledger;
-use teller::Teller;
+use clock::ClockSync;
+use predicted_events::PredictedEvents;
+use reconciler::EventReconciler;
 
 use super::{
     Closed, Command, Settings,
-    image::Image,
-    protocol::{Fingerprint, Kind, MAX_TO_SERVER, VERSION, WINDOW},
-    request::{MAX_REQUEST, Order, claims},
-    secrets::Shelf,
+    protocol::{Fingerprint, MAX_TO_SERVER, MessageKind, VERSION, WINDOW},
+    request::{MAX_REQUEST, QueuedRequest, sendable_aim},
+    snapshot::Snapshot,
+    visibility::NetSchema,
     wire::Writer,
 };
 use crate::{
@@ -36,50 +37,51 @@ use crate::{
     },
 };
 
-/// How long a client with nothing to ask stays silent, in nanoseconds.
+/// The longest time between two messages from a client, in nanoseconds.
 const HEARTBEAT: u64 = 100_000_000;
 
-/// Something that happened to a client, rather than in its world.
+/// A change in a client's connection, ownership or predictions. What happens in its world is an
+/// [`Event`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ClientNotice<K> {
-    /// It passed the handshake, and has the world.
+    /// The client passed the handshake and has received the world.
     Joined,
-    /// It now owns this actor.
+    /// The client now owns this actor.
     Gained(ActorId),
-    /// It no longer does.
+    /// The client no longer owns this actor.
     Lost(ActorId),
     /// The server refused a request. Whatever was predicted of it has been undone.
     #[non_exhaustive]
     Refused {
-        /// What was asked for.
+        /// The command that was requested.
         command: Command,
-        /// Of which ability.
+        /// The ability that it was for.
         ability: AbilityId,
-        /// Why not.
+        /// Why it was refused.
         reason: Refusal<K>,
     },
-    /// The values or tags of this actor, its own, were not as predicted: it was wrong, or could not
-    /// know. The usual events tell of the difference.
+    /// The server's values or tags for this owned actor differed from the predicted ones. Ordinary
+    /// events report the changes.
     Corrected(ActorId),
-    /// It took the host's new content.
+    /// The client loaded the host's new content.
     Reloaded,
     /// The connection has ended. The world stays as it was.
     Closed(Closed),
 }
 
 /// An actor as the server last described it.
-struct Known<K: AttributeType, C> {
+struct Replica<K: AttributeType, C> {
     id: ActorId,
-    image: Image,
-    /// If it is owned: what each replay starts from.
+    snapshot: Snapshot,
+    /// For an owned actor, the state that each replay starts from.
     confirmed: Option<Actor<K, C>>,
 }
 
-/// A request with no verdict yet.
+/// A request that the server has not yet accepted or refused.
 struct Pending<K: AttributeType, C> {
-    order: Order<K, C>,
-    /// Until it is sent: its bytes, and the client's own clock as it was made.
+    request: QueuedRequest<K, C>,
+    /// Until the request is sent: its bytes, and the client's local time when it was made.
     unsent: Option<(Vec<u8>, u64)>,
 }
 
@@ -91,27 +93,27 @@ struct Pending<K: AttributeType, C> {
 pub struct Client<K: AttributeType, C: EffectContext = ()> {
     settings: Settings,
     world: World<K, C>,
-    shelf: Shelf<K>,
-    /// By index.
-    known: BTreeMap<u32, Known<K, C>>,
+    net_schema: NetSchema<K>,
+    /// By actor index.
+    replicas: BTreeMap<u32, Replica<K, C>>,
     launches: BTreeMap<Serial, Launch<K, C>>,
     /// The time of the last update, once there has been one.
     confirmed_time: Option<u64>,
-    clock: Clock,
+    clock: ClockSync,
     pending: VecDeque<Pending<K, C>>,
     /// How many of `pending` have been carried out in `world`.
     predicted: usize,
     verdicts: u32,
-    ledger: Ledger,
-    teller: Teller<K, C>,
+    predictions: PredictedEvents,
+    reconciler: EventReconciler<K, C>,
     notices: VecDeque<ClientNotice<K>>,
     closed: Option<Closed>,
-    owes_farewell: bool,
-    /// The client's own clock at its last message.
-    spoke_at: Option<u64>,
+    must_send_close: bool,
+    /// The client's local time when it last sent a message.
+    last_sent_at: Option<u64>,
     next_message: u16,
     next_update: u16,
-    /// The weight of what it has read, and of what it has said that it has.
+    /// The total backlog size of the updates that were read, and how much of it was acknowledged.
     received: u64,
     acknowledged: u64,
 }
@@ -124,21 +126,21 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
         (world.dice, world.state.veiled) = (Dice::UNKNOWN, vec![false; K::COUNT]);
         Self {
             settings,
-            shelf: Shelf::of(&world.rules.0),
+            net_schema: NetSchema::of(&world.rules.0),
             world,
-            known: BTreeMap::new(),
+            replicas: BTreeMap::new(),
             launches: BTreeMap::new(),
             confirmed_time: None,
-            clock: Clock::default(),
+            clock: ClockSync::default(),
             pending: VecDeque::new(),
             predicted: 0,
             verdicts: 0,
-            ledger: Ledger::default(),
-            teller: Teller::default(),
+            predictions: PredictedEvents::default(),
+            reconciler: EventReconciler::default(),
             notices: VecDeque::new(),
             closed: None,
-            owes_farewell: false,
-            spoke_at: None,
+            must_send_close: false,
+            last_sent_at: None,
             next_message: 0,
             next_update: 0,
             received: 0,
@@ -153,18 +155,20 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
         &self.world
     }
 
-    /// The actors that it owns.
+    /// The actors that this client owns.
     pub fn owned(&self) -> impl Iterator<Item = ActorId> {
-        self.known.values().filter(|known| known.confirmed.is_some()).map(|known| known.id)
+        self.replicas.values().filter(|replica| replica.confirmed.is_some()).map(|replica| replica.id)
     }
 
-    /// Whether it owns this actor.
+    /// Whether this client owns the actor.
     #[must_use]
     pub fn owns(&self, actor: ActorId) -> bool {
-        self.known.get(&actor.index).is_some_and(|known| known.id == actor && known.confirmed.is_some())
+        self.replicas
+            .get(&actor.index)
+            .is_some_and(|replica| replica.id == actor && replica.confirmed.is_some())
     }
 
-    /// Whether it has been sent the world, and the connection has not ended.
+    /// Whether the client has received the world and the connection is still open.
     #[must_use]
     pub fn is_connected(&self) -> bool {
         self.confirmed_time.is_some() && self.closed.is_none()
@@ -176,13 +180,14 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
         self.closed
     }
 
-    /// How far its world's clock is ahead of the last update: a little over the round trip.
+    /// How far the client's world clock is ahead of the last update. This is a little over the round
+    /// trip time.
     #[must_use]
     pub fn lead(&self) -> Duration {
         Duration::from_nanos(self.world.state.time.saturating_sub(self.confirmed_time.unwrap_or(0)))
     }
 
-    /// The number of requests that have no verdict yet.
+    /// The number of requests that the server has not yet accepted or refused.
     #[must_use]
     pub fn unconfirmed(&self) -> usize {
         self.pending.len()
@@ -190,51 +195,52 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
 
     /// As [`World::drain_events`]. Each event comes once, whether it was predicted or not.
     pub fn drain_events(&mut self) -> impl ExactSizeIterator<Item = Event<K, C>> {
-        self.teller.events.drain(..)
+        self.reconciler.events.drain(..)
     }
 
     /// As [`World::next_event`].
     pub fn next_event(&mut self) -> Option<Event<K, C>> {
-        self.teller.events.pop_front()
+        self.reconciler.events.pop_front()
     }
 
     /// As [`World::listen_to`].
     pub fn listen_to(&mut self, topics: &[Topic]) {
-        self.teller.topics = topics.iter().copied().collect();
+        self.reconciler.topics = topics.iter().copied().collect();
     }
 
-    /// Takes out the oldest notice. They pile up until they are taken.
+    /// Removes and returns the oldest notice. Notices accumulate until they are taken.
     pub fn next_notice(&mut self) -> Option<ClientNotice<K>> {
         self.notices.pop_front()
     }
 
-    /// Asks for [`World::cast`], and predicts it. Of `aim`, the targets, origin, point, `given`
-    /// numbers and context are sent.
+    /// Requests [`World::cast`], and predicts it. The targets, origin, point, `given` numbers and
+    /// context of `aim` are sent.
     ///
     /// # Errors
-    /// Why it cannot start, as far as the client can tell; nothing is sent then. What only the
-    /// server can tell is `Ok`, and any refusal comes later, as a [`ClientNotice`].
+    /// If the client can already tell that the cast cannot start. Nothing is sent then. If only the
+    /// server can tell, this returns `Ok`, and a refusal comes later as [`ClientNotice::Refused`].
     pub fn cast(&mut self, ability: AbilityId, aim: impl Into<Aim<K, C>>) -> Result<(), Refusal<K>> {
         self.request(Command::Cast, ability, aim.into().0)
     }
 
-    /// Asks for [`World::press`], and predicts it.
+    /// Requests [`World::press`], and predicts it.
     ///
     /// # Errors
-    /// As [`cast`](Self::cast). The key of a repeating ability counts as down all the same.
+    /// As [`cast`](Self::cast). The key of a repeating ability is held even if its first cast is
+    /// refused.
     pub fn press(&mut self, ability: AbilityId, aim: impl Into<Aim<K, C>>) -> Result<(), Refusal<K>> {
         self.request(Command::Press, ability, aim.into().0)
     }
 
-    /// Asks for [`World::release`], and predicts it.
+    /// Requests [`World::release`], and predicts it.
     ///
     /// # Errors
-    /// If the caster is not the client's, or why a charged ability cannot be cast.
+    /// If the client does not own the caster, or a charged ability cannot be cast.
     pub fn release(&mut self, ability: AbilityId) -> Result<(), Refusal<K>> {
         self.request(Command::Release, ability, Cause::new())
     }
 
-    /// Asks for [`World::aim`], and predicts it. Each call is a request, so call it only while the
+    /// Requests [`World::aim`], and predicts it. Each call is a request, so call it only while the
     /// ability is held or in use.
     ///
     /// # Errors
@@ -243,16 +249,16 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
         self.request(Command::Aim, ability, aim.into().0)
     }
 
-    /// Asks for [`World::cancel`], and predicts it.
+    /// Requests [`World::cancel`], and predicts it.
     ///
     /// # Errors
-    /// If the caster is not the client's, or the ability has been revoked.
+    /// If the client does not own the caster, or the ability has been revoked.
     pub fn cancel(&mut self, ability: AbilityId) -> Result<(), Refusal<K>> {
         self.request(Command::Cancel, ability, Cause::new())
     }
 
     fn request(&mut self, command: Command, ability: AbilityId, aim: Cause<K, C>) -> Result<(), Refusal<K>> {
-        // Half of the window is kept for letting go of keys.
+        // Half of the window is reserved for releases and cancels.
         let room = if command.is_aimed() { WINDOW / 2 } else { WINDOW };
         let number = self.verdicts.checked_add(self.pending.len() as u32 + 1);
         if !self.is_connected() || !self.owns(ability.actor) {
@@ -261,25 +267,27 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
             return Err(Refusal::NotFinite);
         }
         let number = number.filter(|_| self.pending.len() < room).ok_or(Refusal::TooFast)?;
-        let (order, mut bytes) =
-            (Order { number, command, ability, at: self.world.state.time, aim: claims(aim) }, Vec::new());
-        order
+        let (request, mut bytes) = (
+            QueuedRequest { number, command, ability, at: self.world.state.time, aim: sendable_aim(aim) },
+            Vec::new(),
+        );
+        request
             .write(&mut Writer::new(&mut bytes, &self.world.rules.0))
             .filter(|()| bytes.len() <= MAX_REQUEST)
             .ok_or(Refusal::Unsendable)?;
 
-        // Behind a request that is waiting, it must wait too, as it will on the server.
+        // If an earlier request is waiting, this one queues behind it, as it will on the server.
         let outcome = if self.predicted < self.pending.len() {
             let ready = self.world.ability(ability).map_err(|_| Refusal::NotGranted)?.ready();
             let is_same = |waiting: &Pending<K, C>| {
-                (waiting.order.command, waiting.order.ability) == (command, ability)
+                (waiting.request.command, waiting.request.ability) == (command, ability)
             };
             if command == Command::Cast && self.pending.iter().skip(self.predicted).any(is_same) {
                 return ready.and(Err(Refusal::InUse));
             }
             Ok(())
         } else {
-            let outcome = order.perform(&mut self.world, order.aim.clone());
+            let outcome = request.execute(&mut self.world, request.aim.clone());
             let outcome =
                 outcome.or_else(|refusal| if refusal == Refusal::Undecided { Ok(()) } else { Err(refusal) });
             let is_held = command == Command::Press
@@ -290,47 +298,50 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
             self.predicted += 1;
             outcome
         };
-        self.pending.push_back(Pending { order, unsent: Some((bytes, self.clock.local())) });
-        self.tell_predictions(false);
+        self.pending.push_back(Pending { request, unsent: Some((bytes, self.clock.local())) });
+        self.report_predicted(false);
         outcome
     }
 
-    /// Gives `deliver` the messages that are due, if any. The transport must bring every one of them
-    /// to the server, once and in order.
+    /// Passes each outgoing message to `deliver`. The transport must bring every one to the server, once
+    /// and in order.
     pub fn send(&mut self, mut deliver: impl FnMut(&[u8])) {
         let (book, now, mut message) = (&*self.world.rules.0, self.clock.local(), Vec::new());
         let out = &mut Writer::new(&mut message, book);
         if let Some(reason) = self.closed {
-            if core::mem::take(&mut self.owes_farewell) {
-                deliver(out.put(&Kind::Close).put(&reason).bytes);
+            if core::mem::take(&mut self.must_send_close) {
+                deliver(out.put(&MessageKind::Close).put(&reason).bytes);
             }
             return;
         }
-        let Some(spoke_at) = self.spoke_at else {
-            self.spoke_at = Some(now);
-            return deliver(out.put(&Kind::Hello).put(&VERSION).put(&Fingerprint::of(book)).put(&now).bytes);
+        let Some(last_sent_at) = self.last_sent_at else {
+            self.last_sent_at = Some(now);
+            return deliver(
+                out.put(&MessageKind::Hello).put(&VERSION).put(&Fingerprint::of(book)).put(&now).bytes,
+            );
         };
         // Heartbeats start before the first update, which may take longer than the timeout to arrive.
-        let owes_word = now - spoke_at >= HEARTBEAT
+        let needs_ack = now - last_sent_at >= HEARTBEAT
             || self.received - self.acknowledged > self.settings.max_backlog as u64 / 64;
         let mut unsent = self.pending.iter_mut().filter_map(|pending| pending.unsent.take()).peekable();
-        let mut is_due = owes_word || unsent.peek().is_some();
+        let mut is_due = needs_ack || unsent.peek().is_some();
         while is_due {
-            let (made_at, mut orders, mut count) =
+            let (made_at, mut requests, mut count) =
                 (unsent.peek().map_or(now, |first| first.1), Vec::new(), 0_usize);
-            while let Some((bytes, _)) = unsent.next_if(|_| orders.len() < MAX_TO_SERVER - 2 * MAX_REQUEST) {
-                orders.extend(bytes);
+            while let Some((bytes, _)) = unsent.next_if(|_| requests.len() < MAX_TO_SERVER - 2 * MAX_REQUEST)
+            {
+                requests.extend(bytes);
                 count += 1;
             }
             out.bytes.clear();
-            out.put(&Kind::Requests)
+            out.put(&MessageKind::Requests)
                 .put(&self.next_message)
                 .put(&self.received)
                 .put(&made_at)
                 .put(&count)
-                .raw(&orders);
+                .raw(&requests);
             deliver(out.bytes);
-            (self.next_message, self.acknowledged, self.spoke_at) =
+            (self.next_message, self.acknowledged, self.last_sent_at) =
                 (self.next_message.wrapping_add(1), self.received, Some(now));
             is_due = unsent.peek().is_some();
         }
@@ -341,9 +352,9 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
         self.close(Closed::Disconnected, true);
     }
 
-    pub(super) fn close(&mut self, reason: Closed, tells_server: bool) {
+    pub(super) fn close(&mut self, reason: Closed, notifies_server: bool) {
         if self.closed.is_none() {
-            (self.closed, self.owes_farewell) = (Some(reason), tells_server);
+            (self.closed, self.must_send_close) = (Some(reason), notifies_server);
             self.notices.push_back(ClientNotice::Closed(reason));
         }
     }

@@ -1,11 +1,11 @@
-//! Who a client is.
+//! The id of a client.
 
 use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// A client, by a number of the game's or the transport's choosing. A player who comes back under
-/// the same one owns the same actors.
+/// Identifies a client. The game or the transport chooses the number. A player who reconnects with the
+/// same id owns the same actors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct ClientId(pub u64);

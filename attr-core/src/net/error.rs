@@ -10,16 +10,16 @@ use super::ClientId;
 pub enum NetError {
     /// The message ends too soon.
     Truncated,
-    /// The message holds something impossible in place of this.
+    /// The message has an invalid value for the named item.
     Malformed(&'static str),
     /// The message is longer than this many bytes.
     Oversized(usize),
-    /// The message is a repeat, or has overtaken another.
+    /// The message is a duplicate, or arrived before an earlier one.
     #[non_exhaustive]
     OutOfOrder {
-        /// The number of the message that is due.
+        /// The sequence number that was expected.
         expected: u16,
-        /// Its own.
+        /// The message's sequence number.
         found: u16,
     },
     /// The message names an actor past [`Settings::max_actors`](super::Settings::max_actors).
@@ -63,9 +63,9 @@ pub enum Closed {
     /// The two ends speak different versions of the protocol.
     #[non_exhaustive]
     Version {
-        /// The server's.
+        /// The server's version.
         server: u16,
-        /// The client's.
+        /// The client's version.
         client: u16,
     },
     /// The attribute enum or the actors' structs differ.
@@ -76,11 +76,11 @@ pub enum Closed {
     Content,
     /// The host reloaded its content, and the client would not or could not follow.
     Reload,
-    /// The game ended it, or the transport did.
+    /// The game or the transport ended the connection.
     Disconnected,
     /// The client stopped answering.
     Stalled,
-    /// The client had more requests under way than the protocol allows.
+    /// The client had more unanswered requests than the protocol allows.
     Flooded,
     /// One end sent a message that the other could not read.
     BadMessage,

@@ -1,13 +1,13 @@
-//! The shape of messages, and what two ends must agree on.
+//! The layout of messages, and what the server and a client must agree on.
 //!
-//! A message starts with its [`Kind`]. `Close` and the start of `Hello` keep their layout in every
-//! version, so that any two versions can tell each other that they differ.
+//! A message starts with its [`MessageKind`]. `Close` and the start of `Hello` keep their layout in
+//! every version, so that any two versions can report their mismatch.
 
 use alloc::{format, vec::Vec};
 
 use super::{
     Closed, NetError,
-    secrets::sorted_schemas,
+    visibility::sorted_schemas,
     wire::{Reader, Wire, Writer, wire_enum, wire_struct},
 };
 use crate::{
@@ -20,55 +20,57 @@ use crate::{
 pub(super) const VERSION: u16 = 2;
 pub(super) const MAX_TO_SERVER: usize = 16 << 10;
 pub(super) const MAX_TO_CLIENT: usize = 16 << 20;
-/// The requests that a client may have under way.
+/// The most unanswered requests that a client may have.
 pub(super) const WINDOW: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum MessageKind {
     /// The version, a [`Fingerprint`], and the client's clock.
     Hello,
     /// A [`Closed`].
     Close,
-    /// Its number, the [`weight`] received, the client's clock, and a list of orders.
+    /// A sequence number, the total [`backlog_size`] received, the client's clock, and a list of
+    /// requests.
     Requests,
-    /// Its number, flags, the time, each section that the flags name, and a list of records.
+    /// A sequence number, flags, the time, the fields that the flags name, and a list of records.
     Update,
 }
 
-wire_enum!([] Kind, "kind" { 0 => Hello, 1 => Close, 2 => Requests, 3 => Update });
+wire_enum!([] MessageKind, "kind" { 0 => Hello, 1 => Close, 2 => Requests, 3 => Update });
 wire_enum!([] Closed, "reason" {
     0 => Version { server, client }, 1 => Schema, 2 => Context, 3 => Content, 4 => Reload,
     5 => Disconnected, 6 => Stalled, 7 => Flooded, 8 => BadMessage,
 });
 
-/// The flags of an update. Its sections come in this order.
+/// The flags of an update. The fields that they announce come in this order.
 pub(super) mod flag {
-    /// It replaces all that the client knows, and its time is not counted from the last one's.
-    pub(crate) const FRESH: u8 = 1;
+    /// The update holds the whole state, and its time is absolute instead of relative to the last
+    /// update's.
+    pub(crate) const FULL: u8 = 1;
     pub(crate) const PAUSED: u8 = 1 << 1;
     pub(crate) const CONTENT: u8 = 1 << 2;
-    /// The server's time as a message arrived, less the client's clock as it left.
-    pub(crate) const ECHO: u8 = 1 << 3;
-    /// The number of requests that have been dealt with, and the refusals among them.
+    /// The server's time when a message arrived, minus the client's clock when it was sent.
+    pub(crate) const CLOCK_OFFSET: u8 = 1 << 3;
+    /// The number of requests that have been answered, and the refusals among them.
     pub(crate) const VERDICTS: u8 = 1 << 4;
     pub(crate) const STANCES: u8 = 1 << 5;
     pub(crate) const ALL: u8 = (1 << 6) - 1;
 }
 
-/// What a record of an update does. It shares a varint with the number that it is about.
+/// The type of a record in an update. It shares a varint with the index or serial of its subject.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Record {
-    /// By index: the parts that changed.
+    /// By actor index: the snapshot sections that changed.
     Change,
-    /// The same, by place among the actors that the client owned before the update.
+    /// As `Change`, but by position among the actors that the client owned before the update.
     ChangeOwn,
-    /// By index: its generation, whether it is owned, and every part.
+    /// By actor index: the generation, whether it is owned, and its whole snapshot.
     Enter,
     Leave,
-    /// By serial: all of it.
+    /// By serial: the whole launch.
     Launch,
     LaunchGone,
-    /// By index: the actor's generation, and a list of its events.
+    /// By actor index: the generation, and a list of its events.
     Events,
 }
 
@@ -103,7 +105,7 @@ pub(super) struct Fingerprint {
 
 wire_struct!(Fingerprint { schema, context, content });
 
-/// FNV-1a. It tells builds apart, and is no defence against a forger.
+/// FNV-1a. It detects differing builds, and is not secure against forgery.
 fn hash(bytes: impl IntoIterator<Item = u8>) -> u64 {
     bytes
         .into_iter()
@@ -147,7 +149,7 @@ impl Fingerprint {
         Self { schema: hash(text.bytes()), context, content }
     }
 
-    /// The first way in which a client's differs from this, the server's.
+    /// The first difference between this, the server's fingerprint, and a client's.
     pub(super) fn mismatch(self, client: Self) -> Option<Closed> {
         let checks = [
             (self.schema != client.schema, Closed::Schema),
@@ -158,22 +160,23 @@ impl Fingerprint {
     }
 }
 
-/// A hash of all that the handshake compares: the protocol's version, the attributes, the actors'
-/// structs, the context type and the content. A lobby can use it to list only games that will take
-/// a player.
+/// A hash of everything that the handshake compares: the protocol version, the attributes, the actors'
+/// structs, the context type and the content. A lobby can use it to list only the games that a player
+/// can join.
 #[must_use]
 pub fn protocol_hash<K: AttributeType, C: EffectContext>(rules: &Rules<K, C>) -> u64 {
     let Fingerprint { schema, context, content } = Fingerprint::of(&rules.0);
     hash([VERSION.into(), schema, context, content].into_iter().flat_map(u64::to_le_bytes))
 }
 
-/// Checks the number of a message.
+/// Reads a message's sequence number, and checks that it is the next.
 pub(super) fn expect_number(from: &mut Reader<'_>, expected: u16) -> Result<(), NetError> {
     let found = u16::take(from)?;
     if found == expected { Ok(()) } else { Err(NetError::OutOfOrder { expected, found }) }
 }
 
-/// What a message counts for in a backlog: its length, and a transport's bookkeeping.
-pub(super) fn weight(message: &[u8]) -> u64 {
+/// The bytes that a message adds to a backlog: its length, plus an allowance for the transport's
+/// overhead.
+pub(super) fn backlog_size(message: &[u8]) -> u64 {
     message.len() as u64 + 64
 }

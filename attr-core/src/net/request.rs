@@ -1,10 +1,10 @@
-//! What a client asks for, and how both ends carry it out.
+//! A client's requests, and how both ends run them.
 
 use alloc::boxed::Box;
 
 use super::{
     ClientId, NetError,
-    wire::{Read, Reader, Writer, wire_enum},
+    wire::{ReadResult, Reader, Writer, wire_enum},
 };
 use crate::{
     AttributeType, EffectContext,
@@ -34,7 +34,7 @@ pub enum Command {
 wire_enum!([] Command, "command" { 0 => Cast, 1 => Press, 2 => Release, 3 => Aim, 4 => Cancel });
 
 impl Command {
-    /// Whether it has an aim. The others let go of a key, and are never refused for their rate.
+    /// Whether the command carries an aim. Those that do not are exempt from the rate limit.
     pub(super) fn is_aimed(self) -> bool {
         !matches!(self, Self::Release | Self::Cancel)
     }
@@ -46,50 +46,50 @@ pub struct Request<K: AttributeType, C = ()> {
     pub(super) client: ClientId,
     pub(super) command: Command,
     pub(super) ability: AbilityId,
-    /// Its targets, origin, point, `given` numbers and context, which are only the client's claims.
-    /// The game may change them.
+    /// The targets, origin, point, `given` numbers and context that the client sent. They are
+    /// unverified, and the game may change them.
     pub aim: Cause<K, C>,
 }
 
 impl<K: AttributeType, C> Request<K, C> {
-    /// Who asks. It owns the caster.
+    /// The client that made the request. It owns the caster.
     #[must_use]
     pub fn client(&self) -> ClientId {
         self.client
     }
 
-    /// What it asks for.
+    /// The command that was requested.
     #[must_use]
     pub fn command(&self) -> Command {
         self.command
     }
 
-    /// The ability.
+    /// The ability that it is for.
     #[must_use]
     pub fn ability(&self) -> AbilityId {
         self.ability
     }
 }
 
-/// A request as it is sent.
+/// A request as it is sent, and as it waits in either end's queue.
 #[derive(Clone, Debug)]
-pub(super) struct Order<K: AttributeType, C> {
+pub(super) struct QueuedRequest<K: AttributeType, C> {
     /// Counted from 1 on each connection.
     pub number: u32,
     pub command: Command,
     pub ability: AbilityId,
-    /// When, on the world's clock, it is to be carried out.
+    /// The world time at which to run it.
     pub at: u64,
     pub aim: Cause<K, C>,
 }
 
-/// The parts of an aim that a client has a say in.
-pub(super) fn claims<K: AttributeType, C: EffectContext>(aim: Cause<K, C>) -> Cause<K, C> {
+/// Keeps only the fields of an aim that a client may set.
+pub(super) fn sendable_aim<K: AttributeType, C: EffectContext>(aim: Cause<K, C>) -> Cause<K, C> {
     let Cause { origin, point, context, targets, given, .. } = aim;
     Cause { origin, point, context, targets, given, ..Cause::default() }
 }
 
-impl<K: AttributeType, C: EffectContext> Order<K, C> {
+impl<K: AttributeType, C: EffectContext> QueuedRequest<K, C> {
     /// `None` if its context cannot be encoded.
     pub(super) fn write(&self, out: &mut Writer<'_>) -> Option<()> {
         out.put(&self.command).put(&self.ability).put(&self.at);
@@ -101,7 +101,7 @@ impl<K: AttributeType, C: EffectContext> Order<K, C> {
         Some(())
     }
 
-    pub(super) fn read(from: &mut Reader<'_>, number: u32) -> Read<Self> {
+    pub(super) fn read(from: &mut Reader<'_>, number: u32) -> ReadResult<Self> {
         let start = from.bytes.len();
         let (command, ability, at): (Command, _, _) = (from.take()?, from.take()?, from.take()?);
         let mut aim = Cause::<K, C>::new();
@@ -122,9 +122,10 @@ impl<K: AttributeType, C: EffectContext> Order<K, C> {
         Ok(Self { number, command, ability, at, aim })
     }
 
-    /// When to try again, if only a cooldown or a cast that ends within `patience` of its own time
-    /// is in its way. Its client found the way clear, so an earlier request must have come late.
-    pub(super) fn postponed(&self, world: &World<K, C>, patience: u64) -> Option<u64> {
+    /// When to try again, if the request is blocked only by a cooldown or cast that ends within
+    /// `patience` of its time. The client saw no such block, so an earlier request must have arrived
+    /// late.
+    pub(super) fn retry_at(&self, world: &World<K, C>, patience: u64) -> Option<u64> {
         let ability = world.ability(self.ability).ok()?;
         match (self.command, &ability.definition().input) {
             (Command::Press, Input::Repeat) => return None,
@@ -142,8 +143,8 @@ impl<K: AttributeType, C: EffectContext> Order<K, C> {
         (!wait.is_zero() && ready <= self.at.saturating_add(patience)).then_some(ready)
     }
 
-    /// Carries it out with `aim`, which the game may have changed.
-    pub(super) fn perform(&self, world: &mut World<K, C>, mut aim: Cause<K, C>) -> Result<(), Refusal<K>> {
+    /// Runs the request with `aim`, which the game may have changed.
+    pub(super) fn execute(&self, world: &mut World<K, C>, mut aim: Cause<K, C>) -> Result<(), Refusal<K>> {
         *aim.captured.request = self.number;
         match self.command {
             Command::Cast => world.cast(self.ability, aim),
@@ -151,7 +152,7 @@ impl<K: AttributeType, C: EffectContext> Order<K, C> {
             Command::Release => world.release(self.ability),
             Command::Cancel => world.cancel(self.ability).map(drop).map_err(|_| Refusal::NotGranted),
             Command::Aim => {
-                // A held key's casts stay those of its press, whenever a new aim arrives.
+                // A held key's casts keep the request number of its press, even after a new aim.
                 if let Some(held) =
                     world.state.ability(self.ability).and_then(|granted| granted.held.as_ref())
                 {

@@ -1,10 +1,10 @@
-//! The end that decides.
+//! The server: it runs clients' requests on the game's world, and replicates that world.
 
 mod backlog;
-mod gallery;
-mod news;
+mod event_batch;
 mod peer;
 mod requests;
+mod snapshot_cache;
 mod update;
 
 use alloc::{
@@ -14,11 +14,11 @@ use alloc::{
 };
 use core::fmt;
 
-use gallery::Gallery;
-use news::News;
-use peer::{Peer, Sight};
+use event_batch::EventBatch;
+use peer::{Interest, Peer};
+use snapshot_cache::SnapshotCache;
 
-use super::{ClientId, Closed, NetError, Settings, protocol::Fingerprint, secrets::Shelf};
+use super::{ClientId, Closed, NetError, Settings, protocol::Fingerprint, visibility::NetSchema};
 use crate::{
     AttributeType, EffectContext,
     world::{ActorId, Rules, Topic, World},
@@ -33,85 +33,85 @@ const MAX_UNSENT_EVENTS: usize = 16_384;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ServerNotice {
-    /// It passed the handshake. The next [`send`](Server::send) gives it the world, so this is the
-    /// time to say what it owns and sees.
+    /// The client passed the handshake. The next [`send`](Server::send) gives it the world, so set what
+    /// it owns and sees now.
     Joined(ClientId),
-    /// It has ended, or was refused at the handshake.
+    /// The client's connection ended, or its handshake was refused.
     Left(ClientId, Closed),
 }
 
-/// Replicates a [`World`] to clients, and carries out their requests.
+/// Replicates a [`World`] to clients, and runs their requests.
 ///
-/// The game keeps its world and plays on it as ever, so a host needs no connection to itself. Each
-/// tick it passes in what has arrived with [`receive`](Self::receive), calls
-/// [`advance`](Self::advance) in place of [`World::advance`], and ends with [`send`](Self::send).
-/// Reloading the world, or swapping in a loaded one, needs no further call.
+/// The game keeps its world and changes it directly, so a host needs no connection to itself. Each tick,
+/// pass in the messages that arrived with [`receive`](Self::receive), call [`advance`](Self::advance)
+/// instead of [`World::advance`], and finish with [`send`](Self::send). The server notices by itself
+/// when the world is reloaded or replaced.
 pub struct Server<K: AttributeType, C: EffectContext = ()> {
     settings: Settings,
     rules: Rules<K, C>,
     fingerprint: Fingerprint,
-    shelf: Shelf<K>,
-    /// The world taps its events for as long as this lives.
-    token: Arc<()>,
+    net_schema: NetSchema<K>,
+    /// The world copies its events for the server as long as this is alive.
+    tap_token: Arc<()>,
     owners: BTreeMap<ActorId, ClientId>,
     peers: BTreeMap<ClientId, Peer<K, C>>,
-    events: VecDeque<ServerNotice>,
-    /// Those that have yet to be told why they were closed.
-    farewells: Vec<(ClientId, Closed)>,
-    /// Actors whose keys nobody is left to release.
-    abandoned: Vec<ActorId>,
+    notices: VecDeque<ServerNotice>,
+    /// Closed connections whose clients have not yet been sent the reason.
+    unsent_closes: Vec<(ClientId, Closed)>,
+    /// Actors that lost their client, and whose held keys the next `advance` releases.
+    keys_to_release: Vec<ActorId>,
     is_paused: bool,
     /// The calls of `advance` since the last `send`.
     unsent_ticks: usize,
-    gallery: Gallery,
-    news: News,
+    cache: SnapshotCache,
+    batch: EventBatch,
 }
 
 impl<K: AttributeType, C: EffectContext> Server<K, C> {
-    /// A server with no clients. A world can have one at a time.
+    /// Creates a server with no clients. A world can have one server at a time.
     #[must_use]
     pub fn new(world: &mut World<K, C>, settings: Settings) -> Self {
         let mut server = Self {
             settings,
             rules: world.rules.clone(),
             fingerprint: Fingerprint::of(&world.rules.0),
-            shelf: Shelf::of(&world.rules.0),
-            token: Arc::new(()),
+            net_schema: NetSchema::of(&world.rules.0),
+            tap_token: Arc::new(()),
             owners: BTreeMap::new(),
             peers: BTreeMap::new(),
-            events: VecDeque::new(),
-            farewells: Vec::new(),
-            abandoned: Vec::new(),
+            notices: VecDeque::new(),
+            unsent_closes: Vec::new(),
+            keys_to_release: Vec::new(),
             is_paused: false,
             unsent_ticks: 0,
-            gallery: Gallery::default(),
-            news: News::default(),
+            cache: SnapshotCache::default(),
+            batch: EventBatch::default(),
         };
-        server.follow(world);
+        server.sync_with(world);
         server
     }
 
-    /// Opens a connection, in place of any that the client has. It must then pass the handshake.
+    /// Opens a connection, replacing any that the client has. The client must then pass the handshake.
     pub fn connect(&mut self, client: ClientId) {
         self.disconnect(client);
-        self.farewells.retain(|&(gone, _)| gone != client);
+        self.unsent_closes.retain(|&(gone, _)| gone != client);
         self.peers.insert(client, Peer::new(&self.settings));
     }
 
-    /// Ends a client's connection, if it has one, and lets go of its keys. Its actors stay its own.
+    /// Ends a client's connection, if it has one, and releases its held keys. It still owns its actors.
     pub fn disconnect(&mut self, client: ClientId) {
         self.close(client, Closed::Disconnected);
     }
 
     pub(super) fn close(&mut self, client: ClientId, reason: Closed) {
         if self.peers.remove(&client).is_some() {
-            self.events.push_back(ServerNotice::Left(client, reason));
-            self.farewells.push((client, reason));
-            self.abandoned
+            self.notices.push_back(ServerNotice::Left(client, reason));
+            self.unsent_closes.push((client, reason));
+            self.keys_to_release
                 .extend(self.owners.iter().filter(|(_, owner)| **owner == client).map(|(actor, _)| actor));
             if !self.has_clients() {
                 // Dropping the token stops the world from copying its events.
-                self.token = Arc::new(());
+                self.tap_token = Arc::new(());
             }
         }
     }
@@ -130,13 +130,13 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         self.clients().next().is_some()
     }
 
-    /// Takes out the oldest notice. They pile up until they are taken.
+    /// Removes and returns the oldest notice. Notices accumulate until they are taken.
     pub fn next_notice(&mut self) -> Option<ServerNotice> {
-        self.events.pop_front()
+        self.notices.pop_front()
     }
 
-    /// Gives an actor to a client, which need not be connected, or takes it back. Its owner alone
-    /// may cast for it, predicts it, and always sees it.
+    /// Sets or clears an actor's owner, which need not be connected. Only the owner may make requests
+    /// for the actor. It also predicts the actor, and always sees it.
     pub fn set_owner(&mut self, actor: ActorId, owner: impl Into<Option<ClientId>>) {
         let owner = owner.into();
         let former = match owner {
@@ -144,8 +144,8 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
             None => self.owners.remove(&actor),
         };
         if former != owner {
-            self.abandoned.extend(former.map(|_| actor));
-            self.gallery.owners_changed();
+            self.keys_to_release.extend(former.map(|_| actor));
+            self.cache.owners_changed();
         }
     }
 
@@ -155,10 +155,10 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         self.owners.get(&actor).copied()
     }
 
-    /// Shows a client only these actors, and its own. Stale ids are passed over.
+    /// Limits what a client sees to these actors and its own. Stale ids are ignored.
     ///
     /// # Errors
-    /// If it is not connected.
+    /// If the client is not connected.
     pub fn set_visible(
         &mut self,
         client: ClientId,
@@ -167,41 +167,42 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         let peer = self.peer(client)?;
         let mut actors: Vec<_> = actors.into_iter().collect();
         actors.sort_unstable();
-        peer.sight = Sight::Only(actors);
+        peer.interest = Interest::Only(actors);
         Ok(())
     }
 
-    /// Shows a client every actor, as it is shown at first.
+    /// Lets a client see every actor, which is the default.
     ///
     /// # Errors
-    /// If it is not connected.
+    /// If the client is not connected.
     pub fn set_all_visible(&mut self, client: ClientId) -> Result<(), NetError> {
-        self.peer(client).map(|peer| peer.sight = Sight::All)
+        self.peer(client).map(|peer| peer.interest = Interest::All)
     }
 
     fn peer(&mut self, client: ClientId) -> Result<&mut Peer<K, C>, NetError> {
         self.peers.get_mut(&client).ok_or(NetError::UnknownClient(client))
     }
 
-    /// Starts every client afresh if this is another world than the last, or has other content.
-    fn follow(&mut self, world: &mut World<K, C>) {
-        let is_same_world = Weak::as_ptr(&world.log.tapper) == Arc::as_ptr(&self.token);
+    /// Schedules a full update for every client if the world was replaced or its content reloaded.
+    fn sync_with(&mut self, world: &mut World<K, C>) {
+        let is_same_world = Weak::as_ptr(&world.log.tapper) == Arc::as_ptr(&self.tap_token);
         let has_same_rules = Arc::ptr_eq(&self.rules.0, &world.rules.0);
         if !is_same_world {
-            // A new token, so that a world which is swapped back in counts as another again.
-            self.token = Arc::new(());
+            // With a new token, a world that is swapped out and back in also counts as replaced.
+            self.tap_token = Arc::new(());
             self.subscribe(world);
-            (world.log.tapper, world.log.tap) = (Arc::downgrade(&self.token), Vec::new());
-            self.peers.values_mut().flat_map(|peer| &mut peer.orders).for_each(|order| order.at = 0);
+            (world.log.tapper, world.log.tap) = (Arc::downgrade(&self.tap_token), Vec::new());
+            self.peers.values_mut().flat_map(|peer| &mut peer.queue).for_each(|queued| queued.at = 0);
             self.peers.values_mut().for_each(|peer| (peer.not_before, peer.missed_events) = (0, 0));
         }
         if !has_same_rules {
             self.rules = world.rules.clone();
-            (self.fingerprint, self.shelf) = (Fingerprint::of(&self.rules.0), Shelf::of(&self.rules.0));
+            (self.fingerprint, self.net_schema) =
+                (Fingerprint::of(&self.rules.0), NetSchema::of(&self.rules.0));
         }
         if !(is_same_world && has_same_rules) {
-            self.gallery = Gallery::default();
-            self.peers.values_mut().for_each(|peer| peer.told_time = None);
+            self.cache = SnapshotCache::default();
+            self.peers.values_mut().for_each(|peer| peer.last_update_time = None);
         }
     }
 

@@ -1,34 +1,36 @@
-//! Limits and choices.
+//! The settings of a server or client.
 
 use alloc::vec::Vec;
 use core::time::Duration;
 
 use crate::world::Topic;
 
-/// Limits and choices. Start from the default, and give both ends the same.
+/// The settings of a server or client. Start from the default, and give both ends the same.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Settings {
-    /// How far a client may run ahead of the last state that it was sent, and so how far ahead a
-    /// request may be dated. One second by default.
+    /// How far a client may run ahead of its last update, and so how far in the future a request may be.
+    /// One second by default.
     pub max_lead: Duration,
-    /// How long a request waits for a cooldown or a cast to end, when an earlier request came late
-    /// and put that off. 300 ms by default.
+    /// How long a request may wait for a cooldown or cast that ends later than predicted because an
+    /// earlier request arrived late. 300 ms by default.
     pub patience: Duration,
-    /// The requests that a client may make in a second, and at once. Releases and cancels are free.
-    /// 240 by default.
+    /// How many requests a client may make per second, which is also the largest burst. Releases and
+    /// cancels do not count. 240 by default.
     pub requests_per_second: u32,
-    /// How long, on the world's clock, a client may be silent. Ten seconds by default.
+    /// How long a client may be silent before it is dropped, on the world's clock. Ten seconds by
+    /// default.
     pub timeout: Duration,
     /// The bytes that a client may leave unacknowledged, not counting the largest update among them or
     /// those that hold the whole world. 4 MiB by default.
     pub max_backlog: usize,
-    /// The events that a client is sent of actors that it does not own. All by default.
+    /// The events that a client gets for actors that it does not own. All by default.
     pub topics: Vec<Topic>,
     /// The most actors that the server's world may ever hold at once, which bounds what a server
     /// can make a client allocate. 65,536 by default.
     pub max_actors: u32,
-    /// Whether a client takes the content that its host reloads, or leaves. It does by default.
+    /// Whether a client loads the content that its host reloads. If not, it disconnects. True by
+    /// default.
     pub follows_reloads: bool,
 }
 
@@ -47,7 +49,7 @@ impl Default for Settings {
     }
 }
 
-/// In nanoseconds, and small enough to be added to any time.
+/// The duration in nanoseconds, capped so that adding it to any time cannot overflow.
 pub(super) fn nanos(duration: Duration) -> u64 {
     duration.as_nanos().min(1 << 61) as u64
 }

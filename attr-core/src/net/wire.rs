@@ -1,6 +1,6 @@
-//! Values as bytes. Whole numbers are varints, and names are places in the content.
+//! Encodes values as bytes. Whole numbers are varints, and names are indices into the content.
 //!
-//! Reading checks each value as far as the engine relies on it, and allocates only for what it has
+//! Decoding checks each value as far as the engine relies on it, and allocates only for what it has
 //! already read.
 
 mod cause;
@@ -21,11 +21,11 @@ use crate::{
     world::book::{Book, Index},
 };
 
-pub(super) type Read<T> = Result<T, NetError>;
+pub(super) type ReadResult<T> = Result<T, NetError>;
 
-/// The names that both ends have.
+/// The content's names, which both ends share.
 #[derive(Clone, Copy)]
-pub(super) struct Lexicon<'a> {
+pub(super) struct NameTables<'a> {
     effects: &'a Index,
     abilities: &'a Index,
     tags: &'a Index,
@@ -34,7 +34,7 @@ pub(super) struct Lexicon<'a> {
     cues: &'a Index,
 }
 
-impl<'a> Lexicon<'a> {
+impl<'a> NameTables<'a> {
     #[inline]
     fn of<K: AttributeType, C: EffectContext>(book: &'a Book<K, C>) -> Self {
         let Book { effects, abilities, tags, stats, groups, cues, .. } = book;
@@ -44,7 +44,7 @@ impl<'a> Lexicon<'a> {
 
 pub(super) struct Writer<'a> {
     pub bytes: &'a mut Vec<u8>,
-    names: Lexicon<'a>,
+    names: NameTables<'a>,
 }
 
 impl<'a> Writer<'a> {
@@ -53,7 +53,7 @@ impl<'a> Writer<'a> {
         bytes: &'a mut Vec<u8>,
         book: &'a Book<K, C>,
     ) -> Self {
-        Self { bytes, names: Lexicon::of(book) }
+        Self { bytes, names: NameTables::of(book) }
     }
 
     #[inline]
@@ -67,7 +67,7 @@ impl<'a> Writer<'a> {
         self.bytes.extend_from_slice(bytes);
     }
 
-    /// Its length, and then itself.
+    /// Writes the length, and then the bytes.
     pub(super) fn blob(&mut self, bytes: &[u8]) {
         self.put(&bytes.len()).raw(bytes);
     }
@@ -85,32 +85,36 @@ impl<'a> Writer<'a> {
 
 pub(super) struct Reader<'a> {
     pub bytes: &'a [u8],
-    names: Lexicon<'a>,
+    names: NameTables<'a>,
 }
 
 impl<'a> Reader<'a> {
     pub(super) fn new<K: AttributeType, C: EffectContext>(bytes: &'a [u8], book: &'a Book<K, C>) -> Self {
-        Self { bytes, names: Lexicon::of(book) }
+        Self { bytes, names: NameTables::of(book) }
     }
 
-    pub(super) fn take<T: Wire>(&mut self) -> Read<T> {
+    pub(super) fn take<T: Wire>(&mut self) -> ReadResult<T> {
         T::take(self)
     }
 
-    /// A value that passes `check`.
-    pub(super) fn valid<T: Wire>(&mut self, what: &'static str, check: impl FnOnce(&T) -> bool) -> Read<T> {
+    /// Reads a value, and fails unless it passes `check`.
+    pub(super) fn valid<T: Wire>(
+        &mut self,
+        what: &'static str,
+        check: impl FnOnce(&T) -> bool,
+    ) -> ReadResult<T> {
         Some(self.take()?).filter(check).ok_or(NetError::Malformed(what))
     }
 
-    pub(super) fn raw(&mut self, length: usize) -> Read<&'a [u8]> {
+    pub(super) fn raw(&mut self, length: usize) -> ReadResult<&'a [u8]> {
         self.bytes.split_off(..length).ok_or(NetError::Truncated)
     }
 
-    fn array<const N: usize>(&mut self) -> Read<[u8; N]> {
+    fn array<const N: usize>(&mut self) -> ReadResult<[u8; N]> {
         self.raw(N)?.try_into().map_err(|_| NetError::Truncated)
     }
 
-    pub(super) fn blob(&mut self) -> Read<&'a [u8]> {
+    pub(super) fn blob(&mut self) -> ReadResult<&'a [u8]> {
         let length = self.take()?;
         self.raw(length)
     }
@@ -118,22 +122,22 @@ impl<'a> Reader<'a> {
     /// `take` must read at least a byte.
     pub(super) fn list<T, L: FromIterator<T>>(
         &mut self,
-        mut take: impl FnMut(&mut Self) -> Read<T>,
-    ) -> Read<L> {
+        mut take: impl FnMut(&mut Self) -> ReadResult<T>,
+    ) -> ReadResult<L> {
         (0..self.take::<usize>()?).map(|_| take(self)).collect()
     }
 
-    pub(super) fn finish(&self) -> Read<()> {
+    pub(super) fn finish(&self) -> ReadResult<()> {
         if self.bytes.is_empty() { Ok(()) } else { Err(NetError::Malformed("length")) }
     }
 }
 
 pub(super) trait Wire: Sized {
     fn put(&self, out: &mut Writer<'_>);
-    fn take(from: &mut Reader<'_>) -> Read<Self>;
+    fn take(from: &mut Reader<'_>) -> ReadResult<Self>;
 }
 
-/// Each field in turn, and then perhaps a check of the whole.
+/// Encodes a struct field by field, with an optional check after decoding.
 macro_rules! wire_struct {
     ($name:ident { $($field:ident),* $(,)? } $(, $what:literal if $check:expr)?) => {
         impl $crate::net::wire::Wire for $name {
@@ -143,7 +147,7 @@ macro_rules! wire_struct {
                 $(out.put($field);)*
             }
 
-            fn take(from: &mut $crate::net::wire::Reader<'_>) -> $crate::net::wire::Read<Self> {
+            fn take(from: &mut $crate::net::wire::Reader<'_>) -> $crate::net::wire::ReadResult<Self> {
                 $(let $field = from.take()?;)*
                 $(if !$check {
                     return Err($crate::net::NetError::Malformed($what));
@@ -154,7 +158,7 @@ macro_rules! wire_struct {
     };
 }
 
-/// A byte for the variant, and then its fields.
+/// Encodes an enum as a byte for the variant, followed by its fields.
 macro_rules! wire_enum {
     ([$($generics:tt)*] $name:ty, $what:literal {
         $($tag:literal => $variant:ident $(($item:ident))? $({ $($field:ident $(as $wrapper:ident)?),* })?),* $(,)?
@@ -171,7 +175,7 @@ macro_rules! wire_enum {
                 }
             }
 
-            fn take(from: &mut $crate::net::wire::Reader<'_>) -> $crate::net::wire::Read<Self> {
+            fn take(from: &mut $crate::net::wire::Reader<'_>) -> $crate::net::wire::ReadResult<Self> {
                 match from.take::<u8>()? {
                     $($tag => {
                         $(let $item = from.take()?;)?
@@ -187,7 +191,7 @@ macro_rules! wire_enum {
 
 pub(super) use {wire_enum, wire_struct};
 
-/// A type that goes as another does. `$back` gives `None` for a value that is impossible.
+/// Encodes a type by converting it to another. `$back` returns `None` for an invalid value.
 macro_rules! wire_as {
     ($([$($generics:tt)*] $name:ty, $what:literal: $plain:ty = |$this:pat_param| $there:expr,
         |$value:pat_param, $names:pat_param| $back:expr;)*) => {$(
@@ -199,7 +203,7 @@ macro_rules! wire_as {
                 out.put(&plain);
             }
 
-            fn take(from: &mut $crate::net::wire::Reader<'_>) -> $crate::net::wire::Read<Self> {
+            fn take(from: &mut $crate::net::wire::Reader<'_>) -> $crate::net::wire::ReadResult<Self> {
                 let ($value, $names) = (from.take::<$plain>()?, from.names);
                 $back.ok_or($crate::net::NetError::Malformed($what))
             }
@@ -215,7 +219,7 @@ impl Wire for u8 {
         out.bytes.push(*self);
     }
 
-    fn take(from: &mut Reader<'_>) -> Read<Self> {
+    fn take(from: &mut Reader<'_>) -> ReadResult<Self> {
         from.array().map(Self::from_le_bytes)
     }
 }
@@ -225,7 +229,7 @@ impl Wire for u16 {
         out.raw(&self.to_le_bytes());
     }
 
-    fn take(from: &mut Reader<'_>) -> Read<Self> {
+    fn take(from: &mut Reader<'_>) -> ReadResult<Self> {
         from.array().map(Self::from_le_bytes)
     }
 }
@@ -245,7 +249,7 @@ impl Wire for u64 {
         put_varint(*self, out.bytes);
     }
 
-    fn take(from: &mut Reader<'_>) -> Read<Self> {
+    fn take(from: &mut Reader<'_>) -> ReadResult<Self> {
         let mut number = 0;
         for shift in (0..64).step_by(7) {
             let byte: u8 = from.take()?;
@@ -258,23 +262,23 @@ impl Wire for u64 {
     }
 }
 
-/// It must be finite.
+/// The number must be finite.
 impl Wire for f32 {
     #[inline]
     fn put(&self, out: &mut Writer<'_>) {
         out.raw(&self.to_le_bytes());
     }
 
-    fn take(from: &mut Reader<'_>) -> Read<Self> {
+    fn take(from: &mut Reader<'_>) -> ReadResult<Self> {
         Some(Self::from_le_bytes(from.array()?)).filter(|number| number.is_finite()).ok_or(BAD_NUMBER)
     }
 }
 
 const BAD_NUMBER: NetError = NetError::Malformed("number");
 
-/// A finite number in 4 bytes if those hold it exactly, and else in 8.
+/// Writes a finite number in 4 bytes if an `f32` holds it exactly, and otherwise in 8.
 #[inline]
-pub(super) fn put_bare(number: f64, out: &mut Vec<u8>) {
+pub(super) fn put_float(number: f64, out: &mut Vec<u8>) {
     let narrow = number as f32;
     if narrow.is_finite() && decimal::widen(narrow) == number {
         out.extend_from_slice(&narrow.to_le_bytes());
@@ -283,7 +287,7 @@ pub(super) fn put_bare(number: f64, out: &mut Vec<u8>) {
     }
 }
 
-pub(super) fn take_bare(bytes: &[u8]) -> Read<f64> {
+pub(super) fn take_float(bytes: &[u8]) -> ReadResult<f64> {
     let number = match (bytes.try_into(), bytes.try_into()) {
         (Ok(narrow), _) => {
             Some(f32::from_le_bytes(narrow)).filter(|narrow| narrow.is_finite()).map(f32::to_f64)
@@ -294,23 +298,23 @@ pub(super) fn take_bare(bytes: &[u8]) -> Read<f64> {
     number.ok_or(BAD_NUMBER)
 }
 
-/// It is finite, or NaN for a number that is hidden.
+/// The number is finite, or NaN if it is hidden.
 impl Wire for f64 {
     #[inline]
     fn put(&self, out: &mut Writer<'_>) {
         let start = out.bytes.len();
         out.bytes.push((!self.is_finite()).into());
         if self.is_finite() && *self != 0.0 {
-            put_bare(*self, out.bytes);
+            put_float(*self, out.bytes);
             out.bytes[start] = (out.bytes.len() - start - 1) as u8;
         }
     }
 
-    fn take(from: &mut Reader<'_>) -> Read<Self> {
+    fn take(from: &mut Reader<'_>) -> ReadResult<Self> {
         match from.take::<u8>()? {
             0 => Ok(0.0),
             1 => Ok(Self::NAN),
-            length => take_bare(from.raw(length.into())?),
+            length => take_float(from.raw(length.into())?),
         }
     }
 }
@@ -329,7 +333,7 @@ impl Wire for Box<str> {
         out.blob(self.as_bytes());
     }
 
-    fn take(from: &mut Reader<'_>) -> Read<Self> {
+    fn take(from: &mut Reader<'_>) -> ReadResult<Self> {
         str::from_utf8(from.blob()?).map(Self::from).map_err(|_| NetError::Malformed("text"))
     }
 }
@@ -341,7 +345,7 @@ impl<T: Wire> Wire for Option<T> {
         self.iter().for_each(|value| value.put(out));
     }
 
-    fn take(from: &mut Reader<'_>) -> Read<Self> {
+    fn take(from: &mut Reader<'_>) -> ReadResult<Self> {
         from.take::<bool>()?.then(|| from.take()).transpose()
     }
 }
@@ -352,7 +356,7 @@ impl<A: Wire, B: Wire> Wire for (A, B) {
         out.put(&self.0).put(&self.1);
     }
 
-    fn take(from: &mut Reader<'_>) -> Read<Self> {
+    fn take(from: &mut Reader<'_>) -> ReadResult<Self> {
         Ok((from.take()?, from.take()?))
     }
 }
@@ -365,7 +369,7 @@ macro_rules! lists {
                 out.list(self.iter(), |out, item| item.put(out));
             }
 
-            fn take(from: &mut Reader<'_>) -> Read<Self> {
+            fn take(from: &mut Reader<'_>) -> ReadResult<Self> {
                 from.list(T::take)
             }
         }
@@ -377,18 +381,18 @@ lists! {
     [T: Wire, const N: usize] SmallVec<[T; N]>;
 }
 
-/// An attribute, which goes by its index.
-pub(super) struct Variant<K>(pub K);
+/// An attribute, encoded as its index.
+pub(super) struct WireAttribute<K>(pub K);
 
 wire_as! {
-    [K: AttributeType] Variant<K>, "attribute": usize = |variant| variant.0.index(),
-        |index, _| K::ALL.get(index).copied().map(Variant);
+    [K: AttributeType] WireAttribute<K>, "attribute": usize = |variant| variant.0.index(),
+        |index, _| K::ALL.get(index).copied().map(WireAttribute);
 }
 
 /// A finite number of the runtime's type.
-pub(super) struct Value<V>(pub V);
+pub(super) struct WireNumber<V>(pub V);
 
 wire_as! {
-    [V: Number] Value<V>, "number": f64 = |value| value.0.to_f64(),
-        |number, _| number.is_finite().then(|| Value(V::from_f64(number)));
+    [V: Number] WireNumber<V>, "number": f64 = |value| value.0.to_f64(),
+        |number, _| number.is_finite().then(|| WireNumber(V::from_f64(number)));
 }

@@ -1,4 +1,4 @@
-//! Running the client's own actors ahead of the server.
+//! Runs the client's own actors ahead of the server.
 
 use alloc::vec::Vec;
 use core::time::Duration;
@@ -11,10 +11,10 @@ use crate::{
 };
 
 impl<K: AttributeType, C: EffectContext> Client<K, C> {
-    /// Moves the world on by a frame's time, and predicts what falls due for the client's own actors.
+    /// Advances the world by one frame, and predicts what happens to the client's own actors.
     ///
-    /// The world's clock may run a little fast or slow, to stay in step with the server's. It waits
-    /// if that has been silent for [`Settings::max_lead`](crate::net::Settings::max_lead).
+    /// The world's clock may run a little fast or slow to stay in step with the server's. It stops if no
+    /// update has come for [`Settings::max_lead`](crate::net::Settings::max_lead).
     pub fn advance(&mut self, step: Duration) {
         let (time, wanted) = (self.world.state.time, self.clock.step(nanos(step), self.world.state.time));
         if let Some(confirmed) = self.confirmed_time.filter(|_| self.closed.is_none()) {
@@ -26,11 +26,12 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
         nanos(self.settings.max_lead)
     }
 
-    /// Takes back every prediction.
+    /// Rolls back to the last state that the server confirmed.
     pub(super) fn restore(&mut self, time: u64) {
         let state = &mut self.world.state;
         (state.time, state.serial, self.predicted) = (time, Serial::PREDICTED, 0);
-        for (id, actor) in self.known.values().filter_map(|known| Some((known.id, known.confirmed.as_ref()?)))
+        for (id, actor) in
+            self.replicas.values().filter_map(|replica| Some((replica.id, replica.confirmed.as_ref()?)))
         {
             state.actors.put(id, actor.clone());
         }
@@ -53,20 +54,20 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
         });
     }
 
-    /// Advances to `now`, carrying out on the way each request that is still to be, as the server
-    /// will.
+    /// Advances to `now`, running each pending request at the time when the server will run it.
     pub(super) fn replay_to(&mut self, now: u64, is_replay: bool) {
         let advance = |client: &mut Self, to: u64| {
             client.world.advance(Duration::from_nanos(to.saturating_sub(client.world.state.time))).is_zero()
         };
-        while let Some(at) = self.pending.get(self.predicted).map(|pending| pending.order.at)
+        while let Some(at) = self.pending.get(self.predicted).map(|pending| pending.request.at)
             && advance(self, at.min(now))
         {
-            let order = &self.pending[self.predicted].order;
-            let ready =
-                order.postponed(&self.world, nanos(self.settings.patience)).filter(|_| !self.clock.is_paused);
+            let request = &self.pending[self.predicted].request;
+            let ready = request
+                .retry_at(&self.world, nanos(self.settings.patience))
+                .filter(|_| !self.clock.is_paused);
             match ready {
-                _ if !self.owns(order.ability.actor) => {}
+                _ if !self.owns(request.ability.actor) => {}
                 Some(ready) if ready <= now => {
                     if advance(self, ready) {
                         continue;
@@ -75,16 +76,16 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
                     }
                 }
                 Some(_) => break,
-                None => _ = order.perform(&mut self.world, order.aim.clone()),
+                None => _ = request.execute(&mut self.world, request.aim.clone()),
             }
             self.predicted += 1;
         }
         advance(self, now);
-        self.tell_predictions(is_replay);
+        self.report_predicted(is_replay);
     }
 
-    /// Tells the game those of the engine's events that it has not been told.
-    pub(super) fn tell_predictions(&mut self, is_replay: bool) {
+    /// Reports the local engine's events, except those that the game already got.
+    pub(super) fn report_predicted(&mut self, is_replay: bool) {
         while let Some(event) = self.world.next_event() {
             let is_derived = matches!(
                 event.kind,
@@ -93,23 +94,24 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
                     | EventKind::TagGained(_)
                     | EventKind::TagLost(_)
             );
-            // After a replay, values and tags are compared with what the game was last told.
+            // A replay's changes to values and tags are dropped. The reconciler finds the net change
+            // afterwards.
             let event = if is_derived {
                 Some(event).filter(|_| !is_replay)
             } else {
-                self.ledger.predict(event, &mut self.world)
+                self.predictions.predict(event, &mut self.world)
             };
-            event.into_iter().for_each(|event| self.teller.tell(event, &self.world));
+            event.into_iter().for_each(|event| self.reconciler.report(event, &self.world));
         }
     }
 
-    /// Tells the game those of the server's events that were not predicted.
-    pub(super) fn tell_confirmed(&mut self, events: Vec<Event<K, C>>, changed: &[ActorId]) {
-        self.ledger.rewind(&mut self.world.state.aliases);
-        changed.iter().for_each(|&actor| self.teller.introduce(actor, &self.world));
+    /// Reports the server's events, except those that the game already got as predictions.
+    pub(super) fn report_confirmed(&mut self, events: Vec<Event<K, C>>, changed: &[ActorId]) {
+        self.predictions.begin_replay(&mut self.world.state.aliases);
+        changed.iter().for_each(|&actor| self.reconciler.add_actor(actor, &self.world));
         for event in events {
-            if let Some(event) = self.ledger.confirm(event, &mut self.world) {
-                self.teller.tell(event, &self.world);
+            if let Some(event) = self.predictions.confirm(event, &mut self.world) {
+                self.reconciler.report(event, &self.world);
             }
         }
         let state = &mut self.world.state;
@@ -117,6 +119,6 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
         let lasting =
             state.aliases.0.iter().filter(|(serial, _)| self.launches.contains_key(serial) || holds(*serial));
         state.aliases.0 = lasting.copied().collect();
-        self.ledger.keep(&state.aliases);
+        self.predictions.keep_aliases(&state.aliases);
     }
 }

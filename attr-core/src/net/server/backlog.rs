@@ -1,8 +1,8 @@
 //! How far behind a client is in reading its updates.
 
-use crate::net::protocol::{MAX_TO_CLIENT, weight};
+use crate::net::protocol::{MAX_TO_CLIENT, backlog_size};
 
-/// Amounts are sums of the [`weight`]s of messages.
+/// Amounts are sums of the [`backlog_size`]s of messages.
 #[derive(Default)]
 pub(super) struct Backlog {
     sent: u64,
@@ -15,13 +15,14 @@ pub(super) struct Backlog {
 }
 
 impl Backlog {
-    /// Counts an update. The largest one under way is exempt, and so are full updates.
+    /// Counts an update. The largest unacknowledged one is exempt, and so are full updates.
     pub(super) fn add(&mut self, message: &[u8], is_full: bool) {
-        let weight = weight(message);
-        self.sent += weight;
-        if is_full || weight > self.exempt {
+        let backlog_size = backlog_size(message);
+        self.sent += backlog_size;
+        if is_full || backlog_size > self.exempt {
             let earlier = if is_full { self.exempt } else { 0 };
-            (self.exempt, self.exempt_until) = ((earlier + weight).min(MAX_TO_CLIENT as u64), self.sent);
+            (self.exempt, self.exempt_until) =
+                ((earlier + backlog_size).min(MAX_TO_CLIENT as u64), self.sent);
         }
     }
 

@@ -1,63 +1,64 @@
-//! What the server keeps of one connection. None of it grows with time.
+//! The server's state for one connection. None of it grows with time.
 
 use alloc::{collections::VecDeque, vec::Vec};
 
 use super::backlog::Backlog;
 use crate::{
     AttributeType,
-    net::{Settings, request::Order},
+    net::{Settings, request::QueuedRequest},
     world::{ActorId, Refusal, Team, ids::Serial},
 };
 
-pub(super) enum Sight {
+/// The actors that a client sees besides its own.
+pub(super) enum Interest {
     All,
-    /// In order.
+    /// Sorted.
     Only(Vec<ActorId>),
 }
 
 /// An actor that a client has been sent.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Seen {
+pub(super) struct SentActor {
     pub id: ActorId,
     pub is_own: bool,
 }
 
 /// A launch that a client has been sent.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct SeenLaunch {
+pub(super) struct SentLaunch {
     pub serial: Serial,
     pub has_started: bool,
 }
 
 pub(super) struct Peer<K: AttributeType, C> {
-    /// The hash of the content that it has, once it has passed the handshake.
+    /// The hash of the client's content, once it has passed the handshake.
     pub content: Option<u64>,
-    /// It has been sent its first update.
+    /// Whether the client has been sent its first update.
     pub has_world: bool,
-    pub sight: Sight,
-    /// In order.
-    pub seen: Vec<Seen>,
-    pub launches: Vec<SeenLaunch>,
+    pub interest: Interest,
+    /// The actors in its last update, sorted.
+    pub sent: Vec<SentActor>,
+    pub launches: Vec<SentLaunch>,
     pub stances: Vec<(Team, Team)>,
-    /// That of its last update. Without one, the next is fresh.
-    pub told_time: Option<u64>,
+    /// If this is `None`, the next update is a full one.
+    pub last_update_time: Option<u64>,
     pub next_update: u16,
     pub next_message: u16,
     pub backlog: Backlog,
     /// How many of the events that wait to be sent happened before it joined.
     pub missed_events: usize,
     /// Nanoseconds since its last message.
-    pub silence: u64,
-    pub echo: Option<i64>,
-    pub orders: VecDeque<Order<K, C>>,
-    /// The first order waits at least until this.
+    pub silent_for: u64,
+    pub clock_offset: Option<i64>,
+    pub queue: VecDeque<QueuedRequest<K, C>>,
+    /// The first queued request waits at least until this time.
     pub not_before: u64,
-    /// How many of its requests have arrived, and how many verdicts it has been sent.
+    /// How many requests have arrived, and how many of them have been answered.
     pub requests: u32,
     pub verdicts: u32,
     pub refusals: Vec<(u32, Refusal<K>)>,
-    /// The requests that it may make now.
-    pub allowance: f64,
+    /// How many more requests the rate limit allows now.
+    pub request_budget: f64,
 }
 
 impl<K: AttributeType, C> Peer<K, C> {
@@ -65,23 +66,23 @@ impl<K: AttributeType, C> Peer<K, C> {
         Self {
             content: None,
             has_world: false,
-            sight: Sight::All,
-            seen: Vec::new(),
+            interest: Interest::All,
+            sent: Vec::new(),
             launches: Vec::new(),
             stances: Vec::new(),
-            told_time: None,
+            last_update_time: None,
             next_update: 0,
             next_message: 0,
             backlog: Backlog::default(),
             missed_events: 0,
-            silence: 0,
-            echo: None,
-            orders: VecDeque::new(),
+            silent_for: 0,
+            clock_offset: None,
+            queue: VecDeque::new(),
             not_before: 0,
             requests: 0,
             verdicts: 0,
             refusals: Vec::new(),
-            allowance: settings.requests_per_second.into(),
+            request_budget: settings.requests_per_second.into(),
         }
     }
 
@@ -89,20 +90,20 @@ impl<K: AttributeType, C> Peer<K, C> {
         self.content.is_some()
     }
 
-    /// Whether the game lets it see an actor that is not its own.
+    /// Whether the game lets the client see an actor that it does not own.
     pub(super) fn may_see(&self, actor: ActorId) -> bool {
-        match &self.sight {
-            Sight::All => true,
-            Sight::Only(actors) => actors.binary_search(&actor).is_ok(),
+        match &self.interest {
+            Interest::All => true,
+            Interest::Only(actors) => actors.binary_search(&actor).is_ok(),
         }
     }
 
-    /// Whether its last update held the actor.
-    pub(super) fn has_seen(&self, actor: ActorId) -> bool {
-        self.seen.binary_search_by_key(&actor, |seen| seen.id).is_ok()
+    /// Whether the actor was in the client's last update.
+    pub(super) fn was_sent(&self, actor: ActorId) -> bool {
+        self.sent.binary_search_by_key(&actor, |sent| sent.id).is_ok()
     }
 
-    pub(super) fn has_seen_launch(&self, serial: Serial) -> bool {
-        self.launches.binary_search_by_key(&serial, |seen| seen.serial).is_ok()
+    pub(super) fn was_sent_launch(&self, serial: Serial) -> bool {
+        self.launches.binary_search_by_key(&serial, |sent| sent.serial).is_ok()
     }
 }

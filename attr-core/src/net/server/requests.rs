@@ -1,4 +1,4 @@
-//! Taking in clients' messages, and carrying out their requests on time.
+//! Receives clients' messages, and runs their requests at the right time.
 
 use alloc::vec::Vec;
 use core::time::Duration;
@@ -9,10 +9,10 @@ use crate::{
     content::Input,
     net::{
         Closed, NetError, Request,
-        protocol::{Fingerprint, Kind, MAX_TO_SERVER, VERSION, WINDOW, expect_number},
-        request::Order,
-        secrets::Audience,
+        protocol::{Fingerprint, MAX_TO_SERVER, MessageKind, VERSION, WINDOW, expect_number},
+        request::QueuedRequest,
         settings::nanos,
+        visibility::Audience,
         wire::Reader,
     },
     world::{ActorId, CastStage, Refusal, World},
@@ -23,19 +23,19 @@ const SECOND: u64 = 1_000_000_000;
 type Verdict<K> = Result<(), Refusal<K>>;
 
 impl<K: AttributeType, C: EffectContext> Server<K, C> {
-    /// Takes one message from a client. Its requests wait for [`advance`](Self::advance).
+    /// Handles one message from a client. Its requests are queued for [`advance`](Self::advance).
     ///
     /// # Errors
-    /// If the client is not connected, or the message is malformed, oversized or out of its order.
-    /// Nothing has changed then. [`NetError::Closed`] if the message ended the connection, as a
-    /// failed handshake does.
+    /// If the client is not connected, or the message is malformed, oversized or out of order. Nothing
+    /// has changed then. [`NetError::Closed`] if the message ended the connection, as a failed handshake
+    /// does.
     pub fn receive(
         &mut self,
         world: &mut World<K, C>,
         client: ClientId,
         message: &[u8],
     ) -> Result<(), NetError> {
-        self.follow(world);
+        self.sync_with(world);
         let has_joined = self.peer(client)?.has_joined();
         if message.len() > MAX_TO_SERVER {
             return Err(NetError::Oversized(MAX_TO_SERVER));
@@ -43,9 +43,11 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         let rules = world.rules.clone();
         let from = &mut Reader::new(message, &rules.0);
         let outcome = match from.take()? {
-            Kind::Hello if !has_joined => self.greet(client, from, world),
-            Kind::Requests if has_joined => self.take_requests(client, from, world.state.time),
-            Kind::Close => from.take().and_then(|reason| from.finish().and(Err(NetError::Closed(reason)))),
+            MessageKind::Hello if !has_joined => self.handshake(client, from, world),
+            MessageKind::Requests if has_joined => self.take_requests(client, from, world.state.time),
+            MessageKind::Close => {
+                from.take().and_then(|reason| from.finish().and(Err(NetError::Closed(reason))))
+            }
             _ => Err(NetError::Malformed("kind")),
         };
         if let Err(NetError::Closed(reason)) = outcome {
@@ -54,7 +56,7 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         outcome
     }
 
-    fn greet(
+    fn handshake(
         &mut self,
         client: ClientId,
         from: &mut Reader<'_>,
@@ -68,11 +70,11 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         from.finish()?;
         self.fingerprint.mismatch(theirs).map_or(Ok(()), |reason| Err(NetError::Closed(reason)))?;
         let peer = self.peer(client)?;
-        (peer.content, peer.echo, peer.silence) =
+        (peer.content, peer.clock_offset, peer.silent_for) =
             (Some(theirs.content), Some(world.state.time.wrapping_sub(clock).cast_signed()), 0);
         peer.missed_events = world.log.tap.len();
         self.subscribe(world);
-        self.events.push_back(ServerNotice::Joined(client));
+        self.notices.push_back(ServerNotice::Joined(client));
         Ok(())
     }
 
@@ -82,36 +84,36 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         expect_number(from, peer.next_message)?;
         let acknowledged = from.valid("acknowledgement", |&total| peer.backlog.can_acknowledge(total))?;
         let (clock, mut number): (u64, _) = (from.take()?, peer.requests);
-        let mut orders = Vec::new();
+        let mut queue = Vec::new();
         for _ in 0..from.valid("count of requests", |&count: &usize| count <= WINDOW)? {
             number = number.checked_add(1).ok_or(NetError::Closed(Closed::Flooded))?;
-            let order = Order::read(from, number)?;
-            orders.push(Order { at: order.at.min(latest), ..order });
+            let queued = QueuedRequest::read(from, number)?;
+            queue.push(QueuedRequest { at: queued.at.min(latest), ..queued });
         }
         from.finish()?;
         if (number - peer.verdicts) as usize > WINDOW {
             return Err(NetError::Closed(Closed::Flooded));
         }
-        peer.orders.extend(orders);
+        peer.queue.extend(queue);
         peer.backlog.acknowledge(acknowledged);
         (peer.next_message, peer.requests) = (peer.next_message.wrapping_add(1), number);
-        (peer.echo, peer.silence) = (Some(now.wrapping_sub(clock).cast_signed()), 0);
+        (peer.clock_offset, peer.silent_for) = (Some(now.wrapping_sub(clock).cast_signed()), 0);
         Ok(())
     }
 
-    /// As [`World::advance`], carrying out each request at the instant that its client predicted it
-    /// for, or at once if it came late.
+    /// As [`World::advance`], but also runs each request at the time that its client predicted, or at
+    /// once if it arrived late.
     ///
-    /// A `step` of 0 says that the clock is stopped, as in a pause or a game of turns. Requests do
-    /// not wait then, and clients stop their clocks too.
+    /// A `step` of 0 means that the clock is stopped, as in a pause or a turn-based game. Requests then
+    /// run without waiting, and clients stop their clocks too.
     pub fn advance(&mut self, world: &mut World<K, C>, step: Duration) -> Duration {
         self.advance_with(world, step, |_, _| Ok(()))
     }
 
-    /// As [`advance`](Self::advance), with `check` asked about each request just before it is
-    /// carried out. It may correct the aim, or refuse with a reason such as [`Refusal::Vetoed`].
+    /// As [`advance`](Self::advance), but calls `check` just before each request runs. It may correct
+    /// the aim, or refuse with a reason such as [`Refusal::Vetoed`].
     ///
-    /// A key that repeats is checked when it is pressed or aimed. To judge each of its casts, use
+    /// A repeating key is checked only when it is pressed or aimed. To check each of its casts, use
     /// [`Behaviour::allow_cast`](crate::world::Behaviour::allow_cast).
     pub fn advance_with(
         &mut self,
@@ -119,11 +121,11 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         step: Duration,
         mut check: impl FnMut(&World<K, C>, &mut Request<K, C>) -> Verdict<K>,
     ) -> Duration {
-        self.follow(world);
+        self.sync_with(world);
         self.limit_unsent(world);
         self.is_paused = step.is_zero();
         self.pass_time(nanos(step));
-        core::mem::take(&mut self.abandoned).into_iter().for_each(|actor| let_go(world, actor));
+        core::mem::take(&mut self.keys_to_release).into_iter().for_each(|actor| release_keys(world, actor));
 
         let start = world.time();
         let end = if self.is_paused { u64::MAX } else { world.state.time.saturating_add(nanos(step)) };
@@ -131,19 +133,19 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
             if !self.is_paused && !world.advance(Duration::from_nanos(due - world.state.time)).is_zero() {
                 return step - (world.time() - start);
             }
-            self.judge(world, client, &mut check);
+            self.run_next_request(world, client, &mut check);
         }
         world.advance(step - (world.time() - start))
     }
 
     fn pass_time(&mut self, step: u64) {
         let rate = f64::from(self.settings.requests_per_second);
-        // With the clock stopped, calls are the only measure of time.
+        // While the clock is stopped, each call earns one request.
         let earned = if step == 0 { 1.0 } else { rate * step as f64 / SECOND as f64 };
         for peer in self.peers.values_mut() {
-            peer.allowance = (peer.allowance + earned).min(rate);
-            // A leap of the world's clock is no silence of the client's.
-            peer.silence = peer.silence.saturating_add(step.min(SECOND));
+            peer.request_budget = (peer.request_budget + earned).min(rate);
+            // A large jump of the world's clock must not time a client out.
+            peer.silent_for = peer.silent_for.saturating_add(step.min(SECOND));
         }
     }
 
@@ -151,56 +153,57 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         let firsts = self
             .peers
             .iter()
-            .filter_map(|(&client, peer)| Some((peer.orders.front()?.at.max(peer.not_before), client)));
+            .filter_map(|(&client, peer)| Some((peer.queue.front()?.at.max(peer.not_before), client)));
         firsts.min().map(|(due, client)| (due.max(now), client))
     }
 
-    /// Deals with a client's first order, or puts it off.
-    fn judge(
+    /// Runs, refuses or postpones a client's first queued request.
+    fn run_next_request(
         &mut self,
         world: &mut World<K, C>,
         client: ClientId,
         check: &mut impl FnMut(&World<K, C>, &mut Request<K, C>) -> Verdict<K>,
     ) -> Option<()> {
         let (peer, owns) = (self.peers.get_mut(&client)?, |actor| self.owners.get(&actor) == Some(&client));
-        let first = peer.orders.front()?;
+        let first = peer.queue.front()?;
         if !self.is_paused
             && owns(first.ability.actor)
-            && let Some(ready) = first.postponed(world, nanos(self.settings.patience))
+            && let Some(ready) = first.retry_at(world, nanos(self.settings.patience))
         {
             peer.not_before = ready;
             return None;
         }
         peer.not_before = 0;
-        let mut order = peer.orders.pop_front()?;
-        let is_allowed = !order.command.is_aimed() || peer.allowance >= 1.0;
-        peer.allowance -= f64::from(is_allowed && order.command.is_aimed());
-        let unseen = order
+        let mut queued = peer.queue.pop_front()?;
+        let is_allowed = !queued.command.is_aimed() || peer.request_budget >= 1.0;
+        peer.request_budget -= f64::from(is_allowed && queued.command.is_aimed());
+        let unseen = queued
             .aim
             .targets
             .iter()
-            .find(|&&target| !(owns(target) || peer.may_see(target) || peer.has_seen(target)));
+            .find(|&&target| !(owns(target) || peer.may_see(target) || peer.was_sent(target)));
         let verdict = if !is_allowed {
             Err(Refusal::TooFast)
-        } else if !owns(order.ability.actor) {
+        } else if !owns(queued.ability.actor) {
             Err(Refusal::NotOwner)
         } else if let Some(&target) = unseen {
             Err(Refusal::BadTarget(target))
         } else {
-            let aim = core::mem::take(&mut order.aim);
-            let mut request = Request { client, command: order.command, ability: order.ability, aim };
-            check(world, &mut request).and_then(|()| order.perform(world, request.aim))
+            let aim = core::mem::take(&mut queued.aim);
+            let mut request = Request { client, command: queued.command, ability: queued.ability, aim };
+            check(world, &mut request).and_then(|()| queued.execute(world, request.aim))
         };
         let refusal = verdict.err()?;
-        let schema = world.actor(order.ability.actor).ok().map(|actor| actor.schema());
-        let audience = Audience { shelf: &self.shelf, owners: &self.owners, owner: Some(client), schema };
-        peer.refusals.push((order.number, audience.refusal(refusal)));
+        let schema = world.actor(queued.ability.actor).ok().map(|actor| actor.schema());
+        let audience =
+            Audience { net_schema: &self.net_schema, owners: &self.owners, owner: Some(client), schema };
+        peer.refusals.push((queued.number, audience.refusal(refusal)));
         Some(())
     }
 }
 
-/// Does what lifting every key would, but casts nothing that was charging.
-fn let_go<K: AttributeType, C: EffectContext>(world: &mut World<K, C>, actor: ActorId) {
+/// Releases every held key of an actor. A charging ability is cancelled instead of cast.
+fn release_keys<K: AttributeType, C: EffectContext>(world: &mut World<K, C>, actor: ActorId) {
     let abilities = world.actor(actor).into_iter().flat_map(|actor| actor.abilities());
     let held = abilities.filter_map(|ability| {
         let is_charging = ability.stage() == Some(CastStage::Charging);

@@ -1,14 +1,14 @@
-//! A cause, less what is hidden from its reader.
+//! Encodes a cause, without the numbers that are hidden from its audience.
 
 use alloc::{boxed::Box, sync::Arc};
 
-use super::{Read, Reader, Wire, Writer};
+use super::{ReadResult, Reader, Wire, Writer};
 use crate::{
     AttributeType, EffectContext,
     content::Name,
     net::{
         NetError,
-        secrets::{Audience, Shelf, shows},
+        visibility::{Audience, NetSchema, is_sent},
     },
     schema::{Array, Number, Values},
     world::{
@@ -22,11 +22,11 @@ use crate::{
 pub(in crate::net) enum Detail {
     Brief,
     Stats,
-    /// All that is needed to predict from it.
+    /// Everything that a prediction needs.
     Full,
 }
 
-/// Which parts follow, the commonest first.
+/// Bits that say which fields follow. The commonest are lowest, to keep the varint short.
 mod has {
     pub(super) const INSTIGATOR: u32 = 1;
     pub(super) const ABILITY: u32 = 1 << 1;
@@ -50,7 +50,7 @@ pub(in crate::net) fn write_cause<K: AttributeType, C: EffectContext>(
     audience: Audience<'_, K>,
     detail: Detail,
 ) {
-    let (captured, secrets) = (&cause.captured, audience.secrets_of(cause));
+    let (captured, visibility) = (&cause.captured, audience.visibility_of(cause));
     let is_own = cause.instigator.is_some_and(|actor| audience.owns(actor));
     let request = Some(*captured.request).filter(|&request| is_own && request != 0);
     let level = Some(cause.level).filter(|&level| level != 1);
@@ -86,35 +86,37 @@ pub(in crate::net) fn write_cause<K: AttributeType, C: EffectContext>(
     some(out, cause.causer.as_ref());
     some(out, cause.item.as_ref());
     some(out, cause.boosting.as_ref());
-    let unless = |is_secret: bool, number: f64| if is_secret { f64::NAN } else { number };
+    let unless = |is_hidden: bool, number: f64| if is_hidden { f64::NAN } else { number };
     if mask & has::GIVEN != 0 {
         out.list(cause.given.iter(), |out, (name, number)| {
             out.blob(name.as_bytes());
-            out.put(&unless(secrets.given.contains(name), *number));
+            out.put(&unless(visibility.hidden_given.contains(name), *number));
         });
     }
     if mask & has::STATS != 0 {
-        // An event from before a reload is brief, so these stats are the present content's.
+        // Events are written without stats, so these cannot date from before a reload.
         out.list(captured.stats.iter(), |out, &(stat, value)| {
-            out.put(&stat).put(&unless(secrets.stats[stat.get()], value));
+            out.put(&stat).put(&unless(visibility.hidden_stats[stat.get()], value));
         });
     }
     if detail == Detail::Full {
         let source = captured.source.as_ref().filter(|source| Some(source.actor) == cause.instigator);
-        out.put(&source.map(|source| (audience.shelf.place(source.schema), source.team)));
+        out.put(&source.map(|source| (audience.net_schema.place(source.schema), source.team)));
         if let Some(source) = source {
             let is_shown =
-                |attribute| source.schema.field(attribute).is_none_or(|field| shows(field, is_own));
+                |attribute| source.schema.field(attribute).is_none_or(|field| is_sent(field, is_own));
             write_values::<K>(out, &source.values, is_shown);
         }
         out.put(&captured.target.is_some());
         if let Some(values) = &captured.target {
-            write_values::<K>(out, values, |attribute| !audience.shelf.own.attributes[attribute.index()]);
+            write_values::<K>(out, values, |attribute| {
+                !audience.net_schema.own.hidden_attributes[attribute.index()]
+            });
         }
-        captured.hit.iter().for_each(|&number| unless(secrets.captured_hits, number).put(out));
+        captured.hit.iter().for_each(|&number| unless(visibility.hides_captured_hits, number).put(out));
         out.put(&captured.held).put(&captured.combo).put(&captured.chain).put(&captured.is_reaction);
     }
-    write_context(out, &cause.context, &secrets.context);
+    write_context(out, &cause.context, &visibility.hidden_context);
 }
 
 fn write_values<K: AttributeType>(out: &mut Writer<'_>, values: &Values<K>, is_shown: impl Fn(K) -> bool) {
@@ -123,7 +125,7 @@ fn write_values<K: AttributeType>(out: &mut Writer<'_>, values: &Values<K>, is_s
     }
 }
 
-fn read_values<K: AttributeType>(from: &mut Reader<'_>) -> Read<Values<K>> {
+fn read_values<K: AttributeType>(from: &mut Reader<'_>) -> ReadResult<Values<K>> {
     let mut values = Values::<K>::zeroed();
     for value in values.as_mut() {
         *value = Number::from_f64(from.take()?);
@@ -131,14 +133,14 @@ fn read_values<K: AttributeType>(from: &mut Reader<'_>) -> Read<Values<K>> {
     Ok(values)
 }
 
-/// The fields in `secret` go as their defaults, and so does a context that cannot be encoded.
+/// Writes the default for each field in `hidden`, and for the whole context if it cannot be encoded.
 #[inline]
-fn write_context<C: EffectContext>(out: &mut Writer<'_>, context: &C, secret: &[usize]) {
-    let outcome = if secret.is_empty() {
+fn write_context<C: EffectContext>(out: &mut Writer<'_>, context: &C, hidden: &[usize]) {
+    let outcome = if hidden.is_empty() {
         context.encode(out.bytes)
     } else {
         let (mut context, defaults) = (context.clone(), C::default());
-        secret.iter().for_each(|&field| context.__set_number(field, defaults.__number(field)));
+        hidden.iter().for_each(|&field| context.__set_number(field, defaults.__number(field)));
         context.encode(out.bytes)
     };
     if outcome.is_err() {
@@ -148,10 +150,10 @@ fn write_context<C: EffectContext>(out: &mut Writer<'_>, context: &C, secret: &[
 
 pub(in crate::net) fn read_cause<K: AttributeType, C: EffectContext>(
     from: &mut Reader<'_>,
-    shelf: &Shelf<K>,
-) -> Read<Shared<K, C>> {
+    net_schema: &NetSchema<K>,
+) -> ReadResult<Shared<K, C>> {
     let mask: u32 = from.valid("cause", |&mask| mask < has::CAPTURED << 1)?;
-    fn some<T: Wire>(from: &mut Reader<'_>, bit: u32) -> Read<Option<T>> {
+    fn some<T: Wire>(from: &mut Reader<'_>, bit: u32) -> ReadResult<Option<T>> {
         (bit != 0).then(|| from.take()).transpose()
     }
     let mut cause = Cause::<K, C>::new();
@@ -174,8 +176,12 @@ pub(in crate::net) fn read_cause<K: AttributeType, C: EffectContext>(
     if mask & has::CAPTURED != 0 {
         if let Some((place, team)) = from.take()? {
             let actor = cause.instigator.ok_or(NetError::Malformed("cause"))?;
-            captured.source =
-                Some(Likeness { actor, team, schema: shelf.schema(place)?, values: read_values::<K>(from)? });
+            captured.source = Some(Likeness {
+                actor,
+                team,
+                schema: net_schema.schema(place)?,
+                values: read_values::<K>(from)?,
+            });
         }
         captured.target = from.take::<bool>()?.then(|| read_values::<K>(from)).transpose()?;
         for number in &mut captured.hit {
@@ -186,7 +192,8 @@ pub(in crate::net) fn read_cause<K: AttributeType, C: EffectContext>(
     } else if let Some(actor) = cause.instigator {
         let mut values = Values::<K>::zeroed();
         values.as_mut().fill(Number::from_f64(f64::NAN));
-        captured.source = Some(Likeness { actor, team: Team::default(), schema: shelf.schema(0)?, values });
+        captured.source =
+            Some(Likeness { actor, team: Team::default(), schema: net_schema.schema(0)?, values });
     }
     cause.context.decode(&mut from.bytes).map_err(|_| NetError::Malformed("context"))?;
     Ok(Arc::new(cause))

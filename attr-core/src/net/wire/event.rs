@@ -1,17 +1,19 @@
-//! Events, less what is hidden from their reader.
+//! Encodes events, without the numbers that are hidden from their audience.
 //!
-//! Those that a client can tell by comparing states, such as a changed value, are never sent.
+//! Events that a client can derive by comparing states, such as a changed value, are never sent.
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::time::Duration;
 
-use super::{Detail, Read, Reader, Value, Variant, Wire, Writer, read_cause, wire_enum, write_cause};
+use super::{
+    Detail, ReadResult, Reader, Wire, WireAttribute, WireNumber, Writer, read_cause, wire_enum, write_cause,
+};
 use crate::{
     AttributeType, EffectContext,
     content::{AbilityName, CueName, EffectName, HitKind, Name, TagName},
     net::{
         NetError,
-        secrets::{Audience, Shelf},
+        visibility::{Audience, NetSchema},
     },
     world::{
         AbilityId, AbilityMoment, ActorId, Blocked, CastEnd, EffectEnd, EffectId, EffectMoment, Event,
@@ -19,7 +21,8 @@ use crate::{
     },
 };
 
-/// A name that the content lacks, such as that of the game's own cue, is spelt out.
+/// Writes a name as its index, or as text if the content lacks it, as with a cue that the game plays
+/// itself.
 #[inline]
 fn write_name(out: &mut Writer<'_>, name: &Name, index: &Index) {
     let is_linked = index.names.get(name.index()) == Some(name);
@@ -29,7 +32,7 @@ fn write_name(out: &mut Writer<'_>, name: &Name, index: &Index) {
     }
 }
 
-fn read_name(from: &mut Reader<'_>, index: &Index) -> Read<Name> {
+fn read_name(from: &mut Reader<'_>, index: &Index) -> ReadResult<Name> {
     match from.take::<usize>()?.checked_sub(1) {
         Some(place) => index.names.get(place).cloned().ok_or(NetError::Malformed("name")),
         None => Ok(Name::from(&*from.take::<Box<str>>()?)),
@@ -44,7 +47,7 @@ macro_rules! names {
                 write_name(out, self, out.names.$table);
             }
 
-            fn take(from: &mut Reader<'_>) -> Read<Self> {
+            fn take(from: &mut Reader<'_>) -> ReadResult<Self> {
                 read_name(from, from.names.$table).map(Self)
             }
         }
@@ -81,10 +84,10 @@ wire_enum!([K: AttributeType] AbilityMoment<K>, "event" {
 });
 wire_enum!([K: AttributeType] Refusal<K>, "refusal" {
     0 => NotGranted, 1 => Passive, 2 => Dead, 3 => OnCooldown(wait), 4 => InUse, 5 => MissingTag(tag),
-    6 => BlockedBy(tag), 7 => Requirement, 8 => CannotAfford { pool as Variant, cost, available }, 9 => NoTarget,
+    6 => BlockedBy(tag), 7 => Requirement, 8 => CannotAfford { pool as WireAttribute, cost, available }, 9 => NoTarget,
     10 => TooManyTargets(limit), 11 => BadTarget(actor), 12 => OutOfRange(range), 13 => MissingGiven(name),
     14 => NotFinite, 15 => Vetoed, 16 => Undecided, 17 => NotOwner, 18 => TooFast, 19 => Unsendable,
-    20 => NoRoom { pool as Variant, cost, room },
+    20 => NoRoom { pool as WireAttribute, cost, room },
 });
 
 /// The bits of an event's first byte, above its kind.
@@ -92,8 +95,8 @@ const NEW_TIME: u8 = 1 << 4;
 const NEW_CAUSE: u8 = 1 << 5;
 const SAME_CAUSE: u8 = 1 << 6;
 
-/// Writes those of one actor's `events` that `audience` is told, and counts them. A time or a cause
-/// that repeats is written once. `now` is no earlier than any of them.
+/// Writes the events of one actor that `audience` may see, and returns their count. A repeated time or
+/// cause is written once. No event may be later than `now`.
 pub(in crate::net) fn write_events<'e, K: AttributeType, C: EffectContext>(
     out: &mut Writer<'_>,
     events: impl Iterator<Item = &'e Event<K, C>>,
@@ -128,7 +131,7 @@ pub(in crate::net) fn write_events<'e, K: AttributeType, C: EffectContext>(
     count
 }
 
-/// Returns the kind's number, which is never 0, if it is sent.
+/// Returns the kind's number, which is never 0, or `None` if the event is not sent.
 #[inline]
 fn write_kind<K: AttributeType>(
     out: &mut Writer<'_>,
@@ -144,8 +147,8 @@ fn write_kind<K: AttributeType>(
         EventKind::Cue(name) => (6, out.put(name)),
         EventKind::Hit(report) => {
             let numbers = audience.hit_numbers(report)?;
-            out.put(&report.kind).put(&Variant(report.pool)).put(&report.outcome).put(&report.tags);
-            (7, numbers.into_iter().fold(out, |out, number| out.put(&Value(number))))
+            out.put(&report.kind).put(&WireAttribute(report.pool)).put(&report.outcome).put(&report.tags);
+            (7, numbers.into_iter().fold(out, |out, number| out.put(&WireNumber(number))))
         }
         EventKind::Died { killer } => (8, out.put(killer)),
         EventKind::DeathPrevented => (9, out),
@@ -155,7 +158,7 @@ fn write_kind<K: AttributeType>(
             (11, out.put(&id.serial).put(name).put(&moment))
         }
         EventKind::Ability { id, name, moment } => (11, out.put(&id.serial).put(name).put(moment)),
-        // A game sends the places of what it moves in its own way.
+        // The game replicates positions itself.
         EventKind::Launch { moment: LaunchMoment::Stepped(_), .. } => return None,
         EventKind::Launch { id, name, moment } => (12, out.put(id).put(name).put(moment)),
         EventKind::Spawned
@@ -169,7 +172,11 @@ fn write_kind<K: AttributeType>(
     Some(number)
 }
 
-fn read_kind<K: AttributeType>(from: &mut Reader<'_>, number: u8, actor: ActorId) -> Read<EventKind<K>> {
+fn read_kind<K: AttributeType>(
+    from: &mut Reader<'_>,
+    number: u8,
+    actor: ActorId,
+) -> ReadResult<EventKind<K>> {
     Ok(match number {
         1 => EventKind::TeamChanged(from.take()?),
         2 => EventKind::TurnBegan,
@@ -182,9 +189,9 @@ fn read_kind<K: AttributeType>(from: &mut Reader<'_>, number: u8, actor: ActorId
         5 => EventKind::EffectBlocked { name: from.take()?, reason: from.take()? },
         6 => EventKind::Cue(from.take()?),
         7 => {
-            let (kind, Variant(pool), outcome, tags) =
+            let (kind, WireAttribute(pool), outcome, tags) =
                 (from.take()?, from.take()?, from.take()?, from.take()?);
-            let mut number = || from.take().map(|Value(number)| number);
+            let mut number = || from.take().map(|WireNumber(number)| number);
             let (requested, mitigated, absorbed) = (number()?, number()?, number()?);
             let (dealt, overkill) = (number()?, number()?);
             EventKind::Hit(HitReport {
@@ -216,9 +223,9 @@ pub(in crate::net) fn read_events<K: AttributeType, C: EffectContext>(
     from: &mut Reader<'_>,
     actor: ActorId,
     now: u64,
-    shelf: &Shelf<K>,
+    net_schema: &NetSchema<K>,
     events: &mut Vec<Event<K, C>>,
-) -> Read<()> {
+) -> ReadResult<()> {
     let (mut time, mut last) = (now, None);
     while let head @ 1.. = from.valid::<u8>("event", |&head| head < SAME_CAUSE + NEW_CAUSE)? {
         let kind = read_kind(from, head % NEW_TIME, actor)?;
@@ -226,7 +233,7 @@ pub(in crate::net) fn read_events<K: AttributeType, C: EffectContext>(
             time = now.checked_sub(from.take()?).ok_or(NetError::Malformed("time"))?;
         }
         if head & NEW_CAUSE != 0 {
-            last = Some(read_cause(from, shelf)?);
+            last = Some(read_cause(from, net_schema)?);
         }
         let cause = if head & (NEW_CAUSE | SAME_CAUSE) == 0 { None } else { last.clone() };
         events.push(Event { actor, time: Duration::from_nanos(time), kind, cause });

@@ -1,15 +1,15 @@
-//! Ids, times and the plain parts of live state.
+//! Encodes ids, times and the simple parts of live state.
 
 use core::{num::NonZeroU32, time::Duration};
 
 use smallvec::SmallVec;
 
-use super::{Detail, Read, Reader, Writer, read_cause, wire_as, wire_enum, wire_struct, write_cause};
+use super::{Detail, ReadResult, Reader, Writer, read_cause, wire_as, wire_enum, wire_struct, write_cause};
 use crate::{
     AttributeType, EffectContext,
     attributes::{Group, ModifierId, Operator, Source, Term},
     content::{Anchor, Clock},
-    net::secrets::{Audience, Shelf},
+    net::visibility::{Audience, NetSchema},
     world::{
         AbilityId, ActorId, LaunchId, Point, Shape, Slot, Team, Wait,
         ids::{AbilityIndex, EffectIndex, GroupIndex, Serial, StatIndex, TagIndex},
@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-/// No length is longer, so none overflows when it is added to.
+/// The longest length that is accepted, so that adding one to a time cannot overflow.
 const LONGEST: u64 = 1 << 62;
 
 wire_as! {
@@ -33,7 +33,7 @@ wire_as! {
         |(is_own, number), _| Some(if is_own { Self::new(number) } else { Self::effect(number) });
     [] Group, "group": (bool, u16) = |group| (group.id().is_some(), group.number()),
         |(is_own, number), _| Some(if is_own { Self::new(number) } else { Self::content(number) });
-    // One is added so that a timed modifier's is 0.
+    // The index is sent plus one, which wraps a timed modifier's to 0.
     [] EffectIndex, "effect": u32 = |index| index.0.wrapping_add(1),
         |number, names| (number as usize <= names.effects.names.len()).then_some(Self(number.wrapping_sub(1)));
 }
@@ -83,7 +83,7 @@ wire_enum!([] Shape, "shape" {
     3 => Dash { speed, radius },
 });
 
-/// A client reports no hits, so it is not told whom a launch has struck or what a hit would do.
+/// Leaves out whom the launch has hit and what a hit would do, because a client reports no hits.
 pub(in crate::net) fn write_launch<K: AttributeType, C: EffectContext>(
     out: &mut Writer<'_>,
     launch: &Launch<K, C>,
@@ -96,8 +96,8 @@ pub(in crate::net) fn write_launch<K: AttributeType, C: EffectContext>(
 pub(in crate::net) fn read_launch<K: AttributeType, C: EffectContext>(
     from: &mut Reader<'_>,
     serial: Serial,
-    shelf: &Shelf<K>,
-) -> Read<Launch<K, C>> {
+    net_schema: &NetSchema<K>,
+) -> ReadResult<Launch<K, C>> {
     Ok(Launch {
         serial,
         def: from.take()?,
@@ -105,7 +105,7 @@ pub(in crate::net) fn read_launch<K: AttributeType, C: EffectContext>(
         shape: from.take()?,
         starts: from.take()?,
         ends: from.take()?,
-        cause: read_cause(from, shelf)?,
+        cause: read_cause(from, net_schema)?,
         hits_left: None,
         rehit: None,
         struck: SmallVec::new(),

@@ -1,9 +1,9 @@
-//! A tick's events and launches, each written once for its owner and once for everyone else.
+//! A tick's events and launches, each encoded once for its owner and once for everyone else.
 
 use alloc::{collections::BTreeSet, vec::Vec};
 use core::ops::Range;
 
-use super::{ClientId, gallery::Scene};
+use super::{ClientId, snapshot_cache::SendContext};
 use crate::{
     AttributeType, EffectContext,
     net::{
@@ -13,41 +13,42 @@ use crate::{
     world::{ActorId, Event, EventKind, event::Topics, ids::Serial},
 };
 
-/// A run of events of one actor, or one launch.
-pub(super) struct Item {
+/// Consecutive events of one actor, or one launch.
+pub(super) struct BatchItem {
     pub actor: ActorId,
     pub owner: Option<ClientId>,
     /// The actor has been despawned.
-    pub is_orphan: bool,
-    /// The launch that it is, or that the events of an orphan are all about.
+    pub is_despawned: bool,
+    /// The launch that this item is. For events of a despawned actor, the launch that they are all
+    /// about.
     pub launch: Option<Serial>,
     pub has_started: bool,
-    /// Its place among the world's events or launches.
+    /// Its range in the world's events or launches.
     pub places: Range<usize>,
-    /// Where its record lies, for others and for its owner, once it has been written.
+    /// The range of its record in the batch's bytes, for others and for the owner, once it is encoded.
     records: [Option<Range<usize>>; 2],
 }
 
 #[derive(Default)]
-pub(super) struct News {
-    pub runs: Vec<Item>,
+pub(super) struct EventBatch {
+    pub runs: Vec<BatchItem>,
     /// By serial.
-    pub launches: Vec<Item>,
+    pub launches: Vec<BatchItem>,
     pub bytes: Vec<u8>,
 }
 
-impl News {
-    /// `joins` are the places among the events at which a client joined. No run spans one.
-    pub(super) fn gather<K: AttributeType, C: EffectContext>(
+impl EventBatch {
+    /// `joins` are the positions among the events at which a client joined. No run spans one.
+    pub(super) fn collect<K: AttributeType, C: EffectContext>(
         &mut self,
-        scene: &Scene<'_, K, C>,
+        context: &SendContext<'_, K, C>,
         joins: &BTreeSet<usize>,
     ) {
-        let world = scene.world;
-        let item = |actor, launch, places| Item {
+        let world = context.world;
+        let item = |actor, launch, places| BatchItem {
             actor,
-            owner: scene.owners.get(&actor).copied(),
-            is_orphan: !world.contains(actor),
+            owner: context.owners.get(&actor).copied(),
+            is_despawned: !world.contains(actor),
             launch,
             has_started: true,
             places,
@@ -57,7 +58,7 @@ impl News {
         self.launches.clear();
         for (place, launch) in world.state.launches.iter().enumerate() {
             let item = item(launch.caster, Some(launch.serial), place..place + 1);
-            self.launches.push(Item { has_started: launch.starts.is_none(), ..item });
+            self.launches.push(BatchItem { has_started: launch.starts.is_none(), ..item });
         }
         self.runs.clear();
         for (place, Event { actor, kind, .. }) in world.log.tap.iter().enumerate() {
@@ -75,8 +76,8 @@ impl News {
     }
 }
 
-impl Item {
-    /// Its record in `bytes`, which `write` appends the first time.
+impl BatchItem {
+    /// The item's record for `client`. On first use, `write` appends it to `bytes`.
     #[inline]
     fn record<'b>(
         &mut self,
@@ -93,15 +94,16 @@ impl Item {
         &bytes[range.clone()]
     }
 
-    /// It is empty if the client is told none of the events. Others are told only `topics`.
+    /// The record of a run of events, which is empty if none is for this client. A client that does not
+    /// own the actor gets only `topics`.
     #[inline]
     pub(super) fn events<'b, K: AttributeType, C: EffectContext>(
         &mut self,
-        scene: &Scene<'_, K, C>,
+        context: &SendContext<'_, K, C>,
         (client, topics): (ClientId, Topics),
         bytes: &'b mut Vec<u8>,
     ) -> &'b [u8] {
-        let (actor, world) = (self.actor, scene.world);
+        let (actor, world) = (self.actor, context.world);
         self.record(client, bytes, |bytes, places, owner| {
             let (start, out) = (bytes.len(), &mut Writer::new(bytes, &world.rules.0));
             Record::Events.write(actor.index.into(), out);
@@ -109,7 +111,7 @@ impl Item {
             let events = world.log.tap[places]
                 .iter()
                 .filter(|event| owner.is_some() || topics.has(event.kind.topic()));
-            if write_events(out, events, world.state.time, scene.audience(actor, owner)) == 0 {
+            if write_events(out, events, world.state.time, context.audience(actor, owner)) == 0 {
                 bytes.truncate(start);
             }
         })
@@ -117,15 +119,17 @@ impl Item {
 
     pub(super) fn launch<'b, K: AttributeType, C: EffectContext>(
         &mut self,
-        scene: &Scene<'_, K, C>,
+        context: &SendContext<'_, K, C>,
         client: ClientId,
         bytes: &'b mut Vec<u8>,
     ) -> &'b [u8] {
         self.record(client, bytes, |bytes, places, owner| {
-            let (launch, out) =
-                (&scene.world.state.launches[places.start], &mut Writer::new(bytes, &scene.world.rules.0));
+            let (launch, out) = (
+                &context.world.state.launches[places.start],
+                &mut Writer::new(bytes, &context.world.rules.0),
+            );
             Record::Launch.write(launch.serial.0, out);
-            write_launch(out, launch, scene.audience(launch.caster, owner));
+            write_launch(out, launch, context.audience(launch.caster, owner));
         })
     }
 }

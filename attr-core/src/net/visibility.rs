@@ -1,8 +1,8 @@
-//! What each client may be told.
+//! Decides which numbers are hidden from each client.
 //!
-//! A hidden attribute taints every number that a formula works out from it, so the content is
-//! searched once for all that it can reach. What a game must show anyway, such as a visible value,
-//! a duration or the damage dealt, is not kept back.
+//! A number that a formula computes from a hidden attribute is hidden too, so the content is searched
+//! once for all such numbers. What a game must show anyway, such as a visible value, a duration or the
+//! damage dealt, is still sent.
 
 use alloc::{collections::BTreeMap, vec, vec::Vec};
 
@@ -17,9 +17,9 @@ use crate::{
     world::{ActorId, Cause, HitReport, Refusal, book::Book},
 };
 
-/// Whether a field is sent to its actor's owner, or else to others.
+/// Whether a field is sent to the actor's owner (`is_owner`) or to other clients.
 #[inline]
-pub(super) fn shows<K: AttributeType>(field: &FieldInfo<K>, is_owner: bool) -> bool {
+pub(super) fn is_sent<K: AttributeType>(field: &FieldInfo<K>, is_owner: bool) -> bool {
     match field.replicate() {
         Replicate::All => true,
         Replicate::Owner => is_owner,
@@ -27,32 +27,32 @@ pub(super) fn shows<K: AttributeType>(field: &FieldInfo<K>, is_owner: bool) -> b
     }
 }
 
-/// Whether an owner has all that a field's formula and bounds read.
+/// Whether an owner is sent the field, and every input of its formula and bounds.
 pub(super) fn is_computable<K: AttributeType>(schema: &Schema<K>, field: &FieldInfo<K>) -> bool {
     let code = [field.formula(), field.moving_min(), field.moving_max()].into_iter().flatten();
     let mut inputs = code.flat_map(|code| code.inputs()).filter_map(|&input| schema.field(input));
-    shows(field, true) && inputs.all(|input| shows(input, true))
+    is_sent(field, true) && inputs.all(|input| is_sent(input, true))
 }
 
-/// The numbers that may hold a hidden value.
+/// Which numbers are hidden, because they may reveal a hidden attribute.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Secrets {
-    /// By index: those that any struct hides.
-    pub attributes: Vec<bool>,
-    pub stats: Vec<bool>,
-    pub given: Vec<Name>,
-    /// Places in the context's fields.
-    pub context: Vec<usize>,
-    /// What a hit asked for, and what was taken off it.
-    hits: bool,
-    /// What any shield absorbs.
-    shields: bool,
+pub(super) struct Visibility {
+    /// By attribute index: whether any struct hides it.
+    pub hidden_attributes: Vec<bool>,
+    pub hidden_stats: Vec<bool>,
+    pub hidden_given: Vec<Name>,
+    /// Positions among the context's fields.
+    pub hidden_context: Vec<usize>,
+    /// A hit's requested, mitigated and overkill amounts.
+    hides_hits: bool,
+    /// The amounts that shields absorb.
+    hides_shields: bool,
     /// A hit's numbers as a reaction reads them.
-    pub captured_hits: bool,
-    costs: bool,
+    pub hides_captured_hits: bool,
+    hides_costs: bool,
 }
 
-/// The amounts that are spread through the content's actions.
+/// The hit amounts and `given` numbers of all actions in the content.
 #[derive(Default)]
 struct Amounts {
     given: Vec<(Name, Magnitude)>,
@@ -93,22 +93,22 @@ impl Amounts {
     }
 }
 
-impl Secrets {
-    /// Whether `amount` may come to a hidden value.
-    pub(super) fn taint<C: EffectContext>(&self, amount: &Magnitude) -> bool {
-        self.taint_with::<C>(amount, self)
+impl Visibility {
+    /// Whether `amount` is hidden, because it reads a hidden number.
+    pub(super) fn hides<C: EffectContext>(&self, amount: &Magnitude) -> bool {
+        self.hides_with::<C>(amount, self)
     }
 
-    /// `target` holds the secrets of whoever the amount reads as `target`.
-    fn taint_with<C: EffectContext>(&self, amount: &Magnitude, target: &Self) -> bool {
+    /// As `hides`, with `target` deciding which of the target's attributes are hidden.
+    fn hides_with<C: EffectContext>(&self, amount: &Magnitude, target: &Self) -> bool {
         let Magnitude::Formula(formula) = amount else { return false };
         formula.reads_any(&|variable| match variable {
-            Variable::Source(index) => self.attributes[index],
-            Variable::Target(index) => target.attributes[index],
-            Variable::Stat(index) => self.stats[index],
-            Variable::Context(field) => C::FIELDS[field].is_local() || self.context.contains(&field),
-            Variable::Given(name) => self.given.iter().any(|given| given == name),
-            Variable::Hit(_) => self.captured_hits,
+            Variable::Source(index) => self.hidden_attributes[index],
+            Variable::Target(index) => target.hidden_attributes[index],
+            Variable::Stat(index) => self.hidden_stats[index],
+            Variable::Context(field) => C::FIELDS[field].is_local() || self.hidden_context.contains(&field),
+            Variable::Given(name) => self.hidden_given.iter().any(|given| given == name),
+            Variable::Hit(_) => self.hides_captured_hits,
             Variable::Level
             | Variable::Stacks
             | Variable::Held
@@ -118,7 +118,8 @@ impl Secrets {
         })
     }
 
-    /// With `foreign`, the secrets of an owner's own doings; without, those of anyone else's.
+    /// With `foreign`, finds what is hidden from an owner about its own actions. Without, finds what is
+    /// hidden about anyone else's.
     fn find<K: AttributeType, C: EffectContext>(
         book: &Book<K, C>,
         amounts: &Amounts,
@@ -126,81 +127,87 @@ impl Secrets {
     ) -> Self {
         let (content, combat) = (book.content(), book.combat());
         let fields = || book.code.schemas.iter().flat_map(|schema| schema.fields());
-        let hidden = || fields().filter(|field| !shows(field, foreign.is_some()));
+        let hidden = || fields().filter(|field| !is_sent(field, foreign.is_some()));
         let mut attributes = vec![false; K::COUNT];
         hidden().for_each(|field| attributes[field.index()] = true);
-        let mut secrets = Self {
-            attributes,
-            stats: vec![false; book.stats.names.len()],
-            given: Vec::new(),
-            // A hit has two sides, so what it leaves behind is never wholly an owner's.
-            context: foreign.map(|foreign| foreign.context.clone()).unwrap_or_default(),
-            captured_hits: foreign.map_or_else(
+        let mut visibility = Self {
+            hidden_attributes: attributes,
+            hidden_stats: vec![false; book.stats.names.len()],
+            hidden_given: Vec::new(),
+            // A hit involves two actors, so a context field that it writes may reveal the other's
+            // values.
+            hidden_context: foreign.map(|foreign| foreign.hidden_context.clone()).unwrap_or_default(),
+            hides_captured_hits: foreign.map_or_else(
                 || hidden().any(|field| field.pool().is_some()),
-                |foreign| foreign.captured_hits,
+                |foreign| foreign.hides_captured_hits,
             ),
-            hits: false,
-            shields: false,
-            costs: false,
+            hides_hits: false,
+            hides_shields: false,
+            hides_costs: false,
         };
         let (effects, abilities) =
             (|| content.effects.iter().map(|(_, def)| def), || content.abilities.iter().map(|(_, def)| def));
         loop {
-            let known = secrets.clone();
-            let taint = |amount: &Magnitude| known.taint::<C>(amount);
+            let known = visibility.clone();
+            let hides = |amount: &Magnitude| known.hides::<C>(amount);
             let boosts = effects().flat_map(|effect| &effect.boosts).flat_map(|boost| &boost.modifiers);
             let stats = abilities().flat_map(|ability| ability.stats.iter());
             for (stat, amount) in stats.chain(boosts.map(|boost| (&boost.stat.0, &boost.amount))) {
-                secrets.stats[stat.index()] |= taint(amount);
+                visibility.hidden_stats[stat.index()] |= hides(amount);
             }
             for (name, amount) in &amounts.given {
-                if !secrets.given.contains(name) && known.taint_with::<C>(amount, foreign.unwrap_or(&known)) {
-                    secrets.given.push(name.clone());
+                if !visibility.hidden_given.contains(name)
+                    && known.hides_with::<C>(amount, foreign.unwrap_or(&known))
+                {
+                    visibility.hidden_given.push(name.clone());
                 }
             }
             for write in combat.calculation.iter().flat_map(|step| &step.writes) {
-                if !secrets.context.contains(&write.field.index()) && taint(&write.value) {
-                    secrets.context.push(write.field.index());
+                if !visibility.hidden_context.contains(&write.field.index()) && hides(&write.value) {
+                    visibility.hidden_context.push(write.field.index());
                 }
             }
-            // A step reads the hit itself as `hit`, which is secret only if something else makes it so.
-            let within = Self { captured_hits: known.hits, ..known.clone() };
+            // In a calculation step `hit` is the hit in progress, which is hidden only if its inputs
+            // are.
+            let within = Self { hides_captured_hits: known.hides_hits, ..known.clone() };
             let mut steps =
                 combat.calculation.iter().flat_map(|step| step.amount.iter().chain(&step.through_shields));
-            secrets.hits = amounts.hits.iter().any(taint)
-                || steps.any(|amount| within.taint::<C>(amount))
+            visibility.hides_hits = amounts.hits.iter().any(hides)
+                || steps.any(|amount| within.hides::<C>(amount))
                 || combat
                     .outgoing
                     .iter()
                     .chain(&combat.incoming)
-                    .any(|scale| known.attributes[scale.attribute.index()]);
-            secrets.shields = effects().flat_map(|effect| &effect.shield).any(|shield| taint(&shield.amount))
-                || combat.shields.iter().any(|shield| known.attributes[shield.pool.index()]);
-            secrets.costs = abilities().flat_map(|ability| &ability.costs).any(|cost| taint(&cost.amount));
-            secrets.captured_hits |= secrets.hits || secrets.shields;
-            if secrets == known {
-                return secrets;
+                    .any(|scale| known.hidden_attributes[scale.attribute.index()]);
+            visibility.hides_shields =
+                effects().flat_map(|effect| &effect.shield).any(|shield| hides(&shield.amount))
+                    || combat.shields.iter().any(|shield| known.hidden_attributes[shield.pool.index()]);
+            visibility.hides_costs =
+                abilities().flat_map(|ability| &ability.costs).any(|cost| hides(&cost.amount));
+            visibility.hides_captured_hits |= visibility.hides_hits || visibility.hides_shields;
+            if visibility == known {
+                return visibility;
             }
         }
     }
 }
 
-/// What the wire needs to know of some rules.
+/// What the encoding derives from a set of rules: the numbering of structs, and what is hidden.
 #[derive(Debug)]
-pub(super) struct Shelf<K: AttributeType> {
+pub(super) struct NetSchema<K: AttributeType> {
     schemas: Vec<&'static Schema<K>>,
-    /// What is kept from an owner about what its own actors do to themselves.
-    pub own: Secrets,
-    /// What is kept back of everything else.
-    foreign: Secrets,
+    /// What is hidden from an owner about its own actors' actions on themselves.
+    pub own: Visibility,
+    /// What is hidden about everything else.
+    foreign: Visibility,
 }
 
-impl<K: AttributeType> Shelf<K> {
+impl<K: AttributeType> NetSchema<K> {
     pub(super) fn of<C: EffectContext>(book: &Book<K, C>) -> Self {
         let mut amounts = Amounts::default();
         amounts.gather(&mut book.content().clone(), "", "");
-        let foreign = Secrets::find(book, &amounts, None);
-        Self { schemas: sorted_schemas(book), own: Secrets::find(book, &amounts, Some(&foreign)), foreign }
+        let foreign = Visibility::find(book, &amounts, None);
+        Self { schemas: sorted_schemas(book), own: Visibility::find(book, &amounts, Some(&foreign)), foreign }
     }
 
     #[inline]
@@ -213,10 +220,10 @@ impl<K: AttributeType> Shelf<K> {
     }
 }
 
-/// Those who are told the same of one actor: its owner, or else everyone else.
+/// The clients that get the same data about one actor: either its owner, or everyone else.
 #[derive(Clone, Copy)]
 pub(super) struct Audience<'a, K: AttributeType> {
-    pub shelf: &'a Shelf<K>,
+    pub net_schema: &'a NetSchema<K>,
     pub owners: &'a BTreeMap<ActorId, ClientId>,
     pub owner: Option<ClientId>,
     /// The actor's struct, unless it has been despawned.
@@ -230,30 +237,32 @@ impl<'a, K: AttributeType> Audience<'a, K> {
     }
 
     #[inline]
-    pub(super) fn secrets_of<C>(self, cause: &Cause<K, C>) -> &'a Secrets {
-        // A reaction keeps the numbers of whoever applied the effect that reacts.
+    pub(super) fn visibility_of<C>(self, cause: &Cause<K, C>) -> &'a Visibility {
+        // A reaction's cause holds the numbers of whoever applied the reacting effect.
         let is_own = !cause.captured.is_reaction && cause.instigator.is_some_and(|actor| self.owns(actor));
-        if is_own { &self.shelf.own } else { &self.shelf.foreign }
+        if is_own { &self.net_schema.own } else { &self.net_schema.foreign }
     }
 
-    fn about_actor(self) -> &'a Secrets {
-        if self.owner.is_some() { &self.shelf.own } else { &self.shelf.foreign }
+    fn actor_visibility(self) -> &'a Visibility {
+        if self.owner.is_some() { &self.net_schema.own } else { &self.net_schema.foreign }
     }
 
     #[inline]
     fn sees(self, attribute: K) -> bool {
         match self.schema.and_then(|schema| schema.field(attribute)) {
-            Some(field) => shows(field, self.owner.is_some()),
-            None => !self.about_actor().attributes[attribute.index()],
+            Some(field) => is_sent(field, self.owner.is_some()),
+            None => !self.actor_visibility().hidden_attributes[attribute.index()],
         }
     }
 
-    /// A report's numbers in their order, still adding up, unless its pool is hidden.
+    /// A hit's five amounts, with hidden ones zeroed and `requested` reduced to match. `None` if the
+    /// pool is hidden.
     #[inline]
     pub(super) fn hit_numbers(self, report: &HitReport<K>) -> Option<[K::Value; 5]> {
-        let (Secrets { hits, shields, .. }, zero) = (&self.shelf.foreign, K::Value::default());
+        let (Visibility { hides_hits, hides_shields, .. }, zero) =
+            (&self.net_schema.foreign, K::Value::default());
         let HitReport { requested, mitigated, absorbed, dealt, overkill, .. } = *report;
-        self.sees(report.pool).then(|| match (hits, shields) {
+        self.sees(report.pool).then(|| match (hides_hits, hides_shields) {
             (false, false) => [requested, mitigated, absorbed, dealt, overkill],
             (true, false) => {
                 [Number::from_f64(absorbed.to_f64() + dealt.to_f64()), zero, absorbed, dealt, zero]
@@ -263,12 +272,12 @@ impl<'a, K: AttributeType> Audience<'a, K> {
     }
 
     pub(super) fn refusal(self, refusal: Refusal<K>) -> Refusal<K> {
-        let is_secret = |pool| !self.sees(pool) || self.about_actor().costs;
+        let is_hidden = |pool| !self.sees(pool) || self.actor_visibility().hides_costs;
         match refusal {
-            Refusal::NoRoom { pool, .. } if is_secret(pool) => {
+            Refusal::NoRoom { pool, .. } if is_hidden(pool) => {
                 Refusal::NoRoom { pool, cost: f64::NAN, room: f64::NAN }
             }
-            Refusal::CannotAfford { pool, .. } if is_secret(pool) => {
+            Refusal::CannotAfford { pool, .. } if is_hidden(pool) => {
                 Refusal::CannotAfford { pool, cost: f64::NAN, available: f64::NAN }
             }
             refusal => refusal,
@@ -276,7 +285,7 @@ impl<'a, K: AttributeType> Audience<'a, K> {
     }
 }
 
-/// By name, so that the order in which the game lists them does not matter.
+/// The actors' structs sorted by name, so that the order in which the game lists them does not matter.
 pub(super) fn sorted_schemas<K: AttributeType, C: EffectContext>(
     book: &Book<K, C>,
 ) -> Vec<&'static Schema<K>> {

@@ -1,4 +1,7 @@
-//! From an actor to its image.
+//! Encodes an actor as a snapshot for one audience.
+//!
+//! An owner gets everything that it needs to predict. Others get values without their bases and
+//! modifiers, and no timers that only a prediction would read.
 
 use alloc::vec::Vec;
 
@@ -8,9 +11,9 @@ use super::pools_first;
 use crate::{
     AttributeType, EffectContext,
     net::{
-        image::{Image, Key, Part},
-        secrets::{Audience, is_computable, shows},
-        wire::{Detail, Value, Variant, Writer, put_bare, write_cause},
+        snapshot::{Section, SectionKey, Snapshot},
+        visibility::{Audience, is_computable, is_sent},
+        wire::{Detail, WireAttribute, WireNumber, Writer, put_float, write_cause},
     },
     schema::{Number, NumberKind},
     world::{
@@ -19,51 +22,52 @@ use crate::{
     },
 };
 
-struct Easel<'a, K: AttributeType, C: EffectContext> {
+struct SnapshotWriter<'a, K: AttributeType, C: EffectContext> {
     out: Writer<'a>,
-    parts: &'a mut Vec<(Key, usize)>,
+    sections: &'a mut Vec<(SectionKey, usize)>,
     book: &'a Book<K, C>,
     actor: &'a Actor<K, C>,
     audience: Audience<'a, K>,
     is_owner: bool,
 }
 
-pub(in crate::net) fn draw<K: AttributeType, C: EffectContext>(
-    image: &mut Image,
+pub(in crate::net) fn encode<K: AttributeType, C: EffectContext>(
+    snapshot: &mut Snapshot,
     book: &Book<K, C>,
     actor: &Actor<K, C>,
     audience: Audience<'_, K>,
 ) {
-    image.clear();
-    let (out, is_owner) = (Writer::new(&mut image.bytes, book), audience.owner.is_some());
-    let mut easel = Easel { out, parts: &mut image.parts, book, actor, audience, is_owner };
-    easel.out.put(&audience.shelf.place(actor.attributes.schema())).put(&actor.team).put(&actor.name);
-    easel.end(Part::Identity, 0);
+    snapshot.clear();
+    let (out, is_owner) = (Writer::new(&mut snapshot.bytes, book), audience.owner.is_some());
+    let mut writer =
+        SnapshotWriter { out, sections: &mut snapshot.sections, book, actor, audience, is_owner };
+    writer.out.put(&audience.net_schema.place(actor.attributes.schema())).put(&actor.team).put(&actor.name);
+    writer.end(Section::Identity, 0);
     if is_owner {
-        easel.workings();
+        writer.own_attributes();
     } else {
-        easel.values();
+        writer.values();
     }
-    easel.out.put(&actor.life).put(&actor.turn).put(&actor.is_in_turn);
-    easel.end(Part::Status, 0);
+    writer.out.put(&actor.life).put(&actor.turn).put(&actor.is_in_turn);
+    writer.end(Section::Status, 0);
     for count in &actor.tags.0 {
-        easel.out.put(&count.tag).put(&count.total);
+        writer.out.put(&count.tag).put(&count.total);
     }
-    easel.end(Part::Tags, 0);
-    easel.effects();
-    easel.abilities();
+    writer.end(Section::Tags, 0);
+    writer.effects();
+    writer.abilities();
     if is_owner {
-        easel.belongings();
+        writer.slots_and_regeneration();
     }
-    debug_assert!(image.parts.is_sorted());
+    debug_assert!(snapshot.sections.is_sorted());
 }
 
-impl<K: AttributeType, C: EffectContext> Easel<'_, K, C> {
-    /// Ends a part, unless nothing has been written to it.
+impl<K: AttributeType, C: EffectContext> SnapshotWriter<'_, K, C> {
+    /// Ends the current section, unless it is empty.
     #[inline]
-    fn end(&mut self, part: Part, number: u64) {
-        if self.out.bytes.len() > self.parts.last().map_or(0, |last| last.1) {
-            self.parts.push(((part, number), self.out.bytes.len()));
+    fn end(&mut self, section: Section, number: u64) {
+        if self.out.bytes.len() > self.sections.last().map_or(0, |last| last.1) {
+            self.sections.push(((section, number), self.out.bytes.len()));
         }
     }
 
@@ -72,69 +76,70 @@ impl<K: AttributeType, C: EffectContext> Easel<'_, K, C> {
         if K::Value::KIND == NumberKind::F32 {
             self.out.put(&value.convert::<f32>());
         } else {
-            put_bare(value.to_f64(), self.out.bytes);
+            put_float(value.to_f64(), self.out.bytes);
         }
     }
 
     fn values(&mut self) {
         let attributes = &self.actor.attributes;
         for (number, (_, field)) in (0..).zip(pools_first(attributes.schema())) {
-            if shows(field, false) {
+            if is_sent(field, false) {
                 self.number(attributes.get(field.attribute()));
-                self.end(Part::Value, number);
+                self.end(Section::Value, number);
             }
         }
     }
 
-    /// The attributes of which an owner is told only the value, if that.
+    /// The attributes that the owner cannot compute. It gets at most their values.
     fn pinned(&self) -> SmallVec<[K; 8]> {
         let schema = self.actor.attributes.schema();
         let fields = schema.fields().iter().filter(|field| !is_computable(schema, field));
         let mut pinned: SmallVec<_> = fields.map(|field| field.attribute()).collect();
         for live in self.actor.effects.iter().filter(|live| live.is_active) {
-            let secrets = self.audience.secrets_of(&live.cause);
+            let visibility = self.audience.visibility_of(&live.cause);
             let held = self.book.effect(live.def).1.modifiers.iter().filter(|def| def.when.is_none());
             pinned.extend(
-                held.filter(|def| secrets.taint::<C>(&def.amount)).map(|def| attribute::<K>(&def.attribute)),
+                held.filter(|def| visibility.hides::<C>(&def.amount))
+                    .map(|def| attribute::<K>(&def.attribute)),
             );
         }
         pinned
     }
 
-    /// Bases, pools and modifiers, from which an owner works out the values.
-    fn workings(&mut self) {
+    /// Writes the bases, pools and modifiers from which an owner computes the values.
+    fn own_attributes(&mut self) {
         let (attributes, pinned) = (&self.actor.attributes, self.pinned());
         let fields = || attributes.schema().fields().iter().enumerate();
         for (place, _) in fields().filter(|(_, field)| pinned.contains(&field.attribute())) {
             self.out.put(&place);
         }
-        self.end(Part::Pins, 0);
+        self.end(Section::Pinned, 0);
         for (number, (_, field)) in (0..).zip(pools_first(attributes.schema())) {
             match field.attribute() {
-                _ if !shows(field, true) => {}
+                _ if !is_sent(field, true) => {}
                 attribute if pinned.contains(&attribute) => self.number(attributes.get(attribute)),
-                pool if field.pool().is_some() => put_bare(attributes.pool_amount(pool), self.out.bytes),
+                pool if field.pool().is_some() => put_float(attributes.pool_amount(pool), self.out.bytes),
                 attribute => self.number(attributes.base(attribute)),
             }
-            self.end(Part::Value, number);
+            self.end(Section::Value, number);
         }
         for (place, field) in
             fields().filter(|(_, field)| field.pool().is_some() && !pinned.contains(&field.attribute()))
         {
             attributes.pool_anchor(field).iter().flatten().for_each(|number| _ = self.out.put(number));
-            self.end(Part::Anchor, place as u64);
+            self.end(Section::PoolAnchor, place as u64);
         }
         let mut modifiers =
             attributes.modifiers().filter(|(_, modifier)| !pinned.contains(&modifier.attribute())).peekable();
         while let Some((id, modifier)) = modifiers.next() {
-            self.out.put(&id).put(&modifier.operator()).put(&Value(modifier.amount()));
+            self.out.put(&id).put(&modifier.operator()).put(&WireNumber(modifier.amount()));
             self.out.put(&modifier.layer()).put(&modifier.group()).put(&modifier.source());
             if modifiers.peek().is_none_or(|(_, next)| next.attribute() != modifier.attribute()) {
-                self.end(Part::Modifiers, modifier.attribute().index() as u64);
+                self.end(Section::Modifiers, modifier.attribute().index() as u64);
             }
         }
         self.out.put(&attributes.next_handle());
-        self.end(Part::NextHandle, 0);
+        self.end(Section::NextHandle, 0);
     }
 
     fn detail(&self) -> Detail {
@@ -146,7 +151,7 @@ impl<K: AttributeType, C: EffectContext> Easel<'_, K, C> {
         for live in &actor.effects {
             self.out.put(&live.def);
             write_cause(&mut self.out, &live.cause, self.audience, detail);
-            self.end(Part::Effect, live.serial.0);
+            self.end(Section::Effect, live.serial.0);
         }
         for live in &actor.effects {
             self.out
@@ -156,14 +161,14 @@ impl<K: AttributeType, C: EffectContext> Easel<'_, K, C> {
                 .put(&live.duration)
                 .put(&live.details.later);
             let shield = self.book.effect(live.def).1.shield.as_ref().map(|shield| {
-                let is_secret = self.audience.secrets_of(&live.cause).taint::<C>(&shield.amount);
-                if is_secret { ShieldState { left: f64::NAN, full: f64::NAN } } else { live.details.shield }
+                let is_hidden = self.audience.visibility_of(&live.cause).hides::<C>(&shield.amount);
+                if is_hidden { ShieldState { left: f64::NAN, full: f64::NAN } } else { live.details.shield }
             });
             self.out.put(&shield);
             if self.is_owner {
                 self.out.put(&live.keeper).put(&live.details.ticker);
             }
-            self.end(Part::EffectState, live.serial.0);
+            self.end(Section::EffectState, live.serial.0);
         }
     }
 
@@ -177,12 +182,12 @@ impl<K: AttributeType, C: EffectContext> Easel<'_, K, C> {
                 .put(&granted.bases)
                 .put(&granted.modifiers);
             self.out.put(&granted.rests_until.filter(|_| self.is_owner));
-            self.end(Part::Ability, granted.serial.0);
+            self.end(Section::Ability, granted.serial.0);
         }
         for granted in &actor.abilities {
             if let Some(held) = granted.held.as_ref().filter(|_| self.is_owner) {
                 write_cause(&mut self.out, held, self.audience, Detail::Brief);
-                self.end(Part::Held, granted.serial.0);
+                self.end(Section::Held, granted.serial.0);
             }
         }
         for granted in &actor.abilities {
@@ -195,22 +200,25 @@ impl<K: AttributeType, C: EffectContext> Easel<'_, K, C> {
                 ref stage => self.out.put(stage),
             };
             write_cause(&mut self.out, &cast.cause, self.audience, detail);
-            self.end(Part::Cast, granted.serial.0);
+            self.end(Section::Cast, granted.serial.0);
         }
         actor.recharges.iter().for_each(|recharge| _ = self.out.put(recharge));
-        self.end(Part::Recharges, 0);
+        self.end(Section::Cooldowns, 0);
     }
 
-    fn belongings(&mut self) {
+    fn slots_and_regeneration(&mut self) {
         let (actor, schema) = (self.actor, self.actor.attributes.schema());
         actor.slots.iter().for_each(|slot| _ = self.out.put(slot));
-        self.end(Part::Slots, 0);
+        self.end(Section::Slots, 0);
         for regrowth in &actor.regrowths {
-            // Its timers would tell whether a hidden pool is full.
+            // Regeneration timers would reveal whether a hidden pool is full.
             let is_known = schema.field(regrowth.pool).is_some_and(|pool| is_computable(schema, pool))
-                && schema.field(regrowth.rate).is_some_and(|rate| shows(rate, true));
+                && schema.field(regrowth.rate).is_some_and(|rate| is_sent(rate, true));
             if is_known {
-                self.out.put(&regrowth.rule).put(&Variant(regrowth.pool)).put(&Variant(regrowth.rate));
+                self.out
+                    .put(&regrowth.rule)
+                    .put(&WireAttribute(regrowth.pool))
+                    .put(&WireAttribute(regrowth.rate));
                 self.out
                     .put(&regrowth.serial)
                     .put(&regrowth.next)
@@ -218,6 +226,6 @@ impl<K: AttributeType, C: EffectContext> Easel<'_, K, C> {
                     .put(&regrowth.paused_until);
             }
         }
-        self.end(Part::Regrowths, 0);
+        self.end(Section::Regeneration, 0);
     }
 }

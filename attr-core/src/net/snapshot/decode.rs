@@ -1,4 +1,4 @@
-//! From an image to a client's actor.
+//! Decodes a snapshot into a client's actor.
 
 use alloc::{vec, vec::Vec};
 
@@ -8,9 +8,9 @@ use crate::{
     attributes::{Modifier, ModifierId, Told},
     net::{
         NetError,
-        image::{Image, Part},
-        secrets::Shelf,
-        wire::{Read, Reader, Value, Variant, read_cause, take_bare},
+        snapshot::{Section, Snapshot},
+        visibility::NetSchema,
+        wire::{ReadResult, Reader, WireAttribute, WireNumber, read_cause, take_float},
     },
     schema::{Number, Schema},
     world::{
@@ -20,31 +20,32 @@ use crate::{
     },
 };
 
-const BAD_PART: NetError = NetError::Malformed("actor");
+const BAD_SECTION: NetError = NetError::Malformed("actor");
 
-pub(in crate::net) fn read<K: AttributeType, C: EffectContext>(
-    image: &Image,
+pub(in crate::net) fn decode<K: AttributeType, C: EffectContext>(
+    snapshot: &Snapshot,
     book: &Book<K, C>,
-    shelf: &Shelf<K>,
+    net_schema: &NetSchema<K>,
     role: Role,
-) -> Read<Actor<K, C>> {
-    let mut parts = image.iter().map(|(key, bytes)| (key, Reader::new(bytes, book))).peekable();
-    let (_, mut from) = parts.next_if(|(key, _)| *key == (Part::Identity, 0)).ok_or(BAD_PART)?;
-    let (mut workings, team, name) =
-        (Workings::new(shelf.schema(from.take()?)?, role), from.take()?, from.take()?);
+) -> ReadResult<Actor<K, C>> {
+    let mut sections = snapshot.iter().map(|(key, bytes)| (key, Reader::new(bytes, book))).peekable();
+    let (_, mut from) = sections.next_if(|(key, _)| *key == (Section::Identity, 0)).ok_or(BAD_SECTION)?;
+    let (mut reader, team, name) =
+        (AttributeReader::new(net_schema.schema(from.take()?)?, role), from.take()?, from.take()?);
     from.finish()?;
-    while let Some(((part, number), mut from)) = parts.next_if(|(key, _)| key.0 < Part::Status) {
-        workings.read(part, number.try_into().map_err(|_| BAD_PART)?, &mut from)?;
+    while let Some(((section, number), mut from)) = sections.next_if(|(key, _)| key.0 < Section::Status) {
+        reader.read(section, number.try_into().map_err(|_| BAD_SECTION)?, &mut from)?;
         from.finish()?;
     }
-    let Workings { schema, told, modifiers, next_handle, .. } = workings;
-    let attributes = Attributes::from_told(schema, &told, modifiers, next_handle).ok_or(BAD_PART)?;
+    let AttributeReader { schema, told, modifiers, next_handle, .. } = reader;
+    let attributes = Attributes::from_told(schema, &told, modifiers, next_handle).ok_or(BAD_SECTION)?;
 
     let mut actor = Actor { role, name, ..Actor::new(attributes, team) };
-    for ((part, number), mut from) in parts {
+    for ((section, number), mut from) in sections {
         while !from.bytes.is_empty() {
-            read_part(&mut actor, (part, Serial(number)), &mut from, book, shelf)?;
-            if !matches!(part, Part::Tags | Part::Recharges | Part::Slots | Part::Regrowths) {
+            read_section(&mut actor, (section, Serial(number)), &mut from, book, net_schema)?;
+            if !matches!(section, Section::Tags | Section::Cooldowns | Section::Slots | Section::Regeneration)
+            {
                 from.finish()?;
             }
         }
@@ -53,18 +54,18 @@ pub(in crate::net) fn read<K: AttributeType, C: EffectContext>(
     Ok(actor)
 }
 
-struct Workings<K: AttributeType> {
+struct AttributeReader<K: AttributeType> {
     schema: &'static Schema<K>,
     /// By field.
     told: Vec<Told<K::Value>>,
     is_pinned: Vec<bool>,
-    /// The place of the field behind each value's number.
+    /// For each value's number, the position of its field.
     places: Vec<usize>,
     modifiers: Vec<(ModifierId, Modifier<K>)>,
     next_handle: u32,
 }
 
-impl<K: AttributeType> Workings<K> {
+impl<K: AttributeType> AttributeReader<K> {
     fn new(schema: &'static Schema<K>, role: Role) -> Self {
         let count = schema.fields().len();
         Self {
@@ -77,30 +78,30 @@ impl<K: AttributeType> Workings<K> {
         }
     }
 
-    fn read(&mut self, part: Part, number: usize, from: &mut Reader<'_>) -> Read<()> {
-        match part {
-            Part::Pins => {
+    fn read(&mut self, section: Section, number: usize, from: &mut Reader<'_>) -> ReadResult<()> {
+        match section {
+            Section::Pinned => {
                 while !from.bytes.is_empty() {
-                    *self.is_pinned.get_mut(from.take::<usize>()?).ok_or(BAD_PART)? = true;
+                    *self.is_pinned.get_mut(from.take::<usize>()?).ok_or(BAD_SECTION)? = true;
                 }
             }
-            Part::Value => {
+            Section::Value => {
                 let (place, value) =
-                    (*self.places.get(number).ok_or(BAD_PART)?, take_bare(from.raw(from.bytes.len())?)?);
+                    (*self.places.get(number).ok_or(BAD_SECTION)?, take_float(from.raw(from.bytes.len())?)?);
                 self.told[place] = match self.schema.fields()[place].pool() {
                     _ if self.is_pinned[place] => Told::Value(Number::from_f64(value)),
                     Some(_) => Told::Pool(value, None),
                     None => Told::Base(Number::from_f64(value)),
                 };
             }
-            Part::Anchor => {
-                let Some(Told::Pool(_, anchor)) = self.told.get_mut(number) else { return Err(BAD_PART) };
+            Section::PoolAnchor => {
+                let Some(Told::Pool(_, anchor)) = self.told.get_mut(number) else { return Err(BAD_SECTION) };
                 *anchor = Some([from.take()?, from.take()?, from.take()?]);
             }
-            Part::Modifiers => {
-                let attribute = *K::ALL.get(number).ok_or(BAD_PART)?;
+            Section::Modifiers => {
+                let attribute = *K::ALL.get(number).ok_or(BAD_SECTION)?;
                 while !from.bytes.is_empty() {
-                    let (id, operator, Value(amount)) = (from.take()?, from.take()?, from.take()?);
+                    let (id, operator, WireNumber(amount)) = (from.take()?, from.take()?, from.take()?);
                     let modifier = Modifier::new(attribute, operator, amount).in_layer(from.take()?);
                     let modifier =
                         from.take::<Option<_>>()?.map_or(modifier, |group| modifier.in_group(group));
@@ -109,40 +110,40 @@ impl<K: AttributeType> Workings<K> {
                     self.modifiers.push((id, modifier));
                 }
             }
-            Part::NextHandle => self.next_handle = from.take()?,
-            _ => return Err(BAD_PART),
+            Section::NextHandle => self.next_handle = from.take()?,
+            _ => return Err(BAD_SECTION),
         }
         Ok(())
     }
 }
 
-/// Reads a part, or one item of a part that is a list.
-fn read_part<K: AttributeType, C: EffectContext>(
+/// Reads a section, or one item of a section that is a list.
+fn read_section<K: AttributeType, C: EffectContext>(
     actor: &mut Actor<K, C>,
-    (part, serial): (Part, Serial),
+    (section, serial): (Section, Serial),
     from: &mut Reader<'_>,
     book: &Book<K, C>,
-    shelf: &Shelf<K>,
-) -> Read<()> {
-    match part {
-        Part::Status => (actor.life, (actor.turn, actor.is_in_turn)) = from.take()?,
-        Part::Tags => {
+    net_schema: &NetSchema<K>,
+) -> ReadResult<()> {
+    match section {
+        Section::Status => (actor.life, (actor.turn, actor.is_in_turn)) = from.take()?,
+        Section::Tags => {
             let last = actor.tags.0.last().map(|count| count.tag);
             let (tag, total) = from.valid("tag", |&(tag, total)| Some(tag) > last && total > 0)?;
             actor.tags.0.push(TagCount { tag, total, by_game: 0 });
         }
-        Part::Effect => {
+        Section::Effect => {
             let def = from.take()?;
             actor.effects.push(LiveEffect::new(
                 serial,
                 def,
                 book.profile(def).traits,
-                read_cause(from, shelf)?,
+                read_cause(from, net_schema)?,
             ));
         }
-        Part::EffectState => {
+        Section::EffectState => {
             let is_owner = actor.role == Role::Predicted;
-            let live = actor.effect_mut(serial).ok_or(BAD_PART)?;
+            let live = actor.effect_mut(serial).ok_or(BAD_SECTION)?;
             live.stacks = from.valid("count of stacks", |&stacks| stacks > 0)?;
             (live.is_active, live.expires) = from.take()?;
             live.duration = from.valid("duration", |&duration| duration <= 1 << 62)?;
@@ -152,27 +153,30 @@ fn read_part<K: AttributeType, C: EffectContext>(
                 (live.keeper, live.details.ticker) = from.take()?;
             }
         }
-        Part::Ability => {
+        Section::Ability => {
             let mut granted = Granted::new(serial, from.take()?, from.take()?, from.take()?);
             (granted.bases, (granted.modifiers, granted.rests_until)) = from.take()?;
             actor.abilities.push(granted);
         }
-        Part::Held => actor.ability_mut(serial).ok_or(BAD_PART)?.held = Some(read_cause(from, shelf)?),
-        Part::Cast => {
-            let cast = Cast { serial: from.take()?, stage: from.take()?, cause: read_cause(from, shelf)? };
-            actor.ability_mut(serial).ok_or(BAD_PART)?.cast = Some(cast);
+        Section::Held => {
+            actor.ability_mut(serial).ok_or(BAD_SECTION)?.held = Some(read_cause(from, net_schema)?)
         }
-        Part::Recharges => actor.recharges.push(from.take()?),
-        Part::Slots => actor.slots.push(from.take()?),
-        Part::Regrowths => {
+        Section::Cast => {
+            let cast =
+                Cast { serial: from.take()?, stage: from.take()?, cause: read_cause(from, net_schema)? };
+            actor.ability_mut(serial).ok_or(BAD_SECTION)?.cast = Some(cast);
+        }
+        Section::Cooldowns => actor.recharges.push(from.take()?),
+        Section::Slots => actor.slots.push(from.take()?),
+        Section::Regeneration => {
             let rule = from
                 .valid("regeneration", |&rule: &u32| (rule as usize) < book.content().regeneration.len())?;
-            let (Variant(pool), Variant(rate)) = from.take()?;
+            let (WireAttribute(pool), WireAttribute(rate)) = from.take()?;
             let (serial, next, period, paused_until) =
                 (from.take()?, from.take()?, from.take()?, from.take()?);
             actor.regrowths.push(Regrowth { rule, pool, rate, serial, next, period, paused_until });
         }
-        _ => return Err(BAD_PART),
+        _ => return Err(BAD_SECTION),
     }
     Ok(())
 }

@@ -1,0 +1,131 @@
+//! What the game knows of an actor from its events, and how that differs from the world.
+
+use alloc::{collections::BTreeMap, sync::Arc, vec::Vec};
+
+use crate::{
+    AttributeType, EffectContext,
+    content::{AbilityName, EffectName, TagName},
+    schema::Values,
+    world::{
+        AbilityId, AbilityMoment, ActorId, CastEnd, EffectEnd, EffectId, EffectMoment, EventKind, Refusal,
+        World,
+        cause::Shared,
+        ids::Serial,
+        state::{Actor, Stage},
+    },
+};
+
+/// Effects or launches that have started and not ended, by the serial that the game knows.
+pub(super) type Open<N, K, C> = BTreeMap<Serial, (N, Option<Shared<K, C>>)>;
+
+/// An actor as the events reported so far describe it.
+pub(super) struct ReportedState<K: AttributeType, C> {
+    pub values: Values<K>,
+    pub is_dead: bool,
+    pub tags: Vec<TagName>,
+    pub effects: Open<EffectName, K, C>,
+    /// By the ability's serial.
+    pub casts: BTreeMap<Serial, OpenCast<K, C>>,
+}
+
+pub(super) struct OpenCast<K: AttributeType, C> {
+    pub name: AbilityName,
+    pub cause: Option<Shared<K, C>>,
+    /// `Charging` was reported, and `Started` has yet to be.
+    pub is_charging: bool,
+}
+
+/// Events that bring the reported state in line with the world.
+pub(super) type Corrections<K, C> = Vec<(EventKind<K>, Option<Shared<K, C>>)>;
+
+impl<K: AttributeType, C: EffectContext> ReportedState<K, C> {
+    pub(super) fn new(values: Values<K>) -> Self {
+        Self { values, is_dead: false, tags: Vec::new(), effects: Open::new(), casts: BTreeMap::new() }
+    }
+
+    pub(super) fn compare_effects(
+        &self,
+        id: ActorId,
+        actor: Option<&Actor<K, C>>,
+        world: &World<K, C>,
+        corrections: &mut Corrections<K, C>,
+    ) {
+        let effect =
+            |serial, name, moment| EventKind::Effect { id: EffectId { actor: id, serial }, name, moment };
+        let (aliases, reason) =
+            (&world.state.aliases, if actor.is_some() { EffectEnd::Removed } else { EffectEnd::Despawned });
+        for (&serial, (name, cause)) in &self.effects {
+            if actor.is_none_or(|actor| actor.effect(aliases.inner(serial)).is_none()) {
+                corrections.push((effect(serial, name.clone(), EffectMoment::Ended(reason)), cause.clone()));
+            }
+        }
+        for live in actor.iter().flat_map(|actor| &actor.effects) {
+            let serial = aliases.shown(live.serial);
+            if !self.effects.contains_key(&serial) {
+                let name = EffectName(world.rules.0.effect(live.def).0.clone());
+                corrections
+                    .push((effect(serial, name, EffectMoment::Applied), Some(Arc::clone(&live.cause))));
+            }
+        }
+    }
+
+    pub(super) fn compare_casts(
+        &self,
+        id: ActorId,
+        actor: Option<&Actor<K, C>>,
+        world: &World<K, C>,
+        refused: &[(AbilityId, Refusal<K>)],
+        corrections: &mut Corrections<K, C>,
+    ) {
+        for (&serial, OpenCast { name, cause, .. }) in &self.casts {
+            let (id, granted) =
+                (AbilityId { actor: id, serial }, actor.and_then(|actor| actor.ability(serial)));
+            let reason = match (granted, refused.iter().find(|refusal| refusal.0 == id)) {
+                (Some(granted), _) if granted.cast.is_some() => continue,
+                (_, Some((_, refusal))) => CastEnd::Failed(refusal.clone()),
+                (Some(_), None) => CastEnd::Cancelled,
+                (None, None) => CastEnd::Revoked,
+            };
+            corrections.push((
+                EventKind::Ability { id, name: name.clone(), moment: AbilityMoment::Ended(reason) },
+                cause.clone(),
+            ));
+        }
+        for granted in actor.iter().flat_map(|actor| &actor.abilities) {
+            if let Some(cast) = granted.cast.as_ref().filter(|_| !self.casts.contains_key(&granted.serial)) {
+                let (id, name) = (
+                    AbilityId { actor: id, serial: granted.serial },
+                    AbilityName(world.rules.0.ability(granted.def).0.clone()),
+                );
+                let moment = if matches!(cast.stage, Stage::Charging(_)) {
+                    AbilityMoment::Charging
+                } else {
+                    AbilityMoment::Started
+                };
+                corrections.push((EventKind::Ability { id, name, moment }, Some(Arc::clone(&cast.cause))));
+            }
+        }
+    }
+
+    pub(super) fn compare_values(
+        &self,
+        actor: &Actor<K, C>,
+        world: &World<K, C>,
+        corrections: &mut Corrections<K, C>,
+    ) {
+        let tags = || actor.tags.0.iter().map(|count| world.rules.0.tag(count.tag));
+        let lost =
+            self.tags.iter().filter(|&tag| tags().all(|held| held != tag)).cloned().map(EventKind::TagLost);
+        let gained = tags().filter(|tag| !self.tags.contains(tag)).cloned().map(EventKind::TagGained);
+        corrections.extend(lost.chain(gained).map(|kind| (kind, None)));
+        for (&attribute, &from) in K::ALL.iter().zip(self.values.as_ref()) {
+            let to = actor.attributes.get(attribute);
+            if to != from {
+                corrections.push((EventKind::AttributeChanged { attribute, from, to }, None));
+            }
+            if to < from && actor.has_pool(attribute) && to <= actor.attributes.limits(attribute).0 {
+                corrections.push((EventKind::PoolDepleted(attribute), None));
+            }
+        }
+    }
+}
