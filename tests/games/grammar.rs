@@ -1,0 +1,82 @@
+//! Every key and variant of content, and where each is valid.
+//!
+//! A new key is one line, behind its edition: `if r.at.recipe.edition >= 2 { r.key("pierce", 20, count) }`.
+//! A new variant or value takes its own draw ahead of the old ones, so that theirs stay the same:
+//! `if at.recipe.edition >= 2 && at.random.fork("taunt").chance(5) { return … }`.
+
+mod abilities;
+mod actions;
+mod combat;
+mod effects;
+pub mod names;
+mod numbers;
+
+use self::names::{DEFINITIONS, Kind, TAGS};
+use crate::{
+    node::Node,
+    recipe::{Recipe, Record, any, list, record},
+};
+
+/// What is valid at a place.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Scope {
+    /// The first of [`DEFINITIONS`] that may be set off from here.
+    first_reachable: usize,
+    /// How many `when` actions are around this place.
+    nesting: u32,
+    forbids_random: bool,
+    /// `hit.amount` can be read.
+    in_pipeline: bool,
+    /// All of `hit.*` can be read.
+    after_hit: bool,
+    has_overkill: bool,
+    has_power: bool,
+    has_given: bool,
+    has_held: bool,
+    has_combo: bool,
+}
+
+pub fn content(recipe: &Recipe) -> Node {
+    let content = recipe.root().record(|r| {
+        let tags = TAGS.iter().filter(|tag| names::is_declared(recipe, tag));
+        r.set("tags", Some(Node::List(tags.map(|tag| Node::text(recipe.name(tag))).collect())));
+        r.key("version", 10, any("1"));
+        r.key("slots", 40, any("1 | 2 | 4"));
+        r.need("abilities", record(|r| definitions(r, Kind::Ability, abilities::ability)));
+        let set = || list(3, names::any_of(Kind::Ability));
+        r.key("ability_sets", 70, record(|r| r.key("kit", 100, set())));
+        r.key("regeneration", 60, combat::regenerations);
+
+        // Outside an ability, a stat can be named if any ability has it.
+        let abilities = r.get("abilities").map(Node::children).unwrap_or_default();
+        let has_power =
+            abilities.iter().any(|(_, it)| it.get("stats").is_some_and(|it| it.get("power").is_some()));
+        r.at.scope.has_power = has_power;
+        r.need("effects", record(|r| definitions(r, Kind::Effect, effects::effect)));
+        r.need("combat", record(combat::combat));
+    });
+    content.expect("the root needs no name")
+}
+
+fn definitions(r: &mut Record<'_>, kind: Kind, fill: fn(&mut Record<'_>, &str)) {
+    let recipe = r.at.recipe;
+    for (rank, definition) in DEFINITIONS.iter().enumerate() {
+        if definition.kind == kind && definition.exists(recipe) {
+            let value = r.at.child(definition.name).record(|r| {
+                r.at.scope.first_reachable = rank + 1;
+                r.key("description", 10, any("'Some text.' | 'Other text.'"));
+                r.set("alias", recipe.has_alias(definition.name).then(|| Node::text(definition.name)));
+                fill(r, definition.name);
+            });
+            r.set(recipe.name(definition.name), value);
+        }
+    }
+}
+
+#[test]
+fn generated_content_and_patches_are_valid() {
+    for seed in crate::check::seeds(40) {
+        let game = crate::script::generate(seed, crate::recipe::EDITION);
+        game.load().unwrap_or_else(|error| panic!("seed {seed}:\n{error}"));
+    }
+}

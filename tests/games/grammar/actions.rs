@@ -1,0 +1,96 @@
+//! Actions and reactions.
+
+use super::{
+    names::{GIFT, Kind, SPILL, filter, hit_filter, is_aura, kinds, reachable, requirement},
+    numbers::{amount, share, short_span},
+};
+use crate::{
+    node::Node,
+    recipe::{At, Record, any, list, record, word, yes},
+    schema::POOLS,
+};
+
+pub fn actions(at: At<'_>) -> Option<Node> {
+    list(2, action)(at)
+}
+
+fn action(mut at: At<'_>) -> Option<Node> {
+    let (name, fill): (_, fn(&mut Record<'_>)) = match at.random.below(100) {
+        0..26 => ("damage", damage),
+        26..35 => ("heal", heal),
+        35..44 => ("change", change),
+        44..65 => ("apply", apply),
+        65..71 => ("dispel", dispel),
+        71..77 => ("cooldown", cooldown),
+        77..80 => ("revive", |r| r.key("share", 60, share)),
+        80..88 => return at.variant("launch", reachable(Kind::Ability, |_| true)),
+        88..97 if at.scope.nesting < 2 => return at.variant("when", record(when)),
+        _ => ("cue", |r| r.need("name", word("flash thud"))),
+    };
+    let with_target = record(|r| {
+        fill(r);
+        r.key("to", 25, word("source source target"));
+    });
+    at.variant(name, with_target)
+}
+
+fn damage(r: &mut Record<'_>) {
+    r.need("amount", amount);
+    r.key("tags", 35, kinds);
+    r.key("pool", 12, word(POOLS));
+}
+
+fn heal(r: &mut Record<'_>) {
+    damage(r);
+    r.key("overflow", 50, reachable(Kind::Effect, |name| [SPILL, "mark"].contains(&name)));
+}
+
+fn change(r: &mut Record<'_>) {
+    r.need("attribute", word("Health Health Mana Rage Ward Attack Vitality"));
+    r.key("operation", 40, word("add multiply set"));
+    if !r.is("operation", "multiply") {
+        r.key("of", 30, word(if r.is("attribute", "Attack") { "current base" } else { "max current base" }));
+    }
+    match () {
+        () if r.has("of") || r.is("operation", "multiply") => r.need("amount", share),
+        () if r.at.random.chance(40) => r.need("amount", any("-2 | -15 | '-0.5 * source.Attack'")),
+        () => r.need("amount", amount),
+    }
+}
+
+fn apply(r: &mut Record<'_>) {
+    r.need("effect", reachable(Kind::Effect, |name| name != SPILL && !is_aura(name)));
+    if r.is("effect", r.at.recipe.name(GIFT)) {
+        r.need("given", record(|r| r.need("power", amount)));
+    }
+}
+
+fn dispel(r: &mut Record<'_>) {
+    r.key("effects", 70, filter(Kind::Effect));
+    r.key("from_source", 25, yes);
+    r.key("count", 50, any("1 | 2"));
+}
+
+fn cooldown(r: &mut Record<'_>) {
+    r.key("change", 85, |mut at: At<'_>| {
+        if at.random.chance(45) { at.variant("shorten", short_span) } else { word("reset start start")(at) }
+    });
+    r.key("abilities", 50, filter(Kind::Ability));
+}
+
+fn when(r: &mut Record<'_>) {
+    r.at.scope.nesting += 1;
+    r.key("target", 40, requirement);
+    r.key("source", 25, requirement);
+    r.key("chance", 50, share);
+    r.key("then", 90, actions);
+    r.key("otherwise", 45, actions);
+}
+
+pub fn reaction(r: &mut Record<'_>) {
+    r.at.scope.after_hit = true;
+    r.need("on", word("hit_taken hit_taken hit_taken hit_dealt hit_dealt kill death"));
+    r.key("when", 35, hit_filter);
+    r.key("chance", 25, share);
+    r.key("then", 100, actions);
+}
