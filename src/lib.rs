@@ -19,6 +19,7 @@ pages! {
     hits "../docs/hits.md"
     abilities "../docs/abilities.md"
     cookbook "../docs/cookbook.md"
+    reloading "../docs/reloading.md"
     saves "../docs/saves.md"
     networking "../docs/networking.md"
 }

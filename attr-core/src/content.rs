@@ -45,7 +45,7 @@ pub use effect::{
     Boost, Effect, EffectModifier, Expiry, Reapply, Shield, SourceValues, StackPer, Stacking, StatModifier,
 };
 pub use formula::Formula;
-pub use library::Content;
+pub use library::{Aliases, Content};
 pub use magnitude::{Clock, Lifetime, Magnitude, Span};
 pub use name::{
     AbilityName, AttributeName, BehaviourName, ContextName, CueName, EffectName, GroupName, Name, NameKind,
@@ -58,5 +58,5 @@ pub use table::Table;
 pub use vocabulary::Vocabulary;
 
 pub(crate) use formula::{HitNumber, Inputs, Reads, Variable};
-pub(crate) use link::{Aliases, Linked, link};
+pub(crate) use link::{AliasMap, Linked, MAX_PROJECTILES, link};
 pub(crate) use vocabulary::KnownAttribute;

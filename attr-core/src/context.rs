@@ -91,7 +91,7 @@ pub trait EffectContext: Clone + Debug + Default + PartialEq + Send + Sync + 'st
                 read.__set_number(place, 1.0 - read.__number(place));
             } else {
                 let cell = read.__cell_mut(place);
-                cell.read(&mut rest, Limits::wire(field))
+                cell.read(&mut rest, Limits::wire(field), reader::UNCHANGED)
                     .map_err(|fault| ContextError::in_field(field, fault))?;
             }
         }

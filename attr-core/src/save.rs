@@ -9,6 +9,7 @@ mod digest;
 mod envelope;
 mod error;
 mod format;
+mod import;
 mod read;
 mod report;
 mod write;

@@ -182,14 +182,13 @@ fn an_integer_pool_keeps_its_fraction() {
 }
 
 #[test]
-fn a_fraction_that_rounds_up_cannot_be_spent() {
+fn a_pool_pays_what_it_reads() {
     let mut stats = Attributes::new(&Gunner::default());
+    stats.set_pool(GunnerAttribute::Ammo, 9.4).unwrap();
+    assert_eq!(stats.spend(GunnerAttribute::Ammo, 10.0).unwrap_err().to_string(), "needs 10 Ammo, but has 9");
     stats.set_pool(GunnerAttribute::Ammo, 9.6).unwrap();
-    assert_eq!(stats.get(GunnerAttribute::Ammo), 10.0);
-    assert_eq!(
-        stats.spend(GunnerAttribute::Ammo, 10.0).unwrap_err().to_string(),
-        "needs 10 Ammo, but has 9.6"
-    );
+    assert_eq!(stats.spend(GunnerAttribute::Ammo, 10.0).unwrap().applied, -9.6);
+    assert_eq!(stats.get(GunnerAttribute::Ammo), 0.0);
 }
 
 #[test]

@@ -189,28 +189,28 @@ fn a_misspelt_key_is_not_taken_for_a_missing_value() {
 #[test]
 fn a_newer_save_says_so_whatever_its_layout() {
     let saves: [(Format, &[u8]); 6] = [
-        (Format::Json, br#"{ "format_version": 2, "saved_world": [true], "saved_under": {}, "more": 1 }"#),
-        (Format::Json, br#"{ "added": [], "format_version": 2 }"#),
-        (Format::Ron, b"(format_version: 2, saved_world: Packed(zip: [1, 2], by: Some(Us)))"),
-        (Format::Toml, b"format_version = 2\n[saved_world]\nactors = 'many'"),
-        (Format::Postcard, &[2, 3, 9, 9, 9]),
-        (Format::Postcard, &[2, 200]),
+        (Format::Json, br#"{ "format_version": 99, "saved_world": [true], "saved_under": {}, "more": 1 }"#),
+        (Format::Json, br#"{ "added": [], "format_version": 99 }"#),
+        (Format::Ron, b"(format_version: 99, saved_world: Packed(zip: [1, 2], by: Some(Us)))"),
+        (Format::Toml, b"format_version = 99\n[saved_world]\nactors = 'many'"),
+        (Format::Postcard, &[99, 3, 9, 9, 9]),
+        (Format::Postcard, &[99, 200]),
     ];
-    let message = "the save has format version 2, and this release reads up to version 1";
+    let message = "the save has format version 99, and this release reads up to version 2";
     for (format, bytes) in saves {
         let saved: SavedWorld = format.read(bytes).unwrap();
         assert_eq!(serde_json::to_string(&saved).unwrap_err().to_string(), message);
         assert_eq!(refusal(saved).to_string(), message);
         let refusal = World::new(rules(), 0).restore_actor(format.read::<SavedActor>(bytes).unwrap());
-        assert!(matches!(refusal, Err(RestoreError::UnknownVersion { version: 2, .. })));
+        assert!(matches!(refusal, Err(RestoreError::UnknownVersion { version: 99, .. })));
     }
 }
 
 #[test]
 fn what_follows_a_newer_binary_save_can_still_be_read() {
-    let (saved, gold): (SavedWorld, u8) = Format::Postcard.read(&[2, 3, 9, 9, 9, 42]).unwrap();
+    let (saved, gold): (SavedWorld, u8) = Format::Postcard.read(&[99, 3, 9, 9, 9, 42]).unwrap();
     assert_eq!(gold, 42);
-    assert!(matches!(refusal(saved), RestoreError::UnknownVersion { version: 2, .. }));
+    assert!(matches!(refusal(saved), RestoreError::UnknownVersion { version: 99, .. }));
 }
 
 #[test]

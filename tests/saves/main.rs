@@ -10,6 +10,7 @@ mod random_fight;
 mod actors;
 mod corruption;
 mod fights;
+mod imports;
 mod mutations;
 mod new_content;
 mod new_structs;

@@ -51,14 +51,13 @@ fn text_and_binary_hold_one_world() {
 }
 
 #[test]
-fn the_format_is_still_that_of_version_1() {
+fn a_migrated_save_is_written_in_the_present_version_and_loses_nothing() {
     let [world, ..] = worlds();
-    let (save, actor) = (world.save(), world.save_actor(kept().ada).unwrap());
-    let fixture = |bytes| Format::Json.read::<Value>(bytes).unwrap();
-    assert_eq!(serde_json::to_value(save).unwrap()["saved_world"], fixture(WORLD_JSON)["saved_world"]);
-    assert_eq!(serde_json::to_value(actor).unwrap()["saved_actor"], fixture(ACTOR_JSON)["saved_actor"]);
-    let read: SavedWorld = Format::Postcard.read(WORLD_BINARY).unwrap();
-    assert_eq!(Format::Postcard.write(&read), WORLD_BINARY);
+    let migrated: SavedWorld = Format::Postcard.read(WORLD_BINARY).unwrap();
+    assert_eq!(serde_json::to_value(&migrated).unwrap()["format_version"], 2);
+    for format in Format::ALL {
+        assert_eq!(clean(World::restore(rules(), format.copy(&migrated)).unwrap()), world);
+    }
 }
 
 #[test]

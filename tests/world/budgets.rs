@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use attr_core::{prelude::*, world::Fault};
 
-use crate::harness::{Stat, Stat::*, duel, effects_on, give, scripted, secs};
+use crate::harness::{FIGHTER, Fighter, Stat, Stat::*, duel, effects_on, give, scripted, secs};
 
 fn runaways(world: &mut World<Stat>) -> usize {
     world.drain_events().filter(|event| event.kind == EventKind::Fault(Fault::Runaway)).count()
@@ -91,7 +91,7 @@ fn an_absurd_step_stops_at_the_budget_and_returns_the_rest() {
     give(&mut world, hero, "it");
     let left = world.advance(Duration::MAX);
     assert_eq!(world.time(), Duration::from_millis(1_000_000 + 2 * 16));
-    assert_eq!(left, Duration::MAX - world.time());
+    assert_eq!((left, faults(&mut world)), (Duration::MAX - world.time(), vec![Fault::TooManyDeadlines]));
     assert_eq!(world.advance(secs(1.0)), Duration::ZERO);
 }
 
@@ -130,4 +130,94 @@ fn countless_refreshes_leave_one_expiry() {
     assert_eq!(world.get(hero, Health), Ok(100.0));
     world.advance(secs(0.001));
     assert_eq!(world.get(hero, Health), Ok(99.0));
+}
+
+fn faults(world: &mut World<Stat>) -> Vec<Fault> {
+    let fault =
+        |event: Event<Stat>| if let EventKind::Fault(fault) = event.kind { Some(fault) } else { None };
+    world.drain_events().filter_map(fault).collect()
+}
+
+fn warnings(world: &World<Stat>) -> Vec<String> {
+    world.rules().warnings().iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn a_long_step_of_many_actors_completes() {
+    let (mut world, ..) = duel("regeneration = { pool = 'Mana', rate = 'Regen' }");
+    world.listen_to(&[]);
+    let drained = Fighter { mana: 0.0, regen: 1.0, ..FIGHTER };
+    let actors: Vec<_> = (0..2000).map(|_| world.spawn(&drained, Team(0)).unwrap()).collect();
+    assert_eq!(world.advance(secs(60.0)), Duration::ZERO);
+    assert_eq!((world.get(actors[1999], Mana), faults(&mut world)), (Ok(60.0), vec![]));
+}
+
+#[test]
+fn a_period_below_a_millisecond_is_raised_with_a_warning() {
+    let (mut world, hero, _) = duel(
+        "effects.it = { duration = 1, period = 1e-9, on_tick.damage = 1 }
+        abilities.it = { duration = 1, period = [1, 1e-4], delivery.area = { radius = 1, duration = 1, rehit = '0.5ms' } }
+        [[regeneration]]\npool = 'Mana'\nrate = 'Regen'\nperiod = 1e-6",
+    );
+    assert_eq!(warnings(&world).iter().filter(|text| text.ends_with("it is raised to 1 ms")).count(), 4);
+    give(&mut world, hero, "it");
+    assert_eq!((world.advance(secs(0.016)), world.get(hero, Health)), (Duration::ZERO, Ok(84.0)));
+}
+
+#[test]
+fn effects_that_multiply_are_warned_of() {
+    for (toml, count) in [
+        ("a = { duration = 9, period = 1, on_tick.apply = 'a' }", 1),
+        ("a = { duration = 9, period = 1, on_tick.when.then.apply = 'b' }\nb.on_apply.apply = 'a'", 1),
+        ("a = { duration = 9, reactions = { on = 'hit_taken', then.apply = 'a' } }", 1),
+        ("a = { duration = 9, on_expire = [{ apply = 'a' }, { apply = 'a' }] }", 1),
+        ("a = { duration = 9, on_expire.apply = 'a' }", 0),
+        ("a = { duration = 9, period = 1, stacking = 3, on_tick.apply = 'a' }", 0),
+        ("a = { duration = 9, period = 1, blocks.names = 'a', on_tick.apply = 'a' }", 0),
+        ("a = { duration = 9, period = 1, on_tick.apply = 'b' }\nb.duration = 1", 0),
+    ] {
+        let warnings = warnings(&duel(&format!("[effects]\n{toml}")).0);
+        assert_eq!(
+            warnings.iter().filter(|text| text.contains("instances multiply")).count(),
+            count,
+            "{toml}"
+        );
+    }
+}
+
+#[test]
+fn a_volley_that_is_cut_says_so() {
+    for (count, warned) in [("5000", 1), ("'500 * source.Attack'", 0)] {
+        let (mut world, hero, _) = duel(&format!(
+            "abilities.it.delivery.projectiles = {{ count = {count}, speed = 1, range = 1, pattern.cone = 90 }}"
+        ));
+        let it = world.grant(hero, "it").unwrap();
+        world.cast(it, ()).unwrap();
+        assert_eq!((warnings(&world).len(), world.launches().count()), (warned, 1024));
+        assert_eq!(faults(&mut world), [Fault::TooManyProjectiles]);
+    }
+}
+
+#[test]
+fn a_refused_call_leaves_conditions_that_never_settle_alone() {
+    let (mut world, hero, _) = duel(
+        "effects.it = { duration = 9, grants = 'Harmful', active_while.none = 'Harmful' }
+        effects.brief = {}\nabilities.it = {}",
+    );
+    let (effect, ability) = (give(&mut world, hero, "brief"), world.grant(hero, "it").unwrap());
+    world.revoke(ability).unwrap();
+    give(&mut world, hero, "it");
+    _ = world.drain_events();
+    let before = world.clone();
+    let refusals = [
+        world.remove_effect(effect),
+        world.stop_interval(effect),
+        world.revoke(ability),
+        world.set_level(ability, 2),
+        world.cancel(ability).map(drop),
+        world.add_timed_modifier(hero, Modifier::add(Health, 1.0), secs(1.0)).map(drop),
+    ];
+    assert!(refusals.iter().all(Result::is_err));
+    assert_eq!(world.drain_events().len(), 0);
+    assert_eq!(world, before);
 }

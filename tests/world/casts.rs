@@ -287,3 +287,48 @@ fn a_point_as_the_aim_reaches_the_launch() {
     let points: Vec<[f32; 3]> = world.launches().map(|ray| ray.cause().point.unwrap().into()).collect();
     assert_eq!(points, [[1.0, 2.0, 0.0], [3.0, 4.0, 5.0]]);
 }
+
+#[test]
+fn a_casts_own_buff_counts_only_if_its_source_values_are_live() {
+    for (values, health) in [("captured", 90.0), ("live", 85.0)] {
+        let (mut world, hero, foe) = duel(&format!(
+            "effects.buff = {{ duration = 9, modifiers = {{ attribute = 'Attack', amount = 5 }} }}
+            [abilities.it]
+            effects = 'buff'
+            source_values = '{values}'
+            delivery = 'target'
+            on_hit.damage = 'source.Attack'"
+        ));
+        let it = world.grant(hero, "it").unwrap();
+        world.cast(it, foe).unwrap();
+        assert_eq!(world.get(foe, Health), Ok(health));
+    }
+}
+
+#[test]
+fn a_pool_of_integers_pays_what_it_reads() {
+    #[derive(AttributeData)]
+    struct Mage {
+        #[attribute(min = 0, max = 100, pool)]
+        mana: u32,
+    }
+    use MageAttribute::Mana;
+
+    let cost = |amount: f64| format!("{{ pool = 'Mana', amount = {amount} }}");
+    for (held, costs, outcome) in [
+        (9.6, cost(10.0), Ok(())),
+        (9.6, format!("[{}, {}]", cost(0.5), cost(9.5)), Ok(())),
+        (9.6, format!("[{}, {}]", cost(10.0), cost(0.4)), Err("needs 0.4 Mana, but has 0")),
+        (9.4, cost(10.0), Err("needs 10 Mana, but has 9")),
+        (90.4, "{ pool = 'Mana', amount = 10, payment = 'add' }".into(), Ok(())),
+    ] {
+        let toml = format!("abilities.it.costs = {costs}");
+        let content = attr_core::files::Loader::new().text("a.toml", &toml).load().unwrap();
+        let mut world = World::new(Rules::new::<Mage>(content).unwrap(), 0);
+        let mage = world.spawn(&Mage { mana: 0 }, Team(0)).unwrap();
+        world.attributes_mut(mage).unwrap().set_pool(Mana, held).unwrap();
+        assert_eq!(world.actor(mage).unwrap().can_spend(Mana, 10.0), held >= 9.5);
+        let it = world.grant(mage, "it").unwrap();
+        assert_eq!(world.cast(it, ()).map_err(|refusal| refusal.to_string()), outcome.map_err(String::from));
+    }
+}

@@ -345,3 +345,26 @@ fn an_ability_that_an_effect_gives_goes_only_with_the_effect() {
     world.advance(secs(1.0));
     assert_eq!(world.revoke(howl), Err(WorldError::StaleAbility(howl)));
 }
+
+#[test]
+fn a_period_that_divides_the_duration_keeps_its_last_tick() {
+    for (duration, period) in [(10, 2), (12, 3), (2, 1), (18, 3), (7, 1)] {
+        for haste in (0..=200).filter(|haste| duration * (100 + haste) % (100 * period) == 0) {
+            let period_text = format!("'{period} / (1 + {haste}%)'");
+            let (mut world, hero, foe) = duel(&format!(
+                "effects.it = {{ duration = {duration}, period = {period_text}, on_tick.damage = 1 }}
+                abilities.it = {{ duration = {duration}, period = {period_text}, on_tick.damage = 1 }}"
+            ));
+            give(&mut world, hero, "it");
+            let channel = world.grant(foe, "it").unwrap();
+            world.cast(channel, ()).unwrap();
+            world.advance(secs(60.0));
+            let left = Ok((100 - duration * (100 + haste) / (100 * period)) as f32);
+            assert_eq!(
+                [hero, foe].map(|actor| world.get(actor, Health)),
+                [left.clone(), left],
+                "{period_text}"
+            );
+        }
+    }
+}

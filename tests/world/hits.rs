@@ -14,7 +14,7 @@ use crate::{
     harness::{
         Barrel,
         Stat::{self, *},
-        content, duel, duel_under, game, secs,
+        content, duel, duel_under, game, give, secs,
     },
 };
 
@@ -291,4 +291,22 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn the_last_steps_round_what_the_target_scaled() {
+    let (mut world, hero, _) = duel(
+        "[combat]
+        vital = 'Health'
+        incoming = 'Dealt'
+        finally = ['floor(hit.amount)', { amount = 'ceil(hit.amount)', kind = 'heal' }]
+        [effects.ward]
+        duration = 9
+        shield = 4
+        modifiers = { attribute = 'Dealt', amount = 0.5 }",
+    );
+    give(&mut world, hero, "ward");
+    let report = world.hit(hero, Hit::damage(7.0)).unwrap();
+    assert_eq!((report.absorbed, report.dealt), (4.0, 6.0));
+    assert_eq!(world.hit(hero, Hit::heal(1.2)).unwrap().dealt, 2.0);
 }

@@ -20,6 +20,7 @@ mod events;
 mod hits;
 mod input;
 mod magnitudes;
+mod patches;
 mod properties;
 mod reactions;
 mod regeneration;

@@ -4,7 +4,7 @@ use attr_core::prelude::*;
 
 use crate::{
     fight::{Fight, parts},
-    harness::{Stat::*, duel},
+    harness::{Stat::*, duel, give},
 };
 
 fn reacts(reaction: &str) -> String {
@@ -113,4 +113,47 @@ fn a_passives_reaction_reads_its_abilitys_stats() {
     world.set_stat(spikes, "share", 0.5).unwrap();
     world.strike(hero, foe, 20.0);
     assert_eq!(world.health(hero), 88.0);
+}
+
+/// The health of a foe that strikes twice at a hero who has `thorns`, with these keys.
+fn after_two_hits(thorns: &str, strike: &str) -> f32 {
+    let (mut world, hero, foe) = duel(&format!(
+        "effects.thorns = {{ duration = 9, {thorns} }}
+        effects.spent = {{ duration = 9, grants = 'Status.Root' }}
+        abilities.twice = {{ delivery = 'target', on_hit = [{{ damage = 10 }}, {{ damage = 10 }}]{strike} }}"
+    ));
+    give(&mut world, hero, "thorns");
+    let twice = world.grant(foe, "twice").unwrap();
+    world.cast(twice, hero).unwrap();
+    world.get(foe, Health).unwrap()
+}
+
+#[test]
+fn a_reaction_that_undoes_its_own_conditions_runs_once() {
+    let spend = "{ apply = { effect = 'spent', to = 'source' } }";
+    for (keys, when, then) in [
+        ("", "", "{ dispel = { effects.names = 'thorns', to = 'source' } }"),
+        ("", "when.target.none = 'Status.Root',", spend),
+        ("", "when.source.none = 'Status.Root',", "{ apply = 'spent' }"),
+        (
+            "",
+            "when.target.test = 'target.Mana > 50',",
+            "{ change = { attribute = 'Mana', amount = -60, to = 'source' } }",
+        ),
+        ("removed_when = 'Status.Root',", "", spend),
+        ("active_while.none = 'Status.Root',", "", spend),
+    ] {
+        let thorns =
+            format!("{keys} reactions = {{ on = 'hit_taken', {when} then = [{{ damage = 1 }}, {then}] }}");
+        assert_eq!(after_two_hits(&thorns, ""), 99.0, "{thorns}");
+    }
+}
+
+#[test]
+fn what_the_hits_themselves_end_does_not_cancel_their_reactions() {
+    let thorns = "shield = 15, reactions = { on = 'hit_taken', when.source = 'Harmful', then.damage = 1 }";
+    assert_eq!(after_two_hits(thorns, ", grants = 'Harmful'"), 98.0);
+    let once = "reactions = { on = 'hit_taken', when.source = { all = 'Harmful', none = 'Status.Root' }, \
+        then = [{ damage = 1 }, { apply = 'spent' }] }";
+    assert_eq!(after_two_hits(once, ", grants = 'Harmful'"), 99.0);
 }

@@ -109,18 +109,29 @@ impl<K: AttributeType> Attributes<K> {
         if value == self.base(field.attribute()) { self.pool(field).level.amount } else { value.to_f64() }
     }
 
+    /// The field that `modifier` would go on, or why it would be refused.
+    #[inline(always)]
+    pub(crate) fn check_modifier(
+        &self,
+        modifier: Modifier<K>,
+    ) -> Result<&'static FieldInfo<K>, AttributeError> {
+        let field = self.accept(modifier.attribute, modifier.amount)?;
+        if field.pool().is_some() {
+            Err(AttributeError::ModifierOnPool { attribute: modifier.attribute.name() })
+        } else if self.next_id == u32::MAX {
+            Err(AttributeError::OutOfHandles)
+        } else {
+            Ok(field)
+        }
+    }
+
     #[inline(always)]
     fn insert(
         &mut self,
         modifier: Modifier<K>,
     ) -> Result<(ModifierId, &'static FieldInfo<K>), AttributeError> {
-        let field = self.accept(modifier.attribute, modifier.amount)?;
-        if field.pool().is_some() {
-            return Err(AttributeError::ModifierOnPool { attribute: modifier.attribute.name() });
-        }
-        let id = ModifierId::new(self.next_id);
-        let Some(next_id) = self.next_id.checked_add(1) else { return Err(AttributeError::OutOfHandles) };
-        self.next_id = next_id;
+        let (field, id) = (self.check_modifier(modifier)?, ModifierId::new(self.next_id));
+        self.next_id += 1;
         self.stack.insert(Entry::new(id, modifier));
         Ok((id, field))
     }

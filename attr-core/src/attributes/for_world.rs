@@ -107,6 +107,15 @@ impl<K: AttributeType> Attributes<K> {
         self.level(pool).amount
     }
 
+    /// A pool's amount, rounded if its field rounds.
+    #[inline]
+    pub(crate) fn pool_reading(&self, pool: K) -> f64 {
+        match self.schema.field(pool) {
+            Some(field) if field.pool().is_some() => self.pool_stages(field).value(),
+            _ => self.get(pool).to_f64(),
+        }
+    }
+
     #[inline]
     pub(crate) fn pool_limits(&self, pool: K) -> (f64, f64) {
         let level = self.level(pool);

@@ -28,21 +28,21 @@ impl<K: AttributeType> Attributes<K> {
         Ok(self.shift_pool(field, policy, amount.to_f64()))
     }
 
-    /// Takes `cost` from a pool if it holds that much above its minimum. The fraction counts: a
-    /// pool at 9.6 that reads 10 cannot pay 10.
+    /// Takes `cost` from a pool if it holds that much above its minimum. A pool can pay what it
+    /// reads: one at 9.6 that reads 10 pays 10, and is then empty.
     ///
     /// # Errors
     /// [`AttributeError::CannotAfford`]; or if the attribute is not one of the struct's pools, or
     /// `cost` is negative, NaN or infinite.
     pub fn spend(&mut self, pool: K, cost: K::Value) -> Outcome<K> {
         let (field, policy) = self.accept_pool(pool, cost)?;
-        let (attribute, cost, level) = (pool.name(), cost.to_f64(), self.pool(field).level);
+        let (attribute, cost) = (pool.name(), cost.to_f64());
         if cost < 0.0 {
             Err(AttributeError::NegativeCost { attribute })
-        } else if covers::<K>(level, cost) {
+        } else if self.covers(field, cost) {
             Ok(self.shift_pool(field, policy, 0.0 - cost))
         } else {
-            let available = K::Value::from_f64(available(level)).to_f64();
+            let available = K::Value::from_f64(available(self.as_read(field))).to_f64();
             Err(AttributeError::CannotAfford { attribute, cost, available })
         }
     }
@@ -50,9 +50,8 @@ impl<K: AttributeType> Attributes<K> {
     /// Whether [`spend`](Self::spend) would succeed.
     #[must_use]
     pub fn can_spend(&self, pool: K, cost: K::Value) -> bool {
-        self.accept_pool(pool, cost).is_ok_and(|(field, _)| {
-            cost >= K::Value::default() && covers::<K>(self.pool(field).level, cost.to_f64())
-        })
+        self.accept_pool(pool, cost)
+            .is_ok_and(|(field, _)| cost >= K::Value::default() && self.covers(field, cost.to_f64()))
     }
 
     /// Multiplies a pool's amount: 0.5 halves it.
@@ -99,6 +98,17 @@ impl<K: AttributeType> Attributes<K> {
         }
     }
 
+    /// A pool's level with its amount rounded as it is read.
+    fn as_read(&self, field: &FieldInfo<K>) -> Level {
+        Level { amount: self.pool_stages(field).value(), ..self.pool(field).level }
+    }
+
+    /// Compares in the runtime's precision, so that a pool can always pay what it is seen to hold.
+    fn covers(&self, field: &FieldInfo<K>, cost: f64) -> bool {
+        let most = available(self.pool(field).level).max(available(self.as_read(field)));
+        K::Value::from_f64(cost) <= K::Value::from_f64(most)
+    }
+
     fn shift_pool(&mut self, field: &FieldInfo<K>, policy: PoolPolicy, by: f64) -> PoolChange<K::Value> {
         let level = self.pool(field).level;
         // The amount has more digits than can be read. Taking all that can be read takes those too.
@@ -131,9 +141,4 @@ impl<K: AttributeType> Attributes<K> {
 
 fn available(level: Level) -> f64 {
     if level.min == 0.0 { level.amount } else { decimal::sum(level.amount, -level.min) }
-}
-
-/// Compares in the runtime's precision, so that a pool can always pay what it is seen to hold.
-fn covers<K: AttributeType>(level: Level, cost: f64) -> bool {
-    K::Value::from_f64(cost) <= K::Value::from_f64(available(level))
 }

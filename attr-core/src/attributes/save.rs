@@ -67,6 +67,19 @@ impl SavedAttributes {
     pub fn struct_name(&self) -> &str {
         &self.holder
     }
+
+    /// Visits the serial number of the effect behind each modifier that has one.
+    #[cfg(feature = "world")]
+    pub(crate) fn each_effect_serial(&mut self, visit: &mut dyn FnMut(&mut u64)) {
+        for attribute in &mut self.attributes {
+            let SavedState::Value { modifiers, .. } = &mut attribute.state else { continue };
+            for modifier in modifiers {
+                if let Some(Source(super::handle::SourceSpace::Effect(serial))) = &mut modifier.source {
+                    visit(serial);
+                }
+            }
+        }
+    }
 }
 
 impl<K: AttributeType> Attributes<K> {

@@ -4,7 +4,7 @@ use alloc::{string::String, vec};
 
 use super::{
     Action, Affects, AttributeName, BehaviourName, Delivery, EffectName, GroupName, Lifetime, Magnitude,
-    Requirement, Span, TagName,
+    Requirement, SourceValues, Span, TagName,
 };
 
 record! {
@@ -51,6 +51,8 @@ record! {
         affects_only: one<Requirement>; if Self::reaches_others,
         /// When the delivery is fired.
         launches: one<LaunchOn>; if Self::is_cast,
+        /// When the delivery reads the caster. If "live", the cast's own `effects` and actions count.
+        source_values: one<SourceValues>; if Self::is_cast,
         /// What happens to whoever it hits.
         on_hit: list<Action>,
         /// What happens to the caster on activation.

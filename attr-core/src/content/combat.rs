@@ -25,6 +25,8 @@ record! {
         calculation: list<Step>,
         /// The target's attributes that scale a hit, after the calculation.
         incoming: list<Scale>,
+        /// The last steps, such as rounding. They run after the target's scales, before shields.
+        finally: list<Step>,
         /// Pools that take damage in the vital one's place, in order, after the shields of effects.
         shields: list<ShieldPool>; if |combat| combat.vital.is_some(),
         /// Reactions that every actor has, such as lifesteal from an attribute.
@@ -143,5 +145,12 @@ choice! {
         Kill = "kill",
         /// The actor dies.
         Death = "death",
+    }
+}
+
+impl Combat {
+    /// The steps of `calculation`, then those of `finally`.
+    pub(crate) fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.calculation.iter().chain(&self.finally)
     }
 }

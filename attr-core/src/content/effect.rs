@@ -137,12 +137,12 @@ record! {
 }
 
 choice! {
-    /// When a periodic effect reads `source.*`.
+    /// When a periodic effect or an ability's delivery reads `source.*`.
     #[derive(Copy, Eq)]
     pub enum SourceValues {
-        /// Once, as it is applied.
+        /// As the effect is applied, or before the cast's own effects and actions.
         Captured = "captured",
-        /// Afresh at each tick.
+        /// Again at each tick of the effect, or just as the delivery is fired.
         Live = "live",
     }
 

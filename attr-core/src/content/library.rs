@@ -21,7 +21,19 @@ record! {
         abilities: table<Ability>,
         /// Lists of abilities that are granted together, by name.
         ability_sets: table<Vec<AbilityName>>,
+        /// The earlier names of tags, ability stats and cooldown groups.
+        alias: one<Aliases>,
     } + origins: Origins;
+
+    /// Earlier names, by which saves and reloads still find things. Each key is a present name.
+    pub struct Aliases {
+        /// Tags. Those beneath a tag follow it.
+        tags: table<Vec<String>>,
+        /// Abilities' stats.
+        stats: table<Vec<String>>,
+        /// Cooldown groups.
+        groups: table<Vec<String>>,
+    }
 }
 
 impl Content {

@@ -3,6 +3,7 @@
 mod aliases;
 mod carried;
 mod graph;
+mod growth;
 mod names;
 mod numbers;
 mod records;
@@ -10,11 +11,13 @@ mod scope;
 
 use alloc::{boxed::Box, format, vec::Vec};
 
-pub(crate) use aliases::Aliases;
+pub(crate) use aliases::AliasMap;
+use aliases::AliasMaps;
 use graph::Graph;
 use hashbrown::HashSet;
 use names::Names;
 pub(super) use names::declaration_fault;
+pub(crate) use numbers::MAX_PROJECTILES;
 
 use super::{
     Content, ContentError, CueName, GroupName, Lifetime, Name, NameKind, Path, Problem, ProblemKind, Segment,
@@ -36,8 +39,7 @@ pub(crate) struct Linked {
     pub effect_needs: Vec<Vec<Box<str>>>,
     /// The same for whoever casts each ability.
     pub ability_needs: Vec<Vec<Box<str>>>,
-    pub effect_aliases: Aliases,
-    pub ability_aliases: Aliases,
+    pub aliases: AliasMaps,
     pub warnings: Vec<Problem>,
 }
 
@@ -58,15 +60,8 @@ pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Link
     carried::report(&carried, &graph, &content, &mut problems);
     graph.report_cycles(&content, &mut problems);
     let (effect_needs, ability_needs) = graph.needs(&content, &mut problems);
-    let effect_aliases =
-        aliases::gather("effects", &content.effects, |effect| &effect.alias, &names.effects, &mut problems);
-    let ability_aliases = aliases::gather(
-        "abilities",
-        &content.abilities,
-        |ability| &ability.alias,
-        &names.abilities,
-        &mut problems,
-    );
+    growth::report(&graph, &content, &mut problems);
+    let aliases = aliases::gather(&content, &names, &mut problems);
 
     problems.iter_mut().for_each(|problem| problem.locate(&content.origins));
     problems.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
@@ -79,8 +74,7 @@ pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Link
         content,
         effect_needs,
         ability_needs,
-        effect_aliases,
-        ability_aliases,
+        aliases,
     })
 }
 

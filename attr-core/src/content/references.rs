@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{
-    Content, ContentError, Name, NameKind, Path, Problem, ProblemKind, Segment, TagName,
+    Aliases, Content, ContentError, Name, NameKind, Path, Problem, ProblemKind, Segment, TagName,
     link::declaration_fault, part::View, walk::walk,
 };
 
@@ -61,6 +61,15 @@ impl Content {
         });
         if let Some(aliases) = self.aliases_mut(kind, from) {
             aliases.retain(|alias| alias != to);
+        }
+        let Aliases { tags, groups, .. } = &mut self.alias;
+        for (owner, table) in [(NameKind::Tag, tags), (NameKind::Group, groups)] {
+            for (name, aliases) in table.0.iter_mut().filter(|_| owner == kind) {
+                if let Some(rest) = remainder(kind, name, from) {
+                    *name = format!("{to}{rest}").into();
+                    aliases.retain(|alias| *name != alias.as_str());
+                }
+            }
         }
         let (table, key) = match kind {
             NameKind::Effect => ("effects", self.effects.key_mut(from)),

@@ -8,7 +8,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
     ContextFault,
-    reader::{self, Limits},
+    reader::{self, Limits, Translate, UNCHANGED},
 };
 
 /// A field that can be sent and saved.
@@ -37,7 +37,12 @@ pub trait Cell: Any {
     ///
     /// # Errors
     /// If there is none within `limits`.
-    fn read(&mut self, bytes: &mut &[u8], limits: Limits) -> Result<(), ContextFault>;
+    fn read(
+        &mut self,
+        bytes: &mut &[u8],
+        limits: Limits,
+        translate: Translate<'_>,
+    ) -> Result<(), ContextFault>;
 }
 
 #[diagnostic::do_not_recommend]
@@ -59,15 +64,20 @@ impl<T: Serialize + DeserializeOwned + PartialEq + 'static> Cell for T {
         postcard::serialize_with_flavor(self, Append(out)).map_err(|_| ContextFault::Unsupported)?;
         // Reading it back holds both ends to one rule, and blames the end that made the value.
         let mut written = &out[start..];
-        match reader::read::<T>(&mut written, limits) {
+        match reader::read::<T>(&mut written, limits, UNCHANGED) {
             Ok(_) if written.is_empty() => Ok(()),
             Ok(_) | Err(ContextFault::Truncated | ContextFault::Malformed) => Err(ContextFault::Unsupported),
             Err(fault) => Err(fault),
         }
     }
 
-    fn read(&mut self, bytes: &mut &[u8], limits: Limits) -> Result<(), ContextFault> {
-        reader::read(bytes, limits).map(|value| *self = value)
+    fn read(
+        &mut self,
+        bytes: &mut &[u8],
+        limits: Limits,
+        translate: Translate<'_>,
+    ) -> Result<(), ContextFault> {
+        reader::read(bytes, limits, translate).map(|value| *self = value)
     }
 }
 

@@ -32,11 +32,24 @@ impl Limits {
     }
 }
 
+/// Replaces each `u64` as it is read, given the name of the type that it is read for. This is how ids
+/// are found inside the game's own types.
+pub type Translate<'a> = &'a dyn Fn(&'static str, u64) -> u64;
+
+/// Leaves every number as it is.
+pub(super) const UNCHANGED: Translate<'static> = &|_, number| number;
+
 /// The value at the start of `bytes`, which moves past it.
-pub(super) fn read<T: DeserializeOwned>(bytes: &mut &[u8], limits: Limits) -> Result<T, ContextFault> {
-    let mut reader = Reader { input: postcard::Deserializer::from_bytes(bytes), limits, depth: 0 };
+pub(super) fn read<T: DeserializeOwned>(
+    bytes: &mut &[u8],
+    limits: Limits,
+    translate: Translate<'_>,
+) -> Result<T, ContextFault> {
+    let input = postcard::Deserializer::from_bytes(bytes);
+    let mut reader = Reader { input, limits, translate, depth: 0 };
     let value = T::deserialize(&mut reader).map_err(|Refusal(fault)| fault)?;
-    *bytes = reader.input.finalize().map_err(|_| ContextFault::Malformed)?;
+    let left = reader.input.finalize().map_err(|_| ContextFault::Malformed)?.len();
+    *bytes = &bytes[bytes.len() - left..];
     Ok(value)
 }
 
@@ -61,6 +74,7 @@ impl de::Error for Refusal {
 struct Reader<'de> {
     input: postcard::Deserializer<'de, Slice<'de>>,
     limits: Limits,
+    translate: Translate<'de>,
     depth: usize,
 }
 
@@ -127,7 +141,7 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
     primitives! {
         deserialize_bool visit_bool; deserialize_char visit_char;
         deserialize_u8 visit_u8; deserialize_u16 visit_u16; deserialize_u32 visit_u32;
-        deserialize_u64 visit_u64; deserialize_u128 visit_u128;
+        deserialize_u128 visit_u128;
         deserialize_i8 visit_i8; deserialize_i16 visit_i16; deserialize_i32 visit_i32;
         deserialize_i64 visit_i64; deserialize_i128 visit_i128;
         deserialize_f32 visit_f32 |reader, number: f32| reader.finite(number.is_finite());
@@ -142,6 +156,11 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
 
     fn is_human_readable(&self) -> bool {
         false
+    }
+
+    fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
+        let number = self.take()?;
+        visitor.visit_u64((self.translate)(core::any::type_name::<V::Value>(), number))
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Refusal> {

@@ -4,7 +4,11 @@ use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 
-use super::{ContextField, EffectContext, field::Shape, reader::Limits};
+use super::{
+    ContextField, EffectContext,
+    field::Shape,
+    reader::{Limits, Translate},
+};
 use crate::schema::NumberKind;
 
 /// Every field of a context but those marked `skip`. Fields at their default are kept too, so
@@ -49,7 +53,7 @@ impl SavedContext {
 
     /// The context, and the saved names that no field could take. A field that the save does not
     /// fill has its default.
-    pub(crate) fn restore<C: EffectContext>(&self) -> (C, Vec<String>) {
+    pub(crate) fn restore<C: EffectContext>(&self, translate: Translate<'_>) -> (C, Vec<String>) {
         let mut context = C::default();
         let mut lost = Vec::new();
         let mut filled = alloc::vec![false; C::FIELDS.len()];
@@ -76,7 +80,7 @@ impl SavedContext {
         }
         for (name, data) in &self.data {
             fill(name, &|context, place, field| {
-                data.type_name == field.type_name() && data.store(context, place)
+                data.type_name == field.type_name() && data.store(context, place, translate)
             });
         }
         lost.sort_unstable();
@@ -95,10 +99,11 @@ impl SavedContext {
 }
 
 impl SavedData {
-    fn store<C: EffectContext>(&self, context: &mut C, place: usize) -> bool {
+    fn store<C: EffectContext>(&self, context: &mut C, place: usize, translate: Translate<'_>) -> bool {
         // Bytes left over mean that the type has changed under its name, and then none are trusted.
         let (mut trial, mut bytes) = (context.clone(), &*self.bytes);
-        let is_whole = trial.__cell_mut(place).read(&mut bytes, Limits::SAVE).is_ok() && bytes.is_empty();
+        let is_whole =
+            trial.__cell_mut(place).read(&mut bytes, Limits::SAVE, translate).is_ok() && bytes.is_empty();
         if is_whole {
             *context = trial;
         }
@@ -118,6 +123,7 @@ mod tests {
     use alloc::{vec, vec::Vec};
 
     use super::{EffectContext, SavedContext};
+    use crate::context::reader::UNCHANGED;
 
     #[derive(EffectContext, Clone, Debug, PartialEq)]
     #[context(crate = crate)]
@@ -149,7 +155,7 @@ mod tests {
     fn a_save_keeps_every_field_but_skipped_ones() {
         let bytes = postcard::to_allocvec(&SavedContext::of(&Old { cache: 9, ..old() })).unwrap();
         let saved: SavedContext = postcard::from_bytes(&bytes).unwrap();
-        assert_eq!(saved.restore(), (old(), vec![]));
+        assert_eq!(saved.restore(UNCHANGED), (old(), vec![]));
         assert_eq!((saved.flags["critical"], saved.numbers["scale"]), (true, 0.1));
     }
 
@@ -157,7 +163,7 @@ mod tests {
     fn a_number_that_text_cannot_hold_is_saved_as_bytes() {
         let saved = SavedContext::of(&Old { scale: f32::INFINITY, ..old() });
         assert!(!saved.numbers.contains_key("scale"));
-        assert_eq!(saved.restore::<Old>().0.scale, f32::INFINITY);
+        assert_eq!(saved.restore::<Old>(UNCHANGED).0.scale, f32::INFINITY);
     }
 
     #[test]
@@ -174,7 +180,7 @@ mod tests {
             crit: bool,
         }
 
-        let (new, lost) = SavedContext::of(&old()).restore::<New>();
+        let (new, lost) = SavedContext::of(&old()).restore::<New>(UNCHANGED);
         assert_eq!(new, New { added: 4, marks: vec![], bounces: 0, scale: 0.1, crit: true });
         assert_eq!(lost, ["bounces", "marks", "path", "seed"]);
     }
@@ -183,7 +189,7 @@ mod tests {
     fn bytes_left_over_lose_the_field() {
         let mut saved = SavedContext::of(&old());
         saved.data.get_mut("path").unwrap().bytes.push(0);
-        assert_eq!(saved.restore(), (Old { path: vec![1], ..old() }, vec!["path".into()]));
+        assert_eq!(saved.restore(UNCHANGED), (Old { path: vec![1], ..old() }, vec!["path".into()]));
     }
 
     #[test]

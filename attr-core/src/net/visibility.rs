@@ -162,7 +162,7 @@ impl Visibility {
                     visibility.hidden_given.push(name.clone());
                 }
             }
-            for write in combat.calculation.iter().flat_map(|step| &step.writes) {
+            for write in combat.steps().flat_map(|step| &step.writes) {
                 if !visibility.hidden_context.contains(&write.field.index()) && hides(&write.value) {
                     visibility.hidden_context.push(write.field.index());
                 }
@@ -170,8 +170,7 @@ impl Visibility {
             // In a calculation step `hit` is the hit in progress, which is hidden only if its inputs
             // are.
             let within = Self { hides_captured_hits: known.hides_hits, ..known.clone() };
-            let mut steps =
-                combat.calculation.iter().flat_map(|step| step.amount.iter().chain(&step.through_shields));
+            let mut steps = combat.steps().flat_map(|step| step.amount.iter().chain(&step.through_shields));
             visibility.hides_hits = amounts.hits.iter().any(hides)
                 || steps.any(|amount| within.hides::<C>(amount))
                 || combat

@@ -8,7 +8,7 @@ use crate::{
     schema::Number,
     world::{
         AbilityId, ActorId, EffectId, LaunchId, World,
-        engine::{Engine, OldNames, OldTags},
+        engine::{Engine, OldNames},
     },
 };
 
@@ -31,16 +31,18 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         if !is_unchanged {
             actors.iter().for_each(|actor| _ = engine.hold_pools(actor));
         }
-        let mut losses = engine.rebind(&old, &ids, &launches, OldTags::AddedByGame);
+        let knows_tags = actors.iter().all(|actor| actor.knows_tags);
+        let (mut losses, keys) = engine.rebind(&old, &ids, &launches, knows_tags);
         let mut at_stake = Vec::new();
         if is_unchanged {
             // Nothing is worked out again, so it continues bit for bit.
             engine.resume(&ids);
         } else {
             ids.iter().for_each(|&id| _ = engine.list_holdings(id, &mut at_stake));
-            ids.iter().for_each(|&id| _ = engine.reconcile(id, &mut losses));
+            ids.iter().for_each(|&id| _ = engine.reconcile(id, &keys, &mut losses));
             actors.iter_mut().for_each(|actor| _ = engine.note_pools(actor));
         }
+        drop(keys);
         engine.schedule_all(&ids, &launches);
         self.settle();
 

@@ -1,11 +1,6 @@
 //! Saving and restoring a world, or one of its actors.
 
-use alloc::{
-    boxed::Box,
-    collections::{BTreeMap, BTreeSet},
-    vec,
-    vec::Vec,
-};
+use alloc::{boxed::Box, vec, vec::Vec};
 use core::{borrow::Borrow, mem};
 
 use serde::Serialize;
@@ -16,7 +11,8 @@ use super::{
     digest::fingerprint,
     envelope::Envelope,
     format as saved,
-    read::{Move, Reader, actor_id, ensure, within},
+    import::{Move, lower_serials},
+    read::{Reader, actor_id, ensure, within},
     write::{Writer, who},
 };
 use crate::{
@@ -24,7 +20,8 @@ use crate::{
     attributes::Wide,
     world::{
         ActorId, EventKind, LaunchId, Rules, Team, World, WorldError,
-        ids::Serial,
+        engine::dash_tags,
+        ids::{Serial, TagIndex},
         state::{Actor, State},
     },
 };
@@ -54,6 +51,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
             launches: launches.iter().map(|launch| writer.launch(launch)).collect(),
             stances: stances.iter().map(|(a, b)| (a.0, b.0)).collect(),
             causes: writer.causes,
+            definitions: writer.definitions,
         };
         SavedWorld(self.envelope(body, actors.iter().map(|(_, actor)| actor)))
     }
@@ -97,7 +95,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
 
         let launches = state.launches.iter().map(|launch| LaunchId(launch.serial)).collect();
         let found = fingerprint(book, body, state.actors.iter().map(|(_, actor)| actor));
-        let (old, notes) = reader.finish();
+        let (old, notes) = reader.finish(&body.definitions);
         let is_unchanged = found.is_some() && found == expected && notes.is_empty();
         let report = world.take_in(Arrival { old, notes, actors, launches, is_unchanged });
         Ok((world, report))
@@ -115,11 +113,18 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         }
         let mut writer = Writer::new(&self.rules.0);
         let launches = self.state.launches.iter().filter(|launch| launch.caster == actor);
+        // Its dashes stay behind, and their tags with them.
+        let (book, mut tags) = (&self.rules.0, state.tags.clone());
+        for dash in launches.clone().filter(|launch| launch.is_dash()) {
+            let granted = dash_tags(&book.ability(dash.def).1).iter();
+            granted.flat_map(|tag| book.lineage(TagIndex::of(tag))).for_each(|tag| _ = tags.lower(tag));
+        }
         let body = saved::LoneActor {
             footer: self.footer(),
-            actor: writer.actor(actor, state),
+            actor: saved::Actor { held_tags: Some(writer.held_tags(&tags)), ..writer.actor(actor, state) },
             left_behind: launches.map(|launch| writer.ability_name(launch.def)).collect(),
             causes: writer.causes,
+            definitions: writer.definitions,
         };
         Ok(SavedActor(self.envelope(body, [state])))
     }
@@ -141,11 +146,15 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
             return Err(RestoreError::InBehaviour);
         }
         let (body, expected) = saved.borrow().0.open()?;
-        let moved = self.plan_move(body).ok_or(RestoreError::Full)?;
+        let (body, renumbered) = lower_serials(body, self.state.serial.0);
+        let body = &*body;
+        let moved = self.state.actors.next_id().and_then(|next| Move::plan::<C>(body, next, self.state.time));
+        let moved = moved.ok_or(RestoreError::Full)?;
         let mut reader = Reader::new(&self.rules.0, &body.footer, &body.causes, Some(moved))?;
         let (read, actor) = reader.actor(&body.actor)?;
         let found = fingerprint(&self.rules.0, body, [&actor]);
-        let (old, mut notes) = reader.finish();
+        let (old, mut notes) = reader.finish(&body.definitions);
+        notes.extend(renumbered);
         // Without its launches it may lack the tags of a dash.
         notes.extend(body.left_behind.iter().map(|name| RestoreNote::LaunchLeftBehind(name.as_str().into())));
         let is_unchanged = found.is_some() && found == expected && notes.is_empty();
@@ -156,20 +165,6 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         self.state.serial = self.state.serial.max(Serial(body.footer.serial.0));
         self.engine().announce(id, None, EventKind::Spawned);
         Ok((id, self.take_in(Arrival { old, notes, actors: vec![read], launches: Vec::new(), is_unchanged })))
-    }
-
-    /// Gives each stranger a generation of the newcomer's own place, and the newcomer the one after
-    /// those. So their ids differ from each other, and are stale for good.
-    fn plan_move(&self, body: &saved::LoneActor) -> Option<Move> {
-        let (actor, mut next) = (body.actor.id, self.state.actors.next_id()?);
-        let mentioned: BTreeSet<_> = body.causes.iter().flat_map(saved::Cause::actors).collect();
-        let mut ids = BTreeMap::new();
-        for stranger in mentioned.into_iter().filter(|&other| other != actor) {
-            ids.insert(stranger, next);
-            next.generation = next.generation.checked_add(1)?;
-        }
-        ids.insert(actor, next);
-        Some(Move { time: self.state.time, actor, ids })
     }
 
     fn footer(&self) -> saved::Footer {

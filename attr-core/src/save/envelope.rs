@@ -37,17 +37,21 @@ pub struct SavedWorld(pub(super) Envelope<format::World>);
 pub struct SavedActor(pub(super) Envelope<format::LoneActor>);
 
 pub(super) trait Body: Serialize + DeserializeOwned {
+    /// The same in version 1.
+    type V1: DeserializeOwned + Into<Self>;
     const NAME: &'static str;
     /// The version's, its own and the fingerprint's.
     const KEYS: &'static [&'static str; 3];
 }
 
 impl Body for format::World {
+    type V1 = format::v1::World;
     const NAME: &'static str = "SavedWorld";
     const KEYS: &'static [&'static str; 3] = &["format_version", "saved_world", "saved_under"];
 }
 
 impl Body for format::LoneActor {
+    type V1 = format::v1::LoneActor;
     const NAME: &'static str = "SavedActor";
     const KEYS: &'static [&'static str; 3] = &["format_version", "saved_actor", "saved_under"];
 }
@@ -66,10 +70,11 @@ impl<B: Body> Envelope<B> {
         }
     }
 
-    fn from_bytes(bytes: &[u8]) -> Option<Self> {
+    /// Reads a body whose layout is that of `Saved`.
+    fn from_bytes<Saved: DeserializeOwned + Into<B>>(bytes: &[u8]) -> Option<Self> {
         let (bytes, _) = bytes.split_last_chunk().filter(|(bytes, sum)| checksum(B::NAME, bytes) == **sum)?;
-        let ((body, fingerprint), rest) = postcard::take_from_bytes(bytes).ok()?;
-        rest.is_empty().then_some(Self::Whole { body, fingerprint })
+        let ((body, fingerprint), rest) = postcard::take_from_bytes::<(Saved, _)>(bytes).ok()?;
+        rest.is_empty().then(|| Self::Whole { body: Box::new(body.into()), fingerprint })
     }
 }
 
@@ -120,6 +125,10 @@ impl<B: Body> Visitor<'_> for Key<B> {
     }
 }
 
+fn is_known(version: u32) -> bool {
+    (1..=VERSION).contains(&version)
+}
+
 struct Opener<B>(PhantomData<B>);
 
 impl<'de, B: Body> Visitor<'de> for Opener<B> {
@@ -132,15 +141,19 @@ impl<'de, B: Body> Visitor<'de> for Opener<B> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Envelope<B>, A::Error> {
         let (mut version, mut body, mut fingerprint) = (None, None, None);
         while let Some(Key::<B>(place, _)) = map.next_key()? {
-            match place.filter(|_| version.is_none_or(|version| version == VERSION)) {
+            match place.filter(|_| version.is_none_or(is_known)) {
                 Some(0) => version = Some(map.next_value()?),
+                // Version 1 let the body come before the version.
+                Some(1) if version != Some(VERSION) => {
+                    body = Some(Box::new(map.next_value::<B::V1>()?.into()))
+                }
                 Some(1) => body = Some(map.next_value()?),
                 Some(_) => fingerprint = map.next_value()?,
                 None => _ = map.next_value::<IgnoredAny>()?,
             }
         }
         Ok(match version.ok_or_else(|| de::Error::missing_field(B::KEYS[0]))? {
-            VERSION => Envelope::Whole {
+            1..=VERSION => Envelope::Whole {
                 body: body.ok_or_else(|| de::Error::missing_field(B::KEYS[1]))?,
                 fingerprint,
             },
@@ -151,11 +164,12 @@ impl<'de, B: Body> Visitor<'de> for Opener<B> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Envelope<B>, A::Error> {
         let version = seq.next_element()?.ok_or_else(|| de::Error::invalid_length(0, &self))?;
         let bytes = seq.next_element::<Bytes>();
-        if version != VERSION {
+        if !is_known(version) {
             return Ok(Envelope::Unusable(RestoreError::UnknownVersion { version }));
         }
         let Bytes(bytes) = bytes?.ok_or_else(|| de::Error::invalid_length(1, &self))?;
-        Ok(Envelope::from_bytes(&bytes).unwrap_or(Envelope::Unusable(RestoreError::Damaged)))
+        let read = if version == 1 { Envelope::from_bytes::<B::V1> } else { Envelope::from_bytes::<B> };
+        Ok(read(&bytes).unwrap_or(Envelope::Unusable(RestoreError::Damaged)))
     }
 }
 

@@ -1,22 +1,10 @@
-//! Version 1 of the saved form.
+//! The saved form, in its present version. It keeps the types of version 1 that have not changed.
 //!
-//! Players have files like this, so nothing here may change, not even the order of fields or
-//! variants. A new layout gets new types and a new version. Formats that do not describe themselves
-//! rule out skipped fields and untagged enums, and TOML rules out `None` in a list.
+//! A released layout never changes: a new one gets new types, a new version and a migration. Formats
+//! that do not describe themselves rule out skipped fields and untagged enums, and TOML rules out
+//! `None` in a list.
 
-use alloc::{collections::BTreeMap, string::String, vec::Vec};
-use core::num::NonZeroU32;
-
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    attributes::{Group, ModifierId, Operator, SavedAttributes, Source, Wide},
-    context::SavedContext,
-};
-
-pub(super) const VERSION: u32 = 1;
-
-macro_rules! frozen {
+macro_rules! saved {
     ($($item:item)*) => {$(
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(deny_unknown_fields, rename_all = "snake_case")]
@@ -24,14 +12,22 @@ macro_rules! frozen {
     )*};
 }
 
-/// An actor's place and generation.
-pub(super) type Who = (u32, NonZeroU32);
-/// A place in the save's `causes`.
-pub(super) type CausePlace = u32;
-/// By attribute name.
-pub(super) type Values = BTreeMap<String, f64>;
+mod migrate;
+pub(super) mod v1;
 
-frozen! {
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
+
+use serde::{Deserialize, Serialize};
+pub(super) use v1::{
+    Ability, Boost, Captured, CapturedSource, Cast, Cause, CausePlace, Cooldown, CooldownOf, Effect, Footer,
+    Keeper, Launch, Length, Moment, Regeneration, Shape, Slot, Stage, StatModifier, Struck, Ticker, Who,
+};
+
+use crate::attributes::{SavedAttributes, Wide};
+
+pub(super) const VERSION: u32 = 2;
+
+saved! {
     pub(super) struct World {
         pub random: Wide,
         pub actors: Vec<Actor>,
@@ -43,6 +39,8 @@ frozen! {
         /// The pairs of teams that are friends though they differ, or enemies though they do not.
         pub stances: Vec<(u32, u32)>,
         pub causes: Vec<Cause>,
+        /// By the name of each granted ability.
+        pub definitions: BTreeMap<String, AbilityKeys>,
         pub footer: Footer,
     }
 
@@ -51,17 +49,15 @@ frozen! {
         /// The ability of each launch that it had under way.
         pub left_behind: Vec<String>,
         pub causes: Vec<Cause>,
+        pub definitions: BTreeMap<String, AbilityKeys>,
         pub footer: Footer,
     }
 
-    /// It comes last, since TOML that is cut short between two lines still parses.
-    pub(super) struct Footer {
-        /// In nanoseconds.
-        pub time: Wide,
-        /// The last that was issued.
-        pub serial: Wide,
-        /// A behaviour made the save while steps were waiting to run.
-        pub unfinished: bool,
+    /// What an ability's definition said, so that a load can tell what a patch has changed.
+    pub(super) struct AbilityKeys {
+        pub effects: Vec<String>,
+        pub period: Option<String>,
+        pub group: Option<String>,
     }
 
     pub(super) struct Actor {
@@ -73,201 +69,13 @@ frozen! {
         pub in_turn: bool,
         /// Only those that the game added.
         pub tags: BTreeMap<String, u32>,
+        /// Every tag that it had, so that a load can tell which a patch has changed. Version 1 lacks it.
+        pub held_tags: Option<Vec<String>>,
         pub attributes: SavedAttributes,
         pub effects: Vec<Effect>,
         pub abilities: Vec<Ability>,
         pub cooldowns: Vec<Cooldown>,
         pub slots: Vec<Slot>,
         pub regeneration: Vec<Regeneration>,
-    }
-
-    #[derive(Copy)]
-    pub(super) enum Moment {
-        Nanosecond(Wide),
-        Turn(Wide),
-    }
-
-    #[derive(Copy)]
-    pub(super) enum Length {
-        Nanoseconds(Wide),
-        Turns(Wide),
-    }
-
-    #[derive(Copy)]
-    pub(super) struct Ticker {
-        pub next: Moment,
-        pub span: Wide,
-        pub parts: u32,
-        pub part: u32,
-    }
-
-    pub(super) struct Effect {
-        pub serial: Wide,
-        /// A timed modifier has none.
-        pub name: Option<String>,
-        pub stacks: u32,
-        pub active: bool,
-        pub cause: CausePlace,
-        pub expires: Option<Moment>,
-        pub duration: Wide,
-        /// The other stacks' own timers, on the clock of `expires`.
-        pub later: Vec<Wide>,
-        pub keeper: Option<Keeper>,
-        pub ticker: Option<Ticker>,
-        pub interval: Option<Ticker>,
-        pub shield_left: f64,
-        pub shield_full: f64,
-        pub seed: Option<Wide>,
-    }
-
-    #[derive(Copy)]
-    pub(super) enum Keeper {
-        Passive(Wide),
-        Cast(Wide),
-        Modifier(ModifierId),
-    }
-
-    pub(super) struct Ability {
-        pub serial: Wide,
-        pub name: String,
-        pub level: u32,
-        pub giver: Option<Wide>,
-        pub bases: Vec<(String, f64)>,
-        pub modifiers: Vec<StatModifier>,
-        pub next_modifier: u32,
-        pub passives: Vec<String>,
-        pub held: Option<CausePlace>,
-        pub rests_until: Option<Moment>,
-        pub cast: Option<Cast>,
-    }
-
-    pub(super) struct StatModifier {
-        pub id: ModifierId,
-        pub stat: String,
-        pub operator: Operator,
-        pub amount: f64,
-        pub layer: i8,
-        pub group: Option<Group>,
-        pub source: Option<Source>,
-    }
-
-    pub(super) struct Cast {
-        pub serial: Wide,
-        pub cause: CausePlace,
-        pub stage: Stage,
-    }
-
-    pub(super) enum Stage {
-        Charging { since: Wide },
-        Casting { since: Wide, commits: Moment },
-        Active { notifies: Vec<Moment>, ticker: Option<Ticker>, ends: Option<Moment>, duration: Wide },
-        Ending,
-    }
-
-    pub(super) struct Cooldown {
-        pub serial: Wide,
-        pub of: CooldownOf,
-        pub spent: u32,
-        pub next: Moment,
-        pub duration: Wide,
-    }
-
-    pub(super) enum CooldownOf {
-        Ability(Wide),
-        Group(String),
-        Revoked(String),
-    }
-
-    pub(super) struct Slot {
-        pub ability: Option<Wide>,
-        pub key: Option<String>,
-        pub button: Option<String>,
-    }
-
-    pub(super) struct Regeneration {
-        pub serial: Wide,
-        pub pool: String,
-        pub rate: String,
-        pub next: Option<Moment>,
-        pub period: Wide,
-        pub paused_until: Option<Moment>,
-    }
-
-    pub(super) struct Launch {
-        pub serial: Wide,
-        pub ability: String,
-        pub caster: Who,
-        pub cause: CausePlace,
-        pub shape: Shape,
-        pub starts: Option<Moment>,
-        pub ends: Moment,
-        pub hits_left: Option<u32>,
-        pub rehit: Option<Length>,
-        pub struck: Vec<Struck>,
-        pub boosts: Vec<Boost>,
-    }
-
-    #[derive(Copy)]
-    pub(super) enum Shape {
-        Ray { range: f64, radius: f64 },
-        Projectile { index: u32, angle: f64, speed: f64, range: f64, radius: f64 },
-        Area { radius: f64, on_caster: bool, lasts: bool },
-        Dash { speed: f64, radius: f64 },
-    }
-
-    pub(super) struct Struck {
-        pub actor: Who,
-        pub again: Option<Moment>,
-    }
-
-    pub(super) struct Boost {
-        pub effect: String,
-        pub place: u32,
-        pub stacks: u32,
-    }
-
-    pub(super) struct Cause {
-        pub instigator: Option<Who>,
-        pub causer: Option<Who>,
-        pub item: Option<Source>,
-        pub ability: Option<(Who, Wide)>,
-        pub launch: Option<Wide>,
-        pub level: u32,
-        pub origin: Option<[f64; 3]>,
-        pub point: Option<[f64; 3]>,
-        pub targets: Vec<Who>,
-        pub given: Vec<(String, f64)>,
-        pub boosting: Option<(Who, Wide)>,
-        pub stats: Vec<(String, f64)>,
-        /// Amount, requested, mitigated, absorbed, dealt and overkill.
-        pub hit: [f64; 6],
-        pub held: f64,
-        pub combo: u32,
-        pub chain: u32,
-        pub reaction: bool,
-        pub context: SavedContext,
-        pub source: Option<CapturedSource>,
-        pub target: Option<Captured>,
-    }
-
-    pub(super) struct CapturedSource {
-        pub actor: Who,
-        pub team: u32,
-        pub captured: Captured,
-    }
-
-    pub(super) struct Captured {
-        /// The struct whose aliases and defaults apply.
-        pub holder: String,
-        pub values: Values,
-    }
-}
-
-impl Cause {
-    /// Every actor that it mentions.
-    pub(super) fn actors(&self) -> impl Iterator<Item = Who> {
-        let holders = [self.ability, self.boosting].map(|ability| ability.map(|(actor, _)| actor));
-        let named = [self.instigator, self.causer, self.source.as_ref().map(|source| source.actor)];
-        named.into_iter().chain(holders).flatten().chain(self.targets.iter().copied())
     }
 }

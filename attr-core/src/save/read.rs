@@ -21,6 +21,7 @@ pub(super) use actor::ReadActor;
 use super::{
     RestoreError, RestoreNote,
     format::{self as saved, CausePlace, Who},
+    import::Move,
 };
 use crate::{
     AttributeType, EffectContext,
@@ -31,7 +32,7 @@ use crate::{
         ActorId,
         book::Book,
         cause::Shared,
-        engine::OldNames,
+        engine::{AbilityKeys, OldNames},
         ids::Serial,
         time::{END_OF_TIME, Length, Moment, Ticker},
     },
@@ -84,15 +85,6 @@ impl Numbering {
             place
         })
     }
-}
-
-/// Where an actor that was saved alone is going.
-pub(super) struct Move {
-    /// The new world's clock.
-    pub time: u64,
-    pub actor: Who,
-    /// For the actor, and for everyone that its causes mention.
-    pub ids: BTreeMap<Who, ActorId>,
 }
 
 /// Names that nothing answers to. Many causes may hold one, and it is reported once.
@@ -153,12 +145,21 @@ impl<'a, K: AttributeType, C: EffectContext> Reader<'a, K, C> {
     }
 
     /// What the indices stand for, and the notes so far.
-    pub(super) fn finish(mut self) -> (OldNames, Vec<RestoreNote>) {
+    pub(super) fn finish(
+        mut self,
+        definitions: &BTreeMap<String, saved::AbilityKeys>,
+    ) -> (OldNames, Vec<RestoreNote>) {
         let Unplaced { context_fields, attributes, structs } = self.unplaced;
         self.notes.extend(context_fields.into_iter().map(RestoreNote::ContextField));
         self.notes.extend(structs.into_iter().map(RestoreNote::CapturedStruct));
         self.notes.extend(attributes.into_iter().map(RestoreNote::CapturedAttribute));
+        let keys = |name: &Name| {
+            let saved::AbilityKeys { effects, period, group } = definitions.get(name.as_str())?;
+            let effects = effects.iter().map(|name| name.as_str().into()).collect();
+            Some(AbilityKeys { effects, period: period.clone(), group: group.as_deref().map(Name::from) })
+        };
         let old = OldNames {
+            keys: self.abilities.names.iter().map(keys).collect(),
             effects: self.effects.names,
             abilities: self.abilities.names,
             tags: self.tags.names,

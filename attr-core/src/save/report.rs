@@ -35,6 +35,9 @@ pub enum RestoreNote {
     /// An ability had been charging for longer than the actor's new world has run, and now counts
     /// as charging since that began.
     ChargeCut(AbilityId),
+    /// The serial numbers of an actor that was saved alone were absurdly high. Its effects and abilities
+    /// have new ids, which `on` does not give.
+    Renumbered,
     /// A behaviour made the save, and the steps that were waiting for it to return are not in it.
     Unfinished,
 }
@@ -63,6 +66,9 @@ impl fmt::Display for RestoreNote {
             Self::LaunchLeftBehind(name) => write!(f, "a launch of `{name}` stayed in the old world"),
             Self::ChargeCut(id) => {
                 write!(f, "{} had charged an ability for longer than this world has run", id.actor())
+            }
+            Self::Renumbered => {
+                f.write_str("the serial numbers were too high, so effects and abilities have new ids")
             }
             Self::Unfinished => {
                 f.write_str("a behaviour made the save, which lacks the steps that were waiting")

@@ -1,6 +1,6 @@
 //! From live state to the saved form.
 
-use alloc::{string::String, sync::Arc, vec::Vec};
+use alloc::{collections::BTreeMap, string::String, sync::Arc, vec::Vec};
 
 use hashbrown::HashMap;
 
@@ -15,10 +15,11 @@ use crate::{
         AbilityId, ActorId, Cause, Point, Shape,
         book::Book,
         cause::Shared,
+        engine::AbilityKeys,
         ids::{AbilityIndex, EffectIndex, StatIndex},
         state::{
             Actor, Cast, Details, Granted, Keeper, Launch, LiveEffect, Recharge, RechargeKey, Regrowth,
-            Stage, StatTerm,
+            Stage, StatTerm, TagCounts,
         },
         time::{Length, Moment, Ticker},
     },
@@ -29,6 +30,7 @@ pub(super) struct Writer<'a, K: AttributeType, C: EffectContext> {
     places: HashMap<*const Cause<K, C>, CausePlace>,
     /// Those that have been met, each once.
     pub causes: Vec<saved::Cause>,
+    pub definitions: BTreeMap<String, saved::AbilityKeys>,
 }
 
 pub(super) fn who(id: ActorId) -> Who {
@@ -98,7 +100,7 @@ fn regeneration<K: AttributeType>(regrowth: &Regrowth<K>) -> saved::Regeneration
 // Live state is taken apart field by field, so that one which is added cannot be forgotten.
 impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
     pub(super) fn new(book: &'a Book<K, C>) -> Self {
-        Self { book, places: HashMap::new(), causes: Vec::new() }
+        Self { book, places: HashMap::new(), causes: Vec::new(), definitions: BTreeMap::new() }
     }
 
     fn effect_name(&self, def: EffectIndex) -> String {
@@ -186,6 +188,10 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
         }
     }
 
+    pub(super) fn held_tags(&self, tags: &TagCounts) -> Vec<String> {
+        tags.0.iter().map(|count| text(self.book.tag(count.tag))).collect()
+    }
+
     pub(super) fn actor(&mut self, id: ActorId, actor: &Actor<K, C>) -> saved::Actor {
         let Actor {
             attributes,
@@ -217,6 +223,7 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
             turn: Wide(*turn),
             in_turn: *is_in_turn,
             tags: added.map(|count| (text(self.book.tag(count.tag)), count.by_game)).collect(),
+            held_tags: Some(self.held_tags(tags)),
             attributes: attributes.save(),
             effects: effects.iter().map(|live| self.effect(live, attributes.schema())).collect(),
             abilities: abilities.iter().map(|granted| self.ability(granted, attributes.schema())).collect(),
@@ -276,6 +283,14 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
             rests_until,
             cast,
         } = granted;
+        self.definitions.entry(self.ability_name(*def)).or_insert_with(|| {
+            let AbilityKeys { effects, period, group } = AbilityKeys::of(&self.book.ability(*def).1);
+            saved::AbilityKeys {
+                effects: effects.iter().map(text).collect(),
+                period,
+                group: group.as_ref().map(text),
+            }
+        });
         let modifiers = modifiers.iter().map(|&StatTerm { id, stat, term, source }| {
             let Term { operator, amount, layer, group } = term;
             saved::StatModifier { id, stat: self.stat_name(stat), operator, amount, layer, group, source }

@@ -278,7 +278,13 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
             }
         }
         self.adjust(bench)?;
-        self.ask_effects(Some(self.target), bench, |behaviour, hit| behaviour.incoming(hit))
+        self.ask_effects(Some(self.target), bench, |behaviour, hit| behaviour.incoming(hit))?;
+
+        for step in combat.finally.iter().filter(|step| step.kind == kind) {
+            self.step(step)?;
+            self.adjust(bench)?;
+        }
+        Some(())
     }
 
     #[inline]
@@ -351,7 +357,7 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
 fn combat_reads_source<K: AttributeType, C: EffectContext>(view: View<'_, K, C>) -> bool {
     let combat = view.book.combat();
     let scales = combat.outgoing.iter().chain(&combat.incoming).map(|scale| &scale.when);
-    let filters = scales.chain(combat.calculation.iter().map(|step| &step.when)).flatten();
+    let filters = scales.chain(combat.steps().map(|step| &step.when)).flatten();
     filters
         .map(|filter| &filter.source)
         .any(|source| !(source.all.is_empty() && source.any.is_empty() && source.none.is_empty()))

@@ -27,8 +27,9 @@ use smallvec::SmallVec;
 pub(crate) use actions::Scope;
 pub use apply::Applied;
 pub(crate) use hit::{Amount, Blow};
+pub(crate) use launch::dash_tags;
 pub use relink::Loss;
-pub(crate) use relink::{OldNames, OldTags};
+pub(crate) use relink::{AbilityKeys, OldNames};
 pub(crate) use review::OnLoss;
 
 use super::{
@@ -91,11 +92,13 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
 
     #[inline]
     pub(crate) fn touch_effect(&mut self, id: EffectId) -> Option<&mut LiveEffect<K, C>> {
+        self.state.effect(id)?;
         self.touch(id.actor)?.effect_mut(id.serial)
     }
 
     #[inline]
     pub(crate) fn touch_ability(&mut self, id: AbilityId) -> Option<&mut Granted<K, C>> {
+        self.state.ability(id)?;
         self.touch(id.actor)?.ability_mut(id.serial)
     }
 

@@ -279,6 +279,11 @@ pub enum Fault {
     /// Things set each other off more than 32 deep, or 100,000 times in one call or deadline, or
     /// would have given an actor more than 20,000 effects. The rest were left out.
     Runaway,
+    /// [`World::advance`](super::World::advance) stopped short, and returned the time left over. The
+    /// event's actor had the last deadline.
+    TooManyDeadlines,
+    /// A volley was to have more than 1,024 projectiles. The rest were left out.
+    TooManyProjectiles,
     /// A behaviour returned this error, or an effect met it.
     Error(WorldError),
 }

@@ -6,7 +6,7 @@ use core::fmt;
 use super::{
     Loss, Rules,
     dice::Dice,
-    engine::{Engine, OldNames, OldTags},
+    engine::{Engine, OldNames},
     error::WorldError,
     event::{Event, Topic},
     ids::LaunchId,
@@ -68,7 +68,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         let old = OldNames::of(&core::mem::replace(&mut self.rules, rules).0);
         let actors: Vec<_> = self.state.actors.iter().map(|(id, _)| id).collect();
         let launches: Vec<_> = self.state.launches.iter().map(|launch| LaunchId(launch.serial)).collect();
-        Ok(self.operate(|engine| engine.relink(&old, &actors, &launches, OldTags::Complete)))
+        Ok(self.operate(|engine| engine.relink(&old, &actors, &launches)))
     }
 
     /// Takes out the events that wait, oldest first. As with `Vec::drain`, those that the iterator
@@ -150,8 +150,10 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
 
     fn run_jobs(&mut self) {
         self.work.is_running_jobs = true;
+        self.engine().excuse_reactions(0);
         while let Some((depth, job)) = self.work.jobs.pop_front() {
             self.work.depth = depth;
+            let waiting = self.work.jobs.len();
             match job {
                 Job::Hook(index, event) if self.engine().spend(event.actor) => {
                     let behaviour = Arc::clone(&self.rules.0.code.behaviours[index].1);
@@ -166,6 +168,8 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
                 Job::Repeat(ability) => _ = self.engine().repeat(ability),
             }
             self.engine().review_touched();
+            let first = waiting.min(self.work.jobs.len());
+            self.engine().excuse_reactions(first);
         }
         (self.work.depth, self.work.is_running_jobs) = (0, false);
     }

@@ -2,13 +2,13 @@
 
 use core::{fmt, num::NonZeroU32};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::content::Name;
 
 /// An actor of a world. Once it is despawned the id is stale, and never reaches another actor.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(into = "u64", try_from = "u64")]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(into = "u64")]
 pub struct ActorId {
     pub(crate) index: u32,
     pub(crate) generation: NonZeroU32,
@@ -88,9 +88,41 @@ held_by_an_actor! {
 }
 
 /// One projectile, ray, area or dash. It is never reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(transparent)]
 pub struct LaunchId(pub(crate) Serial);
+
+/// Reads an id from a `u64` under the id's own type, by which an import finds the ids in a context.
+struct IdVisitor<T>(fn(u64) -> Option<T>);
+
+impl<T> de::Visitor<'_> for IdVisitor<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the number of an id")
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<T, E> {
+        self.0(number).ok_or_else(|| E::invalid_value(de::Unexpected::Unsigned(number), &self))
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<T, E> {
+        let unsigned = number.try_into().map_err(|_| E::invalid_value(de::Unexpected::Signed(number), &self));
+        self.visit_u64(unsigned?)
+    }
+}
+
+impl<'de> Deserialize<'de> for ActorId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_u64(IdVisitor(|bits| bits.try_into().ok()))
+    }
+}
+
+impl<'de> Deserialize<'de> for LaunchId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_u64(IdVisitor(|serial| Some(Self(Serial(serial)))))
+    }
+}
 
 /// A side. Different teams are hostile, unless [`World::set_hostile`](super::World::set_hostile)
 /// says otherwise.

@@ -46,6 +46,12 @@ pub(crate) struct Reaction<K: AttributeType, C> {
     pub stacks: u32,
     pub cause: Shared<K, C>,
     pub other: Option<ActorId>,
+    /// The instance of `effect`.
+    pub instance: Option<EffectId>,
+    /// The cause and the target of the hit, if the reaction has a filter.
+    pub hit: Option<(Shared<K, C>, ActorId)>,
+    /// Its conditions that the operation which dealt the hit had already made false.
+    pub excused: Option<u64>,
 }
 
 pub(crate) struct Work<K: AttributeType, C> {

@@ -3,10 +3,12 @@
 use alloc::{format, string::String};
 
 use super::Linker;
-use crate::content::{Clock, Magnitude, Path, ProblemKind, Span, notation::time_fault};
+use crate::content::{Clock, Magnitude, Path, Problem, ProblemKind, Span, notation::time_fault};
 
 /// The most ability slots.
 const MAX_SLOTS: u32 = 256;
+/// The most projectiles in one volley.
+pub(crate) const MAX_PROJECTILES: u32 = 1024;
 /// The world's clock counts whole nanoseconds.
 const SHORTEST: f64 = 1e-9;
 
@@ -69,6 +71,10 @@ impl Linker<'_> {
         };
         self.compile(path, magnitude);
         self.within(path, magnitude, |number| range.fault(number));
+        if path.last_keys() == ("projectiles", "count") {
+            let is_cut = |count| (count > f64::from(MAX_PROJECTILES)).then_some("1024 or less");
+            self.warn_of(path, magnitude, is_cut, "the rest of the volley is left out");
+        }
     }
 
     pub(super) fn span(&mut self, path: &Path, span: &mut Span) {
@@ -96,6 +102,24 @@ impl Linker<'_> {
             let is_split = span.clock == Clock::Turns && libm::floor(number) != number;
             range.fault(number).or(is_split.then_some("a whole number of turns"))
         });
+        if span.clock == Clock::Seconds && matches!(path.last_keys().1, "period" | "rehit") {
+            let is_raised = |seconds| (SHORTEST..1e-3).contains(&seconds).then_some("1 ms or more");
+            self.warn_of(path, &span.amount, is_raised, "it is raised to 1 ms");
+        }
+    }
+
+    /// Warns of a number that the world will not use as it is written.
+    fn warn_of(
+        &mut self,
+        path: &Path,
+        magnitude: &Magnitude,
+        fault: impl Fn(f64) -> Option<&'static str>,
+        outcome: &str,
+    ) {
+        if let Some(fault) = first_fault(magnitude, fault) {
+            let message = format!("`{}` {fault}; {outcome}", path.last_keys().1);
+            self.problems.push(Problem::warning(ProblemKind::OutOfRange, path, message));
+        }
     }
 
     fn compile(&mut self, path: &Path, magnitude: &mut Magnitude) {

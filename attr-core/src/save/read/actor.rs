@@ -27,6 +27,7 @@ pub(in crate::save) struct ReadActor {
     /// Its pools as they were saved.
     pub pools: Vec<PoolMark>,
     pub notes: Vec<attributes::RestoreNote>,
+    pub knows_tags: bool,
 }
 
 impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
@@ -62,13 +63,13 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
             let regrowth = self.regrowth(&actor.attributes, regeneration);
             actor.regrowths.extend(within(format_args!("the regeneration of {old}"), regrowth)?);
         }
+        // The counts are made again. Until then a total of 1 marks each tag that it had.
+        for name in saved.held_tags.iter().flatten() {
+            actor.tags.0.push(TagCount { tag: TagIndex(self.tags.index(name)), total: 1, by_game: 0 });
+        }
         for (name, &count) in &saved.tags {
             within(format_args!("the tag `{name}` of {old}"), ensure(count > 0, "is held 0 times"))?;
-            actor.tags.0.push(TagCount {
-                tag: TagIndex(self.tags.index(name)),
-                total: count,
-                by_game: count,
-            });
+            actor.tags.0.push(TagCount { tag: TagIndex(self.tags.index(name)), total: 0, by_game: count });
         }
         actor.slots.extend(saved.slots.iter().map(|slot| Slot {
             ability: slot.ability.map(|serial| AbilityId { actor: id, serial: Serial(serial.0) }),
@@ -76,7 +77,10 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
             button: slot.button.as_deref().map(Into::into),
         }));
         within(old, check_ties(&actor))?;
-        Ok((ReadActor { id, pools, notes: report.notes().into() }, actor))
+        Ok((
+            ReadActor { id, pools, notes: report.notes().into(), knows_tags: saved.held_tags.is_some() },
+            actor,
+        ))
     }
 
     fn effect(&mut self, saved: &saved::Effect) -> Checked<LiveEffect<K, C>> {

@@ -22,7 +22,9 @@ fn point(point: Option<[f64; 3]>) -> Checked<Option<Point>> {
 
 impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
     pub(super) fn new_cause(&mut self, saved: &saved::Cause) -> Checked<Shared<K, C>> {
-        let (context, lost) = saved.context.restore();
+        let (context, lost) = saved.context.restore(&|kind, number| {
+            self.moved.as_ref().map_or(number, |moved| moved.translate(kind, number))
+        });
         self.unplaced.context_fields.extend(lost);
         let cause = Cause {
             instigator: saved.instigator.map(|who| self.id(who)),
@@ -52,8 +54,13 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
     fn captured(&mut self, saved: &saved::Cause) -> Checked<Captured<K>> {
         let mut stats = Stats::new();
         for (name, number) in &saved.stats {
+            let number = finite(*number)?;
             // No formula can read a stat that is gone, so nothing is lost with it.
-            stats.extend(self.book.stats.find(name).map(StatIndex).zip(Some(finite(*number)?)));
+            if self.book.stats.find(name).is_some()
+                || self.book.linked.aliases.stats.contains_key(name.as_str())
+            {
+                stats.push((StatIndex(self.stats.index(name)), number));
+            }
         }
         saved.hit.iter().try_for_each(|&number| finite(number).map(drop))?;
         let source = saved.source.as_ref().map(|source| self.likeness(source)).transpose()?;

@@ -5,12 +5,20 @@ use core::time::Duration;
 use crate::{
     AttributeType, EffectContext,
     content::Clock,
-    world::{ActorId, EventKind, Topic, World, WorldError, queue::Timer, time::END_OF_TIME},
+    world::{
+        ActorId, EventKind, Fault, Topic, World, WorldError,
+        queue::Timer,
+        time::{END_OF_TIME, MILLISECOND},
+    },
 };
 
-/// The deadlines that one step may meet, besides [`BUDGET_PER_ACTOR`] for each actor.
-const BUDGET: usize = 1_000_000;
-const BUDGET_PER_ACTOR: usize = 16;
+/// How many deadlines a step of `nanos` may meet. One of up to a day may meet one in each millisecond
+/// for each actor, and 64 more for a few busy ones. A longer one is taken for a mistake.
+fn budget(nanos: u64, actors: u64) -> u64 {
+    const DAY: u64 = 24 * 60 * 60 * 1000 * MILLISECOND;
+    let milliseconds = if nanos <= DAY { nanos / MILLISECOND } else { 0 };
+    1_000_000 + 16 * actors + milliseconds * (actors + 64)
+}
 
 impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// How far the clock has been advanced.
@@ -22,8 +30,8 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// Moves the clock on, meeting each deadline at its own instant. Two steps give the same state
     /// and events as one of their sum.
     ///
-    /// It returns the time that is left over, which is 0 unless the step was absurd: it stops
-    /// between two instants once it has met 1,000,000 deadlines and 16 more for each actor, and
+    /// It returns the time that is left over, which is 0 unless the step was absurd: one with far too
+    /// many deadlines stops between two instants with [`Fault::TooManyDeadlines`], and the clock stops
     /// for good after 292 years. A behaviour cannot move the clock, and gets all of `step` back.
     pub fn advance(&mut self, step: Duration) -> Duration {
         if self.work.is_running_jobs {
@@ -33,14 +41,16 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         let start = self.state.time;
         let end =
             start.saturating_add(step.as_nanos().try_into().unwrap_or(u64::MAX)).min(END_OF_TIME).max(start);
-        let mut budget = BUDGET.saturating_add(BUDGET_PER_ACTOR.saturating_mul(self.state.actors.len()));
+        let (mut budget, mut last) = (budget(end - start, self.state.actors.len() as u64), None);
         while let Some(timer) = self.next_timer(if budget > 0 { end } else { self.state.time }) {
             self.state.time = self.state.time.max(timer.at);
-            let was_live = self.operate(|engine| engine.fire(timer, Clock::Seconds)).is_some();
-            budget = budget.saturating_sub(was_live.into());
+            if self.operate(|engine| engine.fire(timer, Clock::Seconds)).is_some() {
+                (budget, last) = (budget.saturating_sub(1), Some(timer.actor));
+            }
         }
-        if budget > 0 {
-            self.state.time = end;
+        match last.filter(|_| budget == 0 && self.state.time < end) {
+            Some(actor) => self.engine().announce(actor, None, EventKind::Fault(Fault::TooManyDeadlines)),
+            None => self.state.time = end,
         }
         step - Duration::from_nanos(self.state.time - start)
     }

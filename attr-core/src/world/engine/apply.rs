@@ -300,6 +300,7 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
             modifier = modifier.with_source(Source::effect(serial.0));
         }
         let stale = || WorldError::StaleActor(target);
+        self.view().actor(target)?.attributes.check_modifier(modifier)?;
         let handle =
             self.reshape(target, |attributes| attributes.add_modifier(modifier)).ok_or_else(stale)??;
         self.state.next_serial();

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::{Engine, Scope};
 use crate::{
     AttributeType, EffectContext,
-    content::{Ability, Action, CooldownStart, Delivery, LaunchOn, Lifetime},
+    content::{Ability, Action, CooldownStart, Delivery, LaunchOn, Lifetime, SourceValues},
     world::{
         cause::{Cause, Shared},
         event::{AbilityMoment, CastEnd, EffectEnd},
@@ -190,7 +190,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             self.still(cast)?;
         }
         if ability.launches == moment {
-            self.launch(cast.def, cause, None);
+            let is_live = ability.source_values == SourceValues::Live;
+            let fresh = if is_live { self.signed(cast.ability, (**cause).clone()) } else { None };
+            self.launch(cast.def, fresh.as_ref().unwrap_or(cause), None);
             self.still(cast)?;
         }
         Some(())
@@ -286,7 +288,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         Some(())
     }
 
-    fn drop_kept(&mut self, caster: ActorId, cast: Serial) -> Option<()> {
+    pub(super) fn drop_kept(&mut self, caster: ActorId, cast: Serial) -> Option<()> {
         self.end_effects(caster, EffectEnd::Removed, None, |live| live.keeper == Some(Keeper::Cast(cast)))
             .map(drop)
     }

@@ -312,6 +312,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Takes an effect off its holder, and leaves the rest to the caller.
     #[inline]
     pub(super) fn unlist(&mut self, id: EffectId) -> Option<LiveEffect<K, C>> {
+        self.state.effect(id)?;
         let actor = self.touch(id.actor)?;
         let live = actor.effects.remove(actor.effect_place(id.serial)?);
         // A trait that lingers costs only a search, so a long list is not gone through each time.

@@ -135,6 +135,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
 
     /// Takes an ability off its holder and out of its slots, and leaves the rest to the caller.
     pub(super) fn unlist_ability(&mut self, id: AbilityId) -> Option<Granted<K, C>> {
+        self.state.ability(id)?;
         let actor = self.touch(id.actor)?;
         let place = actor.abilities.iter().position(|granted| granted.serial == id.serial)?;
         actor.slots.iter_mut().filter(|slot| slot.ability == Some(id)).for_each(|slot| slot.ability = None);

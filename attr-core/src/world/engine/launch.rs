@@ -8,13 +8,14 @@ use super::{Engine, Scope, cast::ability_scope};
 use crate::{
     AttributeType, EffectContext,
     content::{
-        Ability, AbilityName, Action, Boost, Clock, Delivery, Magnitude, Pattern, Projectiles, TagName,
+        Ability, AbilityName, Action, Boost, Clock, Delivery, MAX_PROJECTILES, Magnitude, Pattern,
+        Projectiles, TagName,
     },
     schema::Number,
     world::{
         cause::Shared,
         dice::Dice,
-        event::{EventKind, LaunchMoment, Topic},
+        event::{EventKind, Fault, LaunchMoment, Topic},
         ids::{AbilityId, AbilityIndex, ActorId, LaunchId},
         profile::Traits,
         queue::Due,
@@ -25,8 +26,6 @@ use crate::{
     },
 };
 
-/// The most projectiles in one volley.
-const MAX_PROJECTILES: u32 = 1024;
 /// The most launches in a world at once. Those that start one another as they stop need no game.
 const MAX_LAUNCHES: usize = 100_000;
 /// The most launches that can lead to one another.
@@ -45,9 +44,10 @@ struct Plan {
     lasts: Length,
     hits: Option<u32>,
     rehit: Option<Length>,
+    is_cut: bool,
 }
 
-pub(super) fn dash_tags(ability: &Ability) -> &[TagName] {
+pub(crate) fn dash_tags(ability: &Ability) -> &[TagName] {
     if let Delivery::Dash(dash) = &ability.delivery { &dash.grants } else { &[] }
 }
 
@@ -63,6 +63,7 @@ impl<K: AttributeType, C: EffectContext> Reading<'_, K, C> {
             lasts: Length::new(GRACE, Clock::Seconds),
             hits: None,
             rehit: None,
+            is_cut: false,
         };
         let plan = match delivery {
             Delivery::Hitscan(ray) => {
@@ -95,7 +96,8 @@ impl<K: AttributeType, C: EffectContext> Reading<'_, K, C> {
     }
 
     fn volley(&self, def: &Projectiles, dice: &mut Dice) -> Option<SmallVec<[Plan; 8]>> {
-        let count = self.count(&def.count, 1, dice)?.min(MAX_PROJECTILES);
+        let wanted = self.count(&def.count, 1, dice)?;
+        let count = wanted.min(MAX_PROJECTILES);
         let (speed, range, radius) =
             (self.size(&def.speed, dice)?, self.size(&def.range, dice)?, self.size(&def.radius, dice)?);
         let hits = Some(self.count(&def.pierce, 0, dice)?.saturating_add(1));
@@ -112,7 +114,14 @@ impl<K: AttributeType, C: EffectContext> Reading<'_, K, C> {
         let plans = (0..count).map(|index| {
             let angle = ((f64::from(index) - f64::from(count - 1) / 2.0) * step) as f32 + 0.0;
             let shape = Shape::Projectile { index, angle, speed, range, radius };
-            Plan { shape, delay: time_for(spacing * f64::from(index)), lasts, hits, rehit: None }
+            Plan {
+                shape,
+                delay: time_for(spacing * f64::from(index)),
+                lasts,
+                hits,
+                rehit: None,
+                is_cut: index == 0 && wanted > count,
+            }
         });
         Some(plans.collect())
     }
@@ -173,6 +182,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         spared: Option<ActorId>,
     ) -> Option<()> {
         let (ability, caster) = (&self.book.ability(def).1, cause.instigator?);
+        // A client predicts only the launches of its own actors.
+        if !is_authority(*self.dice) {
+            self.own(caster)?;
+        }
         let mut boosts = Boosts::new();
         if let Some(actor) =
             self.state.actors.get(caster).filter(|actor| actor.notes.traits.has(Traits::BOOSTS))
@@ -209,6 +222,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 for plan in self
                     .read(&Scope::new(cause, Some(caster)), |reading, dice| reading.plans(delivery, dice))?
                 {
+                    if plan.is_cut {
+                        self.announce(caster, None, EventKind::Fault(Fault::TooManyProjectiles));
+                    }
                     self.spend(caster).then_some(())?;
                     self.release_launch(def, cause, plan, &boosts, spared);
                 }

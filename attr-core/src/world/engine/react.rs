@@ -8,7 +8,8 @@ use crate::{
     content::{TagName, Trigger},
     world::{
         cause::{Cause, Shared},
-        ids::ActorId,
+        dice::Dice,
+        ids::{ActorId, EffectId},
         profile::Traits,
         state::Role,
         view::{HitScene, Reading, View},
@@ -47,7 +48,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         trigger: Trigger,
         [reactor, victim]: [ActorId; 2],
         other: Option<ActorId>,
-        hit: &Cause<K, C>,
+        hit: &Shared<K, C>,
         tags: &[TagName],
         numbers: &[f64; 6],
     ) -> Option<()> {
@@ -81,7 +82,16 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 let reading = view.reading(&cause, other.and_then(|id| view.state.actors.get(id)), stacks);
                 if reading.passes(reaction.chance.as_ref(), self.dice) == Some(true) {
                     let cause = self.work.causes.share(cause);
-                    jobs.push(Reaction { effect: live.map(|live| live.def), place, stacks, cause, other });
+                    jobs.push(Reaction {
+                        effect: live.map(|live| live.def),
+                        instance: live.map(|live| EffectId { actor: reactor, serial: live.serial }),
+                        hit: reaction.when.as_ref().map(|_| (hit.clone(), victim)),
+                        excused: None,
+                        place,
+                        stacks,
+                        cause,
+                        other,
+                    });
                 }
             }
         }
@@ -89,7 +99,20 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         Some(())
     }
 
+    /// Notes, for each reaction that was just queued, the conditions that are already false.
+    pub(crate) fn excuse_reactions(&mut self, first: usize) {
+        let view = View { book: self.book, state: self.state };
+        for (_, job) in self.work.jobs.range_mut(first..) {
+            if let Job::React(reaction) = job {
+                reaction.excused = reaction.excused.or_else(|| Some(failing(view, reaction)));
+            }
+        }
+    }
+
     pub(crate) fn run_reaction(&mut self, reaction: &Reaction<K, C>) {
+        if reaction.excused.is_some_and(|excused| failing(self.view(), reaction) & !excused != 0) {
+            return;
+        }
         let scope = Scope { stacks: reaction.stacks, ..Scope::new(&reaction.cause, reaction.other) };
         match reaction.effect.map(|def| &self.book.effect(def).1) {
             None => self.run(&self.book.combat().reactions[reaction.place].then, &scope),
@@ -99,4 +122,33 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             }
         }
     }
+}
+
+/// One bit for each condition of a reaction that is false now.
+fn failing<K: AttributeType, C: EffectContext>(view: View<'_, K, C>, reaction: &Reaction<K, C>) -> u64 {
+    let is_gone = |id| view.state.effect(id).is_none_or(|live| !live.is_active);
+    let (mut bits, mut place) = (u64::from(reaction.instance.is_some_and(is_gone)), 0);
+    let list =
+        reaction.effect.map_or(&view.book.combat().reactions, |def| &view.book.effect(def).1.reactions);
+    let (Some(filter), Some((hit, victim))) = (&list[reaction.place].when, &reaction.hit) else {
+        return bits;
+    };
+    let mut note = |holds: bool| {
+        place = (place + 1).min(63);
+        bits |= u64::from(!holds) << place;
+    };
+    let [source, target] = [hit.instigator, Some(*victim)].map(|id| view.state.actors.get(id?));
+    let numbers = &reaction.cause.captured.hit;
+    let reading =
+        Reading { cause: &reaction.cause, hit: numbers, ..view.reading(hit, target, reaction.stacks) };
+    for requirement in [&filter.hit, &filter.source, &filter.target] {
+        note(reading.test(requirement, &mut { Dice::UNKNOWN }) != Some(false));
+    }
+    for (requirement, actor) in [(&filter.source, source), (&filter.target, target)] {
+        let has = |tag: &TagName| actor.is_some_and(|actor| actor.tags.has(tag));
+        requirement.all.iter().for_each(|tag| note(has(tag)));
+        requirement.none.iter().for_each(|tag| note(!has(tag)));
+        note(requirement.any.is_empty() || requirement.any.iter().any(has));
+    }
+    bits
 }

@@ -1,12 +1,13 @@
 //! Binding live state to other content, after a reload or a load.
 
+mod cast;
 mod rename;
 
 use alloc::{boxed::Box, vec::Vec};
 use core::fmt;
 
-pub(crate) use rename::OldNames;
-use rename::Renaming;
+pub(crate) use rename::{AbilityKeys, OldNames};
+use rename::{OldKeys, Renaming};
 
 use super::{Engine, OnLoss, launch::dash_tags};
 use crate::{
@@ -15,7 +16,7 @@ use crate::{
     world::{
         cause::{Cause, Shared},
         event::{CastEnd, EffectEnd, EventKind, Topic},
-        ids::{AbilityId, AbilityIndex, ActorId, EffectId, EffectIndex, LaunchId, Serial, TagIndex},
+        ids::{AbilityId, AbilityIndex, ActorId, EffectId, LaunchId, TagIndex},
         state::{Keeper, Role, Stage, TagCounts},
     },
 };
@@ -82,40 +83,28 @@ impl fmt::Display for Loss {
     }
 }
 
-/// What the tag counts of an actor that is being relinked hold.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum OldTags {
-    /// All that it had, so those that are gained or lost can be announced.
-    Complete,
-    /// Only those that the game added.
-    AddedByGame,
-}
-
-impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
+impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
     /// Takes `actors` and `launches`, whose indices stand for `old` names, into the present rules.
     /// The rest of the state must be in them already. It rebuilds all that is derived: tag counts,
     /// traits, held modifiers, notes and timers. What already agrees with the rules keeps its bits.
-    pub(crate) fn relink(
-        &mut self,
-        old: &OldNames,
-        actors: &[ActorId],
-        launches: &[LaunchId],
-        old_tags: OldTags,
-    ) -> Vec<Loss> {
-        let mut losses = self.rebind(old, actors, launches, old_tags);
-        actors.iter().for_each(|&id| _ = self.reconcile(id, &mut losses));
+    pub(crate) fn relink(&mut self, old: &OldNames, actors: &[ActorId], launches: &[LaunchId]) -> Vec<Loss> {
+        let (mut losses, keys) = self.rebind(old, actors, launches, true);
+        actors.iter().for_each(|&id| _ = self.reconcile(id, &keys, &mut losses));
         self.rebuild_queue();
         losses
     }
 
     /// The first step of [`relink`](Self::relink): indices, traits and tag counts.
-    pub(crate) fn rebind(
+    pub(crate) fn rebind<'o>(
         &mut self,
-        old: &OldNames,
+        old: &'o OldNames,
         actors: &[ActorId],
         launches: &[LaunchId],
-        old_tags: OldTags,
-    ) -> Vec<Loss> {
+        knows_old_tags: bool,
+    ) -> (Vec<Loss>, OldKeys<'o>)
+    where
+        'a: 'o,
+    {
         let mut renaming = Renaming::new(self.book, old);
         for &id in launches {
             self.rename_launch(id, &mut renaming);
@@ -130,7 +119,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             }
         }
         for (&id, before) in actors.iter().zip(&before) {
-            self.recount_tags(id, (old_tags == OldTags::Complete).then_some(before));
+            self.recount_tags(id, knows_old_tags.then_some(before));
         }
         for &id in launches {
             let completed =
@@ -139,7 +128,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 launch.cause = cause;
             }
         }
-        renaming.losses
+        (renaming.losses, renaming.keys)
     }
 
     /// Takes the place of reconciling and reviewing, for actors that came to rest under these very
@@ -222,7 +211,12 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     }
 
     /// Brings what the actor's effects and abilities hold into line with their definitions.
-    pub(crate) fn reconcile(&mut self, id: ActorId, losses: &mut Vec<Loss>) -> Option<()> {
+    pub(crate) fn reconcile(
+        &mut self,
+        id: ActorId,
+        keys: &OldKeys<'_>,
+        losses: &mut Vec<Loss>,
+    ) -> Option<()> {
         self.work.steps = 0;
         self.plant_regeneration(id);
         let actor = self.state.actors.get(id).filter(|actor| actor.role == Role::Authority)?;
@@ -245,6 +239,12 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
 
         abilities.iter().for_each(|&ability| _ = self.reconcile_ability(ability));
         effects.iter().for_each(|&effect| _ = self.reconcile_effect(effect));
+        for ability in abilities {
+            let old = keys.get(&ability).copied();
+            self.refresh_passive(ability);
+            self.move_cooldown(ability, old);
+            self.reconcile_cast(ability, old);
+        }
         Some(())
     }
 
@@ -264,17 +264,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         if !granted.giver.is_none_or(gives) {
             return self.revoke(id);
         }
-        let keeper = Some(Keeper::Passive(id.serial));
-        let listed = ability.effects.iter().filter(|_| !ability.is_cast());
-        let mut unmatched: Vec<EffectIndex> = listed.map(|name| EffectIndex::of(name)).collect();
-        let surplus = actor.effects.iter().filter(|live| live.keeper == keeper).filter(|live| {
-            unmatched
-                .iter()
-                .position(|&def| def == live.def)
-                .map(|place| unmatched.swap_remove(place))
-                .is_none()
-        });
-        let surplus: Vec<Serial> = surplus.map(|live| live.serial).collect();
+        let listed = if ability.is_cast() { &[] } else { &ability.effects[..] };
+        let mut surplus = cast::compare_kept(actor, Keeper::Passive(id.serial), listed).0;
+        if let Some(cast) = &granted.cast {
+            surplus.extend(cast::compare_kept(actor, Keeper::Cast(cast.serial), &ability.effects).0);
+        }
         if granted.cast.as_ref().is_some_and(|cast| cast.stage == Stage::Ending) {
             self.end_cast(id, CastEnd::Finished);
         } else if !ability.is_cast() {
@@ -304,6 +298,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         };
         if !is_kept {
             return self.end_effect(id, EffectEnd::Removed);
+        } else if actor.is_dead() && live.keeper.is_none() && !effect.persists && !effect.affects_dead {
+            return self.end_effect(id, EffectEnd::Died);
         }
         let (mut cause, stacks) = (Shared::clone(&live.cause), live.stacks);
         let (needs_seed, needs_timer) =
@@ -330,15 +326,21 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.watch_source(id, effect, &cause);
         self.retime(id);
         self.resize_shield(id);
+        if effect.shield.is_none() && self.state.effect(id)?.details.shield != Default::default() {
+            self.touch_effect(id)?.details.shield = Default::default();
+        }
         self.hold_again(id);
         if effect.active_while.is_none() {
             self.enforce(id);
         }
-        for def in effect.abilities.iter().map(|name| AbilityIndex::of(name)) {
-            let actor = self.state.actors.get(id.actor)?;
-            let has =
-                actor.abilities.iter().any(|granted| (granted.giver, granted.def) == (Some(id.serial), def));
-            if !has && actor.effect(id.serial)?.is_active {
+        for (place, name) in effect.abilities.iter().enumerate() {
+            let (actor, def) = (self.state.actors.get(id.actor)?, AbilityIndex::of(name));
+            let given = actor
+                .abilities
+                .iter()
+                .filter(|granted| (granted.giver, granted.def) == (Some(id.serial), def));
+            let listed = effect.abilities[..=place].iter().filter(|other| *other == name);
+            if given.count() < listed.count() && actor.effect(id.serial)?.is_active {
                 self.grant(id.actor, def, cause.level, Some(id.serial));
             }
         }

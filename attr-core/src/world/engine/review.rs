@@ -189,7 +189,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let dash = actor.notes.dashes.iter().copied().find(|&dash| {
             self.state.launch(dash).is_some_and(|launch| {
                 let ability = &book.ability(launch.def).1;
-                interrupting(book.combat(), ability, &actor.tags, super::launch::dash_tags(ability)).is_some()
+                interrupting(book.combat(), ability, &actor.tags, super::dash_tags(ability)).is_some()
             })
         });
         self.end_launch(dash?)

@@ -172,6 +172,10 @@ impl Display for Fault {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Runaway => f.write_str("things set each other off without end, and were cut short"),
+            Self::TooManyDeadlines => {
+                f.write_str("the step had too many deadlines, and the clock stopped short")
+            }
+            Self::TooManyProjectiles => f.write_str("a volley was cut to the limit of 1,024 projectiles"),
             Self::Error(error) => error.fmt(f),
         }
     }

@@ -187,7 +187,7 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
         reading: &Reading<'_, K, C>,
         billed: Billed,
     ) -> Verdict<K, Bill<K>> {
-        let mut bill = Bill::<K>::new();
+        let (mut bill, mut readings) = (Bill::<K>::new(), SmallVec::<[f64; 2]>::new());
         for cost in ability.costs.iter().filter(|cost| cost.each_tick == (billed == Billed::EachTick)) {
             let pool: K = attribute(&cost.pool);
             if self.state.is_veiled(pool) {
@@ -197,21 +197,33 @@ impl<'a, K: AttributeType, C: EffectContext> View<'a, K, C> {
             let (min, max) = caster.attributes.pool_limits(pool);
             let earlier = bill.iter().position(|&(known, _)| known == pool);
             let held = earlier.map_or_else(|| caster.attributes.pool_amount(pool), |place| bill[place].1);
-            // In the runtime's precision, so that a pool can always pay what it is seen to hold.
+            // A pool that rounds can pay what it reads, as well as what it holds.
+            let shown = earlier.map_or_else(|| caster.attributes.pool_reading(pool), |place| readings[place]);
             let covers = |most: f64| amount <= most || K::Value::from_f64(amount) <= K::Value::from_f64(most);
-            let after = match cost.payment {
-                Payment::Spend if covers(held - min) => decimal::sum(held, -amount),
-                Payment::Spend => {
-                    return Err(Refusal::CannotAfford { pool, cost: amount, available: held - min });
-                }
-                Payment::Add if covers(max - held) => decimal::sum(held, amount),
-                Payment::Add => return Err(Refusal::NoRoom { pool, cost: amount, room: max - held }),
-                Payment::Multiply => tidy(held * amount),
-                Payment::Set => amount,
+            let pay = |from: f64| {
+                let after = match cost.payment {
+                    Payment::Spend => decimal::sum(from, -amount),
+                    Payment::Add => decimal::sum(from, amount),
+                    Payment::Multiply => tidy(from * amount),
+                    Payment::Set => amount,
+                };
+                after.clamp(min, max)
             };
+            match cost.payment {
+                Payment::Spend if !covers(held.max(shown) - min) => {
+                    return Err(Refusal::CannotAfford { pool, cost: amount, available: shown - min });
+                }
+                Payment::Add if !covers(max - held.min(shown)) => {
+                    return Err(Refusal::NoRoom { pool, cost: amount, room: max - shown });
+                }
+                _ => {}
+            }
             match earlier {
-                Some(place) => bill[place].1 = after.clamp(min, max),
-                None => bill.push((pool, after.clamp(min, max))),
+                Some(place) => (bill[place].1, readings[place]) = (pay(held), pay(shown)),
+                None => {
+                    bill.push((pool, pay(held)));
+                    readings.push(pay(shown));
+                }
             }
         }
         Ok(bill)

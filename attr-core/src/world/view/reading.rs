@@ -107,12 +107,16 @@ impl<K: AttributeType, C: EffectContext> Reading<'_, K, C> {
 }
 
 impl Length {
-    /// A formula that falls to 0 must not flood the clock, so it gives at least a millisecond.
+    /// A period is at least 1 ms or one turn, so that it cannot flood the clock. Its nanoseconds are
+    /// rounded down, so that a whole number of periods never ends after the time that they add up to.
     #[inline]
     pub(crate) fn period(number: f64, span: &Span) -> Self {
-        let is_computed = matches!(span.amount, Magnitude::Formula(_));
-        let least = if is_computed && span.clock == Clock::Seconds { MILLISECOND } else { 1 };
-        Self::of(number, span.clock).at_least(least)
+        // Lifts a product that float error left just below a whole number.
+        const SLACK: f64 = 1.0 + 1.0 / (1_u64 << 50) as f64;
+        match span.clock {
+            Clock::Seconds => Self::new((number * 1e9 * SLACK) as u64, span.clock).at_least(MILLISECOND),
+            Clock::Turns => Self::of(number, span.clock).at_least(1),
+        }
     }
 }
 

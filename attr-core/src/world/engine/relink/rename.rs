@@ -1,22 +1,29 @@
 //! Turning the indices of one content into those of another, by name.
 
-use alloc::{sync::Arc, vec::Vec};
+use alloc::{
+    format,
+    string::{String, ToString},
+    sync::Arc,
+    vec::Vec,
+};
+
+use hashbrown::HashMap;
 
 use super::Loss;
 use crate::{
     AttributeType, EffectContext,
     attributes::Source,
-    content::{AbilityName, Aliases, EffectName, Name},
+    content::{Ability, AbilityName, AliasMap, EffectName, Name},
     world::{
         book::{Book, Index},
-        cause::Shared,
+        cause::{Shared, Stats},
         engine::Engine,
         event::{AbilityMoment, CastEnd, EffectEnd, EffectMoment, EventKind, LaunchMoment},
         ids::{
             AbilityId, AbilityIndex, ActorId, EffectId, EffectIndex, GroupIndex, LaunchId, StatIndex,
             TagIndex,
         },
-        state::{Actor, Granted, RechargeKey, Slot},
+        state::{Actor, Granted, Recharge, RechargeKey, Slot},
     },
 };
 
@@ -28,6 +35,26 @@ pub(crate) struct OldNames {
     pub tags: Vec<Name>,
     pub stats: Vec<Name>,
     pub groups: Vec<Name>,
+    /// By ability. A save of version 1 has none.
+    pub keys: Vec<Option<AbilityKeys>>,
+}
+
+/// The keys of an ability whose old values a reload needs, to tell what has changed.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct AbilityKeys {
+    pub effects: Vec<Name>,
+    pub period: Option<String>,
+    pub group: Option<Name>,
+}
+
+impl AbilityKeys {
+    pub(crate) fn of(ability: &Ability) -> Self {
+        Self {
+            effects: ability.effects.iter().map(|name| name.0.clone()).collect(),
+            period: ability.period.as_ref().map(ToString::to_string),
+            group: ability.cooldown.as_ref().and_then(|cooldown| Some(cooldown.group.clone()?.0)),
+        }
+    }
 }
 
 impl OldNames {
@@ -35,30 +62,40 @@ impl OldNames {
         let [effects, abilities, tags, stats, groups] =
             [&book.effects, &book.abilities, &book.tags, &book.stats, &book.groups]
                 .map(|index| index.names.clone());
-        Self { effects, abilities, tags, stats, groups }
+        let keys = book.content().abilities.iter().map(|(_, def)| Some(AbilityKeys::of(def))).collect();
+        Self { effects, abilities, tags, stats, groups, keys }
     }
+}
+
+/// The index of what is called `name`, or once was.
+pub(super) fn follow(names: &Index, aliases: &AliasMap, name: &str) -> Option<u32> {
+    names.find(name).or_else(|| aliases.get(name).copied())
+}
+
+/// As [`follow`], also for a tag whose parent was renamed.
+fn follow_tag(tags: &Index, aliases: &AliasMap, name: &str) -> Option<u32> {
+    let beneath = |(dot, _)| {
+        let (parent, rest) = name.split_at(dot);
+        follow(tags, aliases, &format!("{}{rest}", tags.names[*aliases.get(parent)? as usize]))
+    };
+    follow(tags, aliases, name).or_else(|| name.rmatch_indices('.').find_map(beneath))
 }
 
 /// For each old index: the new one, or else the name that is gone.
 struct Mapping<'o>(Vec<Result<u32, &'o Name>>);
 
 impl<'o> Mapping<'o> {
-    fn new(old: &'o [Name], new: &Index) -> Self {
-        Self::with_aliases(old, new, &Aliases::new())
-    }
-
-    fn with_aliases(old: &'o [Name], new: &Index, aliases: &Aliases) -> Self {
-        Self(
-            old.iter()
-                .map(|name| new.find(name).or_else(|| aliases.get(name).copied()).ok_or(name))
-                .collect(),
-        )
+    fn new(old: &'o [Name], find: impl Fn(&str) -> Option<u32>) -> Self {
+        Self(old.iter().map(|name| find(name).ok_or(name)).collect())
     }
 
     fn get(&self, old: u32) -> Result<u32, Name> {
         self.0.get(old as usize).map_or_else(|| Err(Name::default()), |new| new.map_err(Name::clone))
     }
 }
+
+/// The old keys of each granted ability.
+pub(crate) type OldKeys<'o> = HashMap<AbilityId, &'o AbilityKeys>;
 
 pub(super) struct Renaming<'o, K: AttributeType, C: EffectContext> {
     book: &'o Book<K, C>,
@@ -69,16 +106,19 @@ pub(super) struct Renaming<'o, K: AttributeType, C: EffectContext> {
     stats: Mapping<'o>,
     groups: Mapping<'o>,
     pub losses: Vec<Loss>,
+    pub keys: OldKeys<'o>,
 }
 
 impl<'o, K: AttributeType, C: EffectContext> Renaming<'o, K, C> {
     pub(super) fn new(book: &'o Book<K, C>, old: &'o OldNames) -> Self {
+        let aliases = &book.linked.aliases;
         Self {
-            effects: Mapping::with_aliases(&old.effects, &book.effects, &book.linked.effect_aliases),
-            abilities: Mapping::with_aliases(&old.abilities, &book.abilities, &book.linked.ability_aliases),
-            tags: Mapping::new(&old.tags, &book.tags),
-            stats: Mapping::new(&old.stats, &book.stats),
-            groups: Mapping::new(&old.groups, &book.groups),
+            effects: Mapping::new(&old.effects, |name| follow(&book.effects, &aliases.effects, name)),
+            abilities: Mapping::new(&old.abilities, |name| follow(&book.abilities, &aliases.abilities, name)),
+            tags: Mapping::new(&old.tags, |name| follow_tag(&book.tags, &aliases.tags, name)),
+            stats: Mapping::new(&old.stats, |name| book.stats.find(name)),
+            groups: Mapping::new(&old.groups, |name| follow(&book.groups, &aliases.groups, name)),
+            keys: HashMap::new(),
             losses: Vec::new(),
             book,
             old,
@@ -93,16 +133,31 @@ impl<'o, K: AttributeType, C: EffectContext> Renaming<'o, K, C> {
     }
 
     fn cause(&self, cause: &mut Shared<K, C>) {
-        if cause.captured.stats.iter().any(|(stat, _)| self.stats.get(stat.0) != Ok(stat.0)) {
-            let stats = &mut Arc::make_mut(cause).captured.stats;
-            stats.retain(|(stat, _)| self.stats.get(stat.0).map(|new| *stat = StatIndex(new)).is_ok());
+        let alias = |stat: StatIndex| self.book.linked.aliases.stats.get(self.old.stats.get(stat.get())?);
+        let old = &cause.captured.stats;
+        if old.iter().any(|&(stat, _)| self.stats.get(stat.0) != Ok(stat.0) || alias(stat).is_some()) {
+            let kept = old.iter().filter_map(|&(stat, value)| Some((self.stats.get(stat.0).ok()?, value)));
+            let renamed = old.iter().filter_map(|&(stat, value)| Some((*alias(stat)?, value)));
+            let mut stats = Stats::new();
+            for (stat, value) in kept.chain(renamed) {
+                if stats.iter().all(|&(known, _)| known.0 != stat) {
+                    stats.push((StatIndex(stat), value));
+                }
+            }
+            Arc::make_mut(cause).captured.stats = stats;
         }
     }
 
     /// Renames a stat that `ability` still declares, and reports any other.
     fn keeps_stat(&mut self, actor: ActorId, ability: AbilityIndex, stat: &mut StatIndex) -> bool {
         let name = self.old.stats.get(stat.get()).cloned().unwrap_or_default();
-        let new = self.book.stat_named(ability, &name).map(|new| *stat = new);
+        let alias =
+            self.book.linked.aliases.stats.get(&name).map(|&new| &self.book.stats.names[new as usize]);
+        let found = [Some(&name), alias]
+            .into_iter()
+            .flatten()
+            .find_map(|name| self.book.stat_named(ability, name).ok());
+        let new = found.map(|new| *stat = new).ok_or(());
         let loss = Loss::Stat { actor, ability: self.book.ability(ability).0.clone(), stat: name };
         if new.is_err() && !self.losses.contains(&loss) {
             self.losses.push(loss);
@@ -112,6 +167,8 @@ impl<'o, K: AttributeType, C: EffectContext> Renaming<'o, K, C> {
 
     fn granted(&mut self, actor: ActorId, granted: &mut Granted<K, C>) -> Result<(), Name> {
         let def = AbilityIndex(self.abilities.get(granted.def.0)?);
+        let keys = self.old.keys.get(granted.def.get()).and_then(Option::as_ref);
+        self.keys.extend(keys.map(|keys| (AbilityId { actor, serial: granted.serial }, keys)));
         granted.def = def;
         granted.bases.retain_mut(|(stat, _)| self.keeps_stat(actor, def, stat));
         granted.modifiers.retain_mut(|modifier| self.keeps_stat(actor, def, &mut modifier.stat));
@@ -138,6 +195,16 @@ impl<'o, K: AttributeType, C: EffectContext> Renaming<'o, K, C> {
             count.by_game > 0
                 && lose(self.tags.get(count.tag.0).map(|new| count.tag = TagIndex(new)), Loss::Tag)
         });
+        // Two groups may have become one.
+        for place in (1..actor.recharges.len()).rev() {
+            let later = actor.recharges[place];
+            let is_twin =
+                |twin: &&mut Recharge| twin.key == later.key && matches!(twin.key, RechargeKey::Group(_));
+            if let Some(twin) = actor.recharges[..place].iter_mut().find(is_twin) {
+                *twin = if twin.next.at < later.next.at { later } else { *twin };
+                actor.recharges.remove(place);
+            }
+        }
         let slots = self.book.content().slots;
         let beyond = actor.slots.split_off(actor.slots.len().min(slots as usize));
         let used = (slots..).zip(beyond).filter(|(_, slot)| slot != Slot::EMPTY);
@@ -172,8 +239,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     ) -> Option<Vec<Name>> {
         let book = self.book;
         let actor = self.touch(id)?;
-        let tags =
-            actor.tags.0.iter().filter_map(|count| renaming.old.tags.get(count.tag.get()).cloned()).collect();
+        let held = actor.tags.0.iter().filter(|count| count.total > 0);
+        let tags = held.filter_map(|count| renaming.old.tags.get(count.tag.get()).cloned()).collect();
         renaming.belongings(id, actor);
         actor.notes.dashes.clear();
 

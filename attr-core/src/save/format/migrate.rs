@@ -1,0 +1,40 @@
+//! From version 1 to the present form.
+
+use alloc::collections::BTreeMap;
+
+use super::{Actor, LoneActor, World, v1};
+
+impl From<v1::World> for World {
+    fn from(old: v1::World) -> Self {
+        let v1::World { random, actors, free, retired, launches, stances, causes, footer } = old;
+        let (actors, definitions) = (actors.into_iter().map(Actor::from).collect(), BTreeMap::new());
+        Self { random, actors, free, retired, launches, stances, causes, definitions, footer }
+    }
+}
+
+impl From<v1::LoneActor> for LoneActor {
+    fn from(v1::LoneActor { actor, left_behind, causes, footer }: v1::LoneActor) -> Self {
+        Self { actor: actor.into(), left_behind, causes, definitions: BTreeMap::new(), footer }
+    }
+}
+
+impl From<v1::Actor> for Actor {
+    fn from(old: v1::Actor) -> Self {
+        Self {
+            id: old.id,
+            name: old.name,
+            team: old.team,
+            dead: old.dead,
+            turn: old.turn,
+            in_turn: old.in_turn,
+            tags: old.tags,
+            held_tags: None,
+            attributes: old.attributes,
+            effects: old.effects,
+            abilities: old.abilities,
+            cooldowns: old.cooldowns,
+            slots: old.slots,
+            regeneration: old.regeneration,
+        }
+    }
+}
