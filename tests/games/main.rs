@@ -9,6 +9,7 @@ mod golden;
 mod grammar;
 mod laws;
 mod lifetimes;
+mod network;
 mod node;
 mod patches;
 mod random;

@@ -7,7 +7,6 @@ use attr_core::{
 
 use crate::{
     harness::{Link, Net, corrections, cues, seeds},
-    mirror::Mirror,
     random_fight::{Blow, Call, Random, Stat, arena, script},
 };
 
@@ -57,7 +56,7 @@ fn fight(seed: u64, link: Link) {
     net.run(2.0);
     net.assert_converges();
     for player in &net.players {
-        assert_eq!(Mirror::check(&player.events, player.client.world()), Ok(()), "seed {seed}");
+        player.assert_events_add_up();
         for actor in player.client.owned() {
             let [seen, real] =
                 [player.client.world(), &net.world].map(|world| world.actor(actor).unwrap().attributes());

@@ -1,17 +1,16 @@
 //! A server and its clients on one virtual clock. Their messages go over renet's reliable channel,
 //! whose packets are delayed, lost, repeated and reordered by a seeded generator.
 
-use std::{fmt::Write, time::Duration};
+use std::time::Duration;
 
 use attr_core::{
     net::{Client, ClientId, ClientNotice, NetError, Request, Server, Settings},
     prelude::*,
-    schema::Replicate,
-    world::ActorRef,
 };
 use renet::{ChannelConfig, ConnectionConfig, RenetClient, SendType};
 
-use crate::random_fight::Random;
+pub use crate::describe::describe;
+use crate::{mirror::Mirror, random_fight::Random};
 
 pub const TICK: Duration = Duration::from_millis(20);
 
@@ -84,6 +83,17 @@ pub struct Player<K: AttributeType, C: EffectContext> {
     pub down: Link,
     near: End,
     far: End,
+}
+
+impl<K: AttributeType, C: EffectContext> Player<K, C> {
+    /// Checks that every start in `events` has exactly one end, or is still going on in the world.
+    pub fn assert_events_add_up(&self) {
+        let (world, mut mirror) = (self.client.world(), Mirror::default());
+        for event in &self.events {
+            assert!(mirror.follow(event, world.rules().content()), "a second start or end: {event:?}");
+        }
+        assert_eq!(mirror, Mirror::of(world));
+    }
 }
 
 pub type Check<K, C> = Box<dyn FnMut(&World<K, C>, &mut Request<K, C>) -> Result<(), Refusal<K>>>;
@@ -203,55 +213,6 @@ impl<K: AttributeType, C: EffectContext> Net<K, C> {
             assert!(seen == real, "{id} differs: {first:#?}\n{seen}\n{real}");
         }
     }
-}
-
-/// All that a game can read of a world, and that a client who `owns` some actors is to be told.
-pub fn describe<K: AttributeType, C: EffectContext>(
-    world: &World<K, C>,
-    owns: impl Fn(ActorId) -> bool,
-) -> String {
-    let mut text = format!("{:?}\n", world.time());
-    let teams = [0, 1, 2].map(Team);
-    writeln!(text, "{:?}", teams.map(|a| teams.map(|b| world.is_hostile(a, b)))).unwrap();
-    world.actors().for_each(|actor| describe_actor(&mut text, actor, owns(actor.id())).unwrap());
-    for launch in world.launches() {
-        let (name, caster, cause) = (launch.name(), launch.caster(), launch.cause());
-        writeln!(text, "{name} {caster} {:?} {:?} {:?}", launch.shape(), launch.time_left(), cause.point)
-            .unwrap();
-    }
-    text
-}
-
-fn describe_actor<K: AttributeType, C: EffectContext>(
-    text: &mut String,
-    actor: ActorRef<'_, K, C>,
-    is_own: bool,
-) -> std::fmt::Result {
-    writeln!(text, "{} {actor} {:?} {} {}", actor.id(), actor.team(), actor.is_dead(), actor.is_in_turn())?;
-    for field in actor.schema().fields() {
-        if field.replicate() == Replicate::All || (is_own && field.replicate() == Replicate::Owner) {
-            writeln!(text, "  {} {}", field.name(), actor.get(field.attribute()))?;
-        }
-    }
-    writeln!(text, "  {:?}", actor.tags().collect::<Vec<_>>())?;
-    for effect in actor.effects() {
-        let cause = effect.cause();
-        writeln!(
-            text,
-            "  {effect} {effect:?} {} {:?} {}",
-            effect.is_suspended(),
-            effect.duration(),
-            cause.level
-        )?;
-    }
-    for ability in actor.abilities() {
-        writeln!(text, "  {:?} {ability:?} {:?} {:?}", ability.id(), ability.time_left(), ability.elapsed())?;
-    }
-    if is_own {
-        writeln!(text, "  {:?}", actor.slots().collect::<Vec<_>>())?;
-        writeln!(text, "  {:?}", actor.abilities().map(|ability| ability.is_held()).collect::<Vec<_>>())?;
-    }
-    Ok(())
 }
 
 pub fn cues<K: AttributeType, C>(events: &[Event<K, C>], name: &str) -> usize {

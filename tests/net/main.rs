@@ -3,6 +3,7 @@
 mod bad_input;
 mod connections;
 mod convergence;
+mod describe;
 mod game;
 mod harness;
 mod joining;

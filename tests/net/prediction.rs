@@ -9,8 +9,8 @@ use attr_core::{
 };
 
 use crate::{
-    game::{Shot, Stat, ability, duel, duel_with},
-    harness::{Link, corrections, cues, refusals},
+    game::{MAGE, Shot, Stat, ability, duel, duel_with, rules},
+    harness::{Link, Net, corrections, cues, refusals},
 };
 
 fn launches(events: &[Event<Stat, Shot>], picks: fn(&LaunchMoment) -> bool) -> Vec<LaunchId> {
@@ -292,4 +292,26 @@ fn a_pause_that_takes_back_a_predicted_end_does_not_lose_the_true_one() {
         moments(&net.players[0].events).last(),
         Some(&(stun, EffectMoment::Ended(EffectEnd::Expired)))
     );
+}
+
+#[test]
+fn a_prediction_never_changes_another_actor() {
+    let toml = r#"
+        tags = ["Dashing"]
+        effects.hook = { duration = 1, on_expire.launch = "charge" }
+        abilities.charge.delivery.dash = { speed = 10, duration = 5, grants = "Dashing" }
+    "#;
+    let mut world = World::new(rules(toml), 7);
+    let [a, b] = [0, 1].map(|team| world.spawn(&MAGE, Team(team)).unwrap());
+    let mut net = Net::new(world, Settings::default(), 1);
+    net.join(a, Link::slow(200));
+    net.warm_up();
+    let hook = net.world.apply(a, "hook", b).unwrap().id().unwrap();
+    net.run(0.96);
+    assert!(net.seen(0).effect(hook).is_err());
+    net.world.remove_effect(hook).unwrap();
+    net.run(1.0);
+    assert!(!net.seen(0).actor(b).unwrap().has_tag("Dashing").unwrap());
+    assert!(net.players[0].events.iter().all(|event| event.actor == a));
+    net.assert_converges();
 }

@@ -1,5 +1,7 @@
 //! On a client every start has exactly one end, and no event comes twice.
 
+use std::time::Duration;
+
 use attr_core::{
     net::{ClientId, Settings},
     prelude::*,
@@ -9,7 +11,6 @@ use attr_core::{
 use crate::{
     game::{MAGE, Shot, Stat, TOML, ability, duel, rules},
     harness::{Link, Net, cues},
-    mirror::Mirror,
 };
 
 fn cast_edges(events: &[Event<Stat, Shot>]) -> Vec<AbilityMoment<Stat>> {
@@ -154,6 +155,20 @@ fn a_late_second_press_of_a_held_key_shows_no_extra_shot() {
             (events.iter().filter(is_shot).count(), cues(events, "bang"))
         };
         assert_eq!([shots(&net.events), shots(&net.players[0].events)], [(2, 2); 2], "{again}");
-        Mirror::check(&net.players[0].events, net.seen(0)).unwrap();
+        net.players[0].assert_events_add_up();
     }
+}
+
+#[test]
+fn a_cast_after_a_refused_one_has_its_own_cue_while_the_clock_is_stopped() {
+    let (mut net, a, _) = duel(Link::slow(100));
+    let sprint = ability(&net.world, a, "sprint");
+    net.step = Duration::ZERO;
+    net.run(0.5);
+    for verdict in [Err(Refusal::Vetoed), Ok(())] {
+        net.check = Box::new(move |_, _| verdict.clone());
+        net.client(0).cast(sprint, ()).unwrap();
+        net.run(0.5);
+    }
+    assert_eq!((cues(&net.events, "whoosh"), cues(&net.players[0].events, "whoosh")), (1, 2));
 }

@@ -80,6 +80,8 @@ pub(super) struct PredictedEvents {
     shown: u64,
     /// How many aliases at the front of the list are for the server's serials, and so survive a replay.
     lasting: usize,
+    /// The server's clock is stopped, so a delayed event will not come any time soon.
+    pub is_paused: bool,
 }
 
 /// The serial of the effect or launch that an event is about, and whether the event starts it.
@@ -302,17 +304,23 @@ impl PredictedEvents {
 
     /// Drops the predictions that did not come true.
     pub(super) fn expire(&mut self, confirmed: u64, verdicts: u32) {
+        // While the clock is stopped, no period of grace would ever end.
+        let grace = if self.is_paused { 0 } else { GRACE };
         self.entries.retain(|entry| {
             entry.is_raised
                 || entry.request > verdicts
-                || entry.time.saturating_add(entry.delay.unwrap_or(0)).saturating_add(GRACE) > confirmed
+                || entry.time.saturating_add(entry.delay.unwrap_or(0)).saturating_add(grace) > confirmed
         });
     }
 
     /// Whether the game got this start or end, and the replay has not reached it only because a request
     /// is late.
     pub(super) fn is_delayed(&self, edge: Edge) -> bool {
-        self.entries.iter().any(|entry| entry.edge == Some(edge) && entry.delay.is_some() && !entry.is_raised)
+        !self.is_paused
+            && self
+                .entries
+                .iter()
+                .any(|entry| entry.edge == Some(edge) && entry.delay.is_some() && !entry.is_raised)
     }
 
     /// Forgets a predicted end that proved wrong, so that the game gets the real one.

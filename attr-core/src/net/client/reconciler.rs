@@ -19,8 +19,8 @@ use crate::{
     content::AbilityName,
     schema::{Array, Values},
     world::{
-        AbilityId, AbilityMoment, ActorId, CastEnd, Cause, EffectMoment, Event, EventKind, LaunchId,
-        LaunchMoment, Refusal, Topic, World, event::Topics, ids::EffectIndex, state::Role,
+        AbilityId, AbilityMoment, ActorId, CastEnd, EffectMoment, Event, EventKind, LaunchId, LaunchMoment,
+        Refusal, Topic, World, event::Topics, ids::EffectIndex, state::Role,
     },
 };
 
@@ -112,6 +112,8 @@ impl<K: AttributeType, C: EffectContext> EventReconciler<K, C> {
         match &event.kind {
             EventKind::Died { .. } => return !core::mem::replace(&mut reported.is_dead, true),
             EventKind::Revived => return core::mem::take(&mut reported.is_dead),
+            EventKind::TurnBegan => return !core::mem::replace(&mut reported.is_in_turn, true),
+            EventKind::TurnEnded => return core::mem::take(&mut reported.is_in_turn),
             EventKind::AttributeChanged { attribute, to, .. } => {
                 reported.values.as_mut()[attribute.index()] = *to;
             }
@@ -123,7 +125,14 @@ impl<K: AttributeType, C: EffectContext> EventReconciler<K, C> {
                 return !lasts || reported.effects.insert(id.serial, (name.clone(), cause())).is_none();
             }
             EventKind::Effect { id, moment: EffectMoment::Ended(_), .. } => {
+                reported.suspended.remove(&id.serial);
                 return reported.effects.remove(&id.serial).is_some();
+            }
+            EventKind::Effect { id, moment: EffectMoment::Suspended, .. } => {
+                return reported.effects.contains_key(&id.serial) && reported.suspended.insert(id.serial);
+            }
+            EventKind::Effect { id, moment: EffectMoment::Resumed, .. } => {
+                return reported.suspended.remove(&id.serial);
             }
             EventKind::Ability {
                 id,
@@ -177,10 +186,8 @@ impl<K: AttributeType, C: EffectContext> EventReconciler<K, C> {
             // An actor that is not owned is compared only when it changes, so nothing can be held back.
             let is_own = actor.is_some_and(|actor| actor.role == Role::Predicted);
             corrections.retain(|(kind, _)| !is_own || should_report(kind, predictions));
-            if let Some(actor) = actor.filter(|actor| actor.is_dead() != reported.is_dead) {
-                let kind =
-                    if actor.is_dead() { EventKind::Died { killer: None } } else { EventKind::Revived };
-                corrections.push((kind, Some(Arc::new(Cause::new()))));
+            if let Some(actor) = actor {
+                reported.compare_status(actor, &mut corrections);
             }
             let others = corrections.len();
             match actor {

@@ -1,14 +1,18 @@
 //! What the game knows of an actor from its events, and how that differs from the world.
 
-use alloc::{collections::BTreeMap, sync::Arc, vec::Vec};
+use alloc::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+    vec::Vec,
+};
 
 use crate::{
     AttributeType, EffectContext,
     content::{AbilityName, EffectName, TagName},
     schema::Values,
     world::{
-        AbilityId, AbilityMoment, ActorId, CastEnd, EffectEnd, EffectId, EffectMoment, EventKind, Refusal,
-        World,
+        AbilityId, AbilityMoment, ActorId, CastEnd, Cause, EffectEnd, EffectId, EffectMoment, EventKind,
+        Refusal, World,
         cause::Shared,
         ids::Serial,
         state::{Actor, Stage},
@@ -22,8 +26,11 @@ pub(super) type Open<N, K, C> = BTreeMap<Serial, (N, Option<Shared<K, C>>)>;
 pub(super) struct ReportedState<K: AttributeType, C> {
     pub values: Values<K>,
     pub is_dead: bool,
+    pub is_in_turn: bool,
     pub tags: Vec<TagName>,
     pub effects: Open<EffectName, K, C>,
+    /// The effects that are suspended.
+    pub suspended: BTreeSet<Serial>,
     /// By the ability's serial.
     pub casts: BTreeMap<Serial, OpenCast<K, C>>,
 }
@@ -40,7 +47,15 @@ pub(super) type Corrections<K, C> = Vec<(EventKind<K>, Option<Shared<K, C>>)>;
 
 impl<K: AttributeType, C: EffectContext> ReportedState<K, C> {
     pub(super) fn new(values: Values<K>) -> Self {
-        Self { values, is_dead: false, tags: Vec::new(), effects: Open::new(), casts: BTreeMap::new() }
+        Self {
+            values,
+            is_dead: false,
+            is_in_turn: false,
+            suspended: BTreeSet::new(),
+            tags: Vec::new(),
+            effects: Open::new(),
+            casts: BTreeMap::new(),
+        }
     }
 
     pub(super) fn compare_effects(
@@ -61,10 +76,17 @@ impl<K: AttributeType, C: EffectContext> ReportedState<K, C> {
         }
         for live in actor.iter().flat_map(|actor| &actor.effects) {
             let serial = aliases.shown(live.serial);
-            if !self.effects.contains_key(&serial) {
+            let mut push = |moment| {
                 let name = EffectName(world.rules.0.effect(live.def).0.clone());
-                corrections
-                    .push((effect(serial, name, EffectMoment::Applied), Some(Arc::clone(&live.cause))));
+                corrections.push((effect(serial, name, moment), Some(Arc::clone(&live.cause))));
+            };
+            if !self.effects.contains_key(&serial) {
+                push(EffectMoment::Applied);
+            }
+            match (self.suspended.contains(&serial), live.is_active) {
+                (true, true) => push(EffectMoment::Resumed),
+                (false, false) => push(EffectMoment::Suspended),
+                _ => {}
             }
         }
     }
@@ -92,18 +114,25 @@ impl<K: AttributeType, C: EffectContext> ReportedState<K, C> {
             ));
         }
         for granted in actor.iter().flat_map(|actor| &actor.abilities) {
-            if let Some(cast) = granted.cast.as_ref().filter(|_| !self.casts.contains_key(&granted.serial)) {
-                let (id, name) = (
-                    AbilityId { actor: id, serial: granted.serial },
-                    AbilityName(world.rules.0.ability(granted.def).0.clone()),
-                );
-                let moment = if matches!(cast.stage, Stage::Charging(_)) {
-                    AbilityMoment::Charging
-                } else {
-                    AbilityMoment::Started
-                };
+            let Some(cast) = &granted.cast else { continue };
+            let is_charging = matches!(cast.stage, Stage::Charging(_));
+            if self.casts.get(&granted.serial).is_none_or(|open| open.is_charging != is_charging) {
+                let id = AbilityId { actor: id, serial: granted.serial };
+                let name = AbilityName(world.rules.0.ability(granted.def).0.clone());
+                let moment = if is_charging { AbilityMoment::Charging } else { AbilityMoment::Started };
                 corrections.push((EventKind::Ability { id, name, moment }, Some(Arc::clone(&cast.cause))));
             }
+        }
+    }
+
+    pub(super) fn compare_status(&self, actor: &Actor<K, C>, corrections: &mut Corrections<K, C>) {
+        if actor.is_dead() != self.is_dead {
+            let kind = if self.is_dead { EventKind::Revived } else { EventKind::Died { killer: None } };
+            corrections.push((kind, Some(Arc::new(Cause::new()))));
+        }
+        if actor.is_in_turn != self.is_in_turn {
+            corrections
+                .push((if self.is_in_turn { EventKind::TurnEnded } else { EventKind::TurnBegan }, None));
         }
     }
 

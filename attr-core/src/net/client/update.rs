@@ -196,6 +196,7 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
         let latest = update.time.saturating_add(if is_paused { 0 } else { self.max_lead() });
         let now = self.world.state.time.clamp(update.time, latest);
 
+        self.predictions.is_paused = is_paused;
         if let Some(first) = self.pending.front().filter(|first| first.request.at < update.time) {
             self.predictions.delay(first.request.number, update.time.saturating_sub(since));
         }

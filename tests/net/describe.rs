@@ -1,0 +1,60 @@
+//! A world as text, for comparing a client's with the server's.
+
+use std::fmt::Write;
+
+use attr_core::{content::Magnitude, prelude::*, schema::Replicate, world::ActorRef};
+
+/// All that a game can read of a world, and that a client who `owns` some actors is to be told.
+pub fn describe<K: AttributeType, C: EffectContext>(
+    world: &World<K, C>,
+    owns: impl Fn(ActorId) -> bool,
+) -> String {
+    let mut text = format!("{:?}\n", world.time());
+    let teams = [0, 1, 2].map(Team);
+    writeln!(text, "{:?}", teams.map(|a| teams.map(|b| world.is_hostile(a, b)))).unwrap();
+    world.actors().for_each(|actor| describe_actor(&mut text, actor, owns(actor.id())).unwrap());
+    for launch in world.launches() {
+        let (name, caster, cause) = (launch.name(), launch.caster(), launch.cause());
+        writeln!(text, "{name} {caster} {:?} {:?} {:?}", launch.shape(), launch.time_left(), cause.point)
+            .unwrap();
+    }
+    text
+}
+
+fn describe_actor<K: AttributeType, C: EffectContext>(
+    text: &mut String,
+    actor: ActorRef<'_, K, C>,
+    is_own: bool,
+) -> std::fmt::Result {
+    writeln!(text, "{} {actor} {:?} {} {}", actor.id(), actor.team(), actor.is_dead(), actor.is_in_turn())?;
+    for field in actor.schema().fields() {
+        if field.replicate() == Replicate::All || (is_own && field.replicate() == Replicate::Owner) {
+            writeln!(text, "  {} {}", field.name(), actor.get(field.attribute()))?;
+        }
+    }
+    writeln!(text, "  {:?}", actor.tags().collect::<Vec<_>>())?;
+    for effect in actor.effects() {
+        let cause = effect.cause();
+        writeln!(
+            text,
+            "  {effect} {effect:?} {} {:?} {}",
+            effect.is_suspended(),
+            effect.duration(),
+            cause.level
+        )?;
+    }
+    for ability in actor.abilities() {
+        let (charges, level, stage) = (ability.charges(), ability.level(), ability.stage());
+        write!(text, "  {:?} {} {level} {stage:?} ", ability.id(), ability.name())?;
+        write!(text, "{:?} ", [ability.time_left(), charges.next_in, charges.duration])?;
+        // A client works out no formula for an actor that it does not own.
+        let cooldown = ability.definition().cooldown.as_ref();
+        let is_known = is_own || cooldown.is_none_or(|it| !matches!(it.charges, Magnitude::Formula(_)));
+        writeln!(text, "{:?} {:?}", ability.elapsed(), is_known.then_some((charges.ready, charges.max)))?;
+    }
+    if is_own {
+        writeln!(text, "  {:?}", actor.slots().collect::<Vec<_>>())?;
+        writeln!(text, "  {:?}", actor.abilities().map(|ability| ability.is_held()).collect::<Vec<_>>())?;
+    }
+    Ok(())
+}
