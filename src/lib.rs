@@ -26,6 +26,8 @@ pages! {
 
 #[test]
 fn the_readme_shows_the_quickstart() {
-    let (_, code) = include_str!("../examples/quickstart.rs").split_once("\n\n").unwrap();
-    assert!(include_str!("../README.md").contains(code));
+    let [example, readme] = [include_str!("../examples/quickstart.rs"), include_str!("../README.md")]
+        .map(|text| text.replace("\r\n", "\n"));
+    let (_, code) = example.split_once("\n\n").unwrap();
+    assert!(readme.contains(code));
 }

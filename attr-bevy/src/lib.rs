@@ -65,7 +65,6 @@ pub mod prelude {
     pub use crate::{Stats, StatsMut};
 }
 
-// The README links to the manual's page, and `cargo package` copies that page in its place.
 #[cfg(all(doctest, feature = "world", feature = "asset"))]
-#[doc = include_str!("../README.md")]
+#[doc = include_str!("../../docs/bevy.md")]
 mod manual {}
