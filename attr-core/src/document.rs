@@ -27,7 +27,7 @@ pub(crate) use error::{Error, ErrorKind};
 pub(crate) use node::{Entry, Named, Node, Numeral, Value};
 pub(crate) use source::Lines;
 #[allow(unused_imports)]
-pub(crate) use text::{Decoded, decode, read};
+pub(crate) use text::{Decoded, decode, read, with_lf};
 
 /// The size of the largest file.
 pub(crate) const MAX_BYTES: usize = 128 << 20;
@@ -76,6 +76,7 @@ impl Document {
         if text.len() > MAX_BYTES {
             return Err(ErrorKind::TooLarge.into());
         }
+        let text = &*with_lf(text);
         match format {
             Format::Json => json::parse(text),
             Format::Toml => toml::parse(text),

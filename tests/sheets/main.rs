@@ -9,4 +9,5 @@ mod headers;
 mod limits;
 mod numbers;
 mod saved_forms;
+mod serde_types;
 mod template;

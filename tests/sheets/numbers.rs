@@ -136,3 +136,23 @@ fn fractions_under_a_percent_header_are_in_doubt_even_above_a_total() {
     let error = refuse("units.csv", rates("Critical Rate (%)", ["0.75", "0.5"]) + "\nTotal,2,1.25");
     assert_eq!(error.errors()[0].kind(), &Fault::AmbiguousPercent("0.75".into()));
 }
+
+#[test]
+fn accounting_formats_load_with_the_currency_on_either_side() {
+    for (cell, expected) in [
+        (" $(40.00)", -40.0),
+        ("$ (1,040.50)", -1040.5),
+        ("($40.00)", -40.0),
+        ("(40,50) €", -40.5),
+        ("40,50- €", -40.5),
+        ("(25)%", -0.25),
+        ("₹40", 40.0),
+        (" $-   ", 0.0),
+        (" -   € ", 0.0),
+    ] {
+        assert_eq!(csv(format!("Name;MaxHP;Armor\nAda;1;{cell}"))[0].armor, expected, "{cell}");
+    }
+    for cell in ["$(-40)", "$", "$()", "(5%)%", "-"] {
+        assert!(csv_error(format!("Name;MaxHP;Armor\nAda;1;{cell}")).contains("is not a number"), "{cell}");
+    }
+}

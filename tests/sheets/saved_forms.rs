@@ -45,7 +45,7 @@ fn windows_1252_loads_with_a_warning() {
 #[test]
 fn any_line_end_loads_and_counts_lines() {
     for end in ["\n", "\r\n", "\r"] {
-        assert_eq!(csv(CLEAN.replace('\n', end)), sample());
+        assert_eq!(csv(CLEAN.lines().collect::<Vec<_>>().join(end)), sample());
         let bad = "Title\n\nName,MaxHP\n\"Two\nlines\",1\n\nBo,x\n".replace('\n', end);
         assert_eq!(refuse("units.csv", bad).errors()[0].line(), Some(7), "{end:?}");
     }
@@ -148,4 +148,24 @@ fn commented_out_row_is_kept_with_a_warning() {
         assert_eq!(sheet.rows(), [unit(name, 5.0)]);
         assert_eq!(sheet.warnings()[0].kind(), &Warning::LikeComment);
     }
+}
+
+#[test]
+fn a_declared_separator_holds_for_a_single_column() {
+    #[derive(attr_core::AttributeData, serde::Deserialize)]
+    struct Row {
+        #[attribute]
+        speed: f32,
+    }
+    for first in ["sep=;", "\u{FEFF}sep=;", "\"sep=;\"", "SEP=|", "sep=\t"] {
+        let sheet = load::<Row>("a.csv", format!("{first}\r\nSpeed\r\n1,5\r\n2"));
+        assert_eq!(sheet.rows().iter().map(|row| row.speed).collect::<Vec<_>>(), [1.5, 2.0], "{first}");
+        assert_eq!(warnings(&sheet), [""; 0]);
+    }
+    assert_eq!(csv(format!("sep=;\n{CLEAN}")), sample());
+}
+
+#[test]
+fn a_cell_of_two_lines_is_the_same_with_either_line_end() {
+    assert_eq!(csv("Name,MaxHP\r\n\"Two\r\nlines\",1\r\n"), [unit("Two\nlines", 1.0)]);
 }

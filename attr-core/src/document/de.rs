@@ -1,5 +1,7 @@
 //! `&Node` as a serde `Deserializer`. An error takes the line of the innermost node.
 
+use alloc::string::ToString;
+
 use serde::de::{
     self, DeserializeSeed, Deserializer, Error as _, IntoDeserializer, Unexpected, Visitor,
     value::{MapDeserializer, SeqDeserializer, StrDeserializer},
@@ -60,6 +62,13 @@ fn visit_map<'de, V: Visitor<'de>>(entries: &[Entry], visitor: V) -> Result<V::V
     visitor.visit_map(Entries { rest: entries.iter(), current: None })
 }
 
+/// Whether a visitor that names no type is serde's for a tagged enum, to which a RON name is only a
+/// struct's. Its description is all that tells.
+fn wants_fields(visitor: &dyn de::Expected) -> bool {
+    let expected = visitor.to_string();
+    expected.starts_with("internally tagged enum ") || expected.starts_with("struct ")
+}
+
 impl<'de> IntoDeserializer<'de, Error> for &Node {
     type Deserializer = Self;
 
@@ -88,7 +97,8 @@ impl<'de> Deserializer<'de> for &Node {
     /// A RON name with a body is offered as JSON would spell a variant: a map of one entry.
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         self.placed(match &self.value {
-            Value::Null => visitor.visit_unit(),
+            Value::Null | Value::None => visitor.visit_unit(),
+            Value::Some(inner) => inner.deserialize_any(visitor),
             Value::Bool(value) => visitor.visit_bool(*value),
             Value::Number(number) => number.visit(visitor),
             Value::Text(text) => visitor.visit_str(text),
@@ -96,6 +106,9 @@ impl<'de> Deserializer<'de> for &Node {
             Value::Map(entries) => visit_map(entries, visitor),
             Value::Named(named) => match &named.body {
                 None => visitor.visit_str(&named.name),
+                Some(body) if named.name.starts_with("..") || wants_fields(&visitor) => {
+                    body.deserialize_any(visitor)
+                }
                 Some(body) => MapDeserializer::new([(named.name.as_str(), body.unwrapped())].into_iter())
                     .deserialize_any(visitor),
             },
@@ -119,7 +132,11 @@ impl<'de> Deserializer<'de> for &Node {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        self.placed(if self.is_null() { visitor.visit_none() } else { visitor.visit_some(self) })
+        self.placed(match &self.value {
+            Value::Null | Value::None => visitor.visit_none(),
+            Value::Some(inner) => visitor.visit_some(&**inner),
+            _ => visitor.visit_some(self),
+        })
     }
 
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -138,8 +155,9 @@ impl<'de> Deserializer<'de> for &Node {
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &str, visitor: V) -> Result<V::Value, Error> {
-        let inner = match &self.value {
+        let inner = match &self.bare().value {
             Value::Named(named) if named.name == name => named.body.as_ref().unwrap_or(self),
+            Value::Tuple(_) => self.bare(),
             _ => self,
         };
         self.placed(visitor.visit_newtype_struct(inner.unwrapped()))
@@ -172,12 +190,38 @@ impl<'de> Deserializer<'de> for &Node {
         })
     }
 
-    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Error> {
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        name: &str,
+        _: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        if let Value::Named(range) = &self.bare().value
+            && range.name.starts_with("..")
+        {
+            let operator = if name.ends_with("Inclusive") { "..=" } else { ".." };
+            if range.name != operator {
+                return self.placed(Err(Error::custom(format_args!(
+                    "expected `{operator}`, found `{}`",
+                    range.name
+                ))));
+            }
+        }
         self.deserialize_map(visitor)
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Error> {
-        self.placed(match self.as_variant() {
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &str,
+        variants: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        let variant = match &self.value {
+            Value::Some(inner) if variants.contains(&"Some") => Some(("Some", Some(&**inner))),
+            _ if self.bare().value == Value::None => Some(("None", None)),
+            _ => self.as_variant(),
+        };
+        self.placed(match variant {
             Some((name, payload)) => visitor.visit_enum(Variant { name, payload }),
             None => Err(Error::invalid_type(Unexpected::Other(self.describe()), &visitor)),
         })
@@ -201,7 +245,11 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
         let Some(entry) = self.rest.next() else { return Ok(None) };
         self.current = Some(&entry.value);
-        seed.deserialize(Key(&entry.key)).map(Some).map_err(|error| error.within(entry.line))
+        let key = match &entry.compound_key {
+            Some(node) => seed.deserialize(&**node),
+            None => seed.deserialize(Key(&entry.key)),
+        };
+        key.map(Some).map_err(|error| error.within(entry.line))
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {

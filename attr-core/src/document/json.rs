@@ -109,7 +109,12 @@ impl Reader<'_> {
                 let mut entries = Vec::with_capacity(parts.len() / 2);
                 for &[key, value] in parts.as_chunks().0 {
                     let line = self.builder.lines.line(self.offset(key));
-                    entries.push(Entry { key: self.text(key)?, line, value: self.node(value, depth + 1)? });
+                    entries.push(Entry {
+                        key: self.text(key)?,
+                        compound_key: None,
+                        line,
+                        value: self.node(value, depth + 1)?,
+                    });
                 }
                 Value::Map(entries)
             }

@@ -9,11 +9,14 @@ pub(crate) struct Node {
     pub(crate) value: Value,
 }
 
-/// RON's `Some(x)` is `x`, as it is in the other formats.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value {
-    /// `null` or `None`.
+    /// JSON's `null`.
     Null,
+    /// RON's `None`, which may also be a variant of that name.
+    None,
+    /// RON's `Some(x)`. The accessors of [`Node`] see through it.
+    Some(Box<Node>),
     Bool(bool),
     Number(Numeral),
     /// A string, a RON character or a TOML date.
@@ -23,7 +26,7 @@ pub(crate) enum Value {
     Tuple(Vec<Node>),
     /// In the file's order, with any repeated keys. Also RON's `(a: 1)` and `()`.
     Map(Vec<Entry>),
-    /// RON's `Instant`, `Flat(5)` or `Damage(amount: 5)`.
+    /// RON's `Instant`, `Flat(5)` or `Damage(amount: 5)`. A range is named after its operator.
     Named(Box<Named>),
 }
 
@@ -31,6 +34,8 @@ pub(crate) enum Value {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Entry {
     pub(crate) key: String,
+    /// A RON key that text cannot stand for, such as `(1, 2)`. Then `key` is its source.
+    pub(crate) compound_key: Option<Box<Node>>,
     /// The key's line.
     pub(crate) line: u32,
     pub(crate) value: Node,
@@ -80,21 +85,26 @@ impl Numeral {
 }
 
 impl Node {
+    /// The node without any `Some(…)` around it.
+    pub(crate) fn bare(&self) -> &Node {
+        if let Value::Some(inner) = &self.value { inner.bare() } else { self }
+    }
+
     pub(crate) fn is_null(&self) -> bool {
-        matches!(self.value, Value::Null)
+        matches!(self.bare().value, Value::Null | Value::None)
     }
 
     pub(crate) fn as_bool(&self) -> Option<bool> {
-        if let Value::Bool(value) = self.value { Some(value) } else { None }
+        if let Value::Bool(value) = self.bare().value { Some(value) } else { None }
     }
 
     pub(crate) fn as_number(&self) -> Option<&Numeral> {
-        if let Value::Number(number) = &self.value { Some(number) } else { None }
+        if let Value::Number(number) = &self.bare().value { Some(number) } else { None }
     }
 
     /// A string, or a bare RON name.
     pub(crate) fn as_text(&self) -> Option<&str> {
-        match &self.value {
+        match &self.bare().value {
             Value::Text(text) => Some(text),
             Value::Named(named) if named.body.is_none() => Some(&named.name),
             _ => None,
@@ -103,7 +113,7 @@ impl Node {
 
     /// The items of a list or a tuple, whatever its RON name.
     pub(crate) fn as_list(&self) -> Option<&[Node]> {
-        match &self.value {
+        match &self.bare().value {
             Value::List(items) | Value::Tuple(items) => Some(items),
             Value::Named(named) => named.body.as_ref()?.as_list(),
             _ => None,
@@ -112,7 +122,7 @@ impl Node {
 
     /// The entries of a map or a struct, whatever its RON name.
     pub(crate) fn as_map(&self) -> Option<&[Entry]> {
-        match &self.value {
+        match &self.bare().value {
             Value::Map(entries) => Some(entries),
             Value::Named(named) => named.body.as_ref()?.as_map(),
             _ => None,
@@ -127,7 +137,7 @@ impl Node {
     /// An externally tagged variant's name and payload, alike in every format: `"Instant"` and
     /// `Instant`; `{"Flat": 5}` and `Flat(5)`; `{"Damage": {"amount": 5}}` and `Damage(amount: 5)`.
     pub(crate) fn as_variant(&self) -> Option<(&str, Option<&Node>)> {
-        match &self.value {
+        match &self.bare().value {
             Value::Text(name) => Some((name, None)),
             Value::Named(named) => Some((&named.name, named.body.as_ref().map(Self::unwrapped))),
             Value::Map(entries) if entries.len() == 1 => Some((&entries[0].key, Some(&entries[0].value))),
@@ -146,7 +156,8 @@ impl Node {
     /// What kind of value this is, for a message: "a list".
     pub(crate) fn describe(&self) -> &'static str {
         match &self.value {
-            Value::Null => "nothing",
+            Value::Null | Value::None => "nothing",
+            Value::Some(inner) => inner.describe(),
             Value::Bool(_) => "true or false",
             Value::Number(_) => "a number",
             Value::Text(_) => "text",

@@ -8,10 +8,15 @@ use alloc::{
     vec::Vec,
 };
 
+use serde::de::DeserializeOwned;
+
 use super::{Document, Entry, Error, Named, Node, Numeral, Value, source::Builder};
 
 const SUFFIXES: [&str; 12] =
     ["u8", "u16", "u32", "u64", "u128", "i8", "i16", "i32", "i64", "i128", "f32", "f64"];
+const FLOATS: [&str; 6] = ["inf", "inff32", "inff64", "NaN", "NaNf32", "NaNf64"];
+/// How many characters of a compound key are kept as its text.
+const LONGEST_KEY: usize = 128;
 
 pub(super) fn parse(text: &str) -> Result<Document, Error> {
     let mut reader = Reader { text, at: 0, builder: Builder::new(text), has_comments: false };
@@ -86,39 +91,89 @@ impl<'a> Reader<'a> {
     fn node(&mut self, depth: usize) -> Result<Node, Error> {
         let (start, rest) = (self.at, self.rest());
         self.builder.admit(start, depth)?;
-        let is_raw = rest.strip_prefix('r').is_some_and(|rest| rest.trim_start_matches('#').starts_with('"'));
         let value = if self.eat("[")? {
             Value::List(self.separated("]", |reader| reader.node(depth + 1))?)
         } else if self.eat("{")? {
             Value::Map(self.separated("}", |reader| reader.map_entry(depth + 1))?)
         } else if self.eat("(")? {
             self.parenthesised(depth + 1)?
-        } else if is_raw || rest.starts_with(['"', '\'']) {
-            Value::Text(self.quoted()?)
-        } else if rest.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) {
-            let length =
-                rest.find(|c: char| !c.is_alphanumeric() && !"+-._".contains(c)).unwrap_or(rest.len());
-            let number = number(&rest[..length]).ok_or_else(|| self.unexpected("a number"))?;
-            self.advance(length)?;
-            Value::Number(number)
+        } else if is_string(rest) {
+            Value::Text(self.string()?)
+        } else if rest.starts_with('\'') {
+            Value::Text(self.literal::<char>(0)?.into())
+        } else if rest.strip_prefix('b').is_some_and(is_string) {
+            self.bytes(depth)?
+        } else if let Some(number) = self.number()? {
+            if self.rest().starts_with("..") { self.range(Some(number), depth)? } else { number.value }
+        } else if rest.starts_with("..") {
+            self.range(None, depth)?
         } else {
             let name = self.name()?.ok_or_else(|| self.unexpected("a value"))?;
-            self.named(name, start, depth)?
+            self.named(name, rest.starts_with("r#"), depth)?
         };
         Ok(self.builder.node(start, value))
     }
 
-    fn named(&mut self, name: &str, start: usize, depth: usize) -> Result<Value, Error> {
+    /// A number or a byte such as `b'a'`, if one is next.
+    fn number(&mut self) -> Result<Option<Node>, Error> {
+        let (start, rest) = (self.at, self.rest());
+        let end = rest
+            .char_indices()
+            .find(|&(at, c)| !c.is_alphanumeric() && !"+-._".contains(c) || rest[at..].starts_with(".."));
+        let word = &rest[..end.map_or(rest.len(), |(at, _)| at)];
+        let numeral = if rest.starts_with("b'") {
+            let byte: u8 = self.literal(1)?;
+            Numeral::new(&byte.to_string())
+        } else if word.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c))
+            || FLOATS.contains(&word) && !rest[word.len()..].starts_with('(')
+        {
+            let numeral = number(word).ok_or_else(|| self.unexpected("a number"))?;
+            self.advance(word.len())?;
+            Some(numeral)
+        } else {
+            None
+        };
+        Ok(numeral.map(|numeral| self.builder.node(start, Value::Number(numeral))))
+    }
+
+    /// What follows the start of `5..10`, `5..=10`, `5..` or `..10`.
+    fn range(&mut self, start: Option<Node>, depth: usize) -> Result<Value, Error> {
+        let at = self.at;
+        let operator = self.advance(if self.rest().starts_with("..=") { 3 } else { 2 })?;
+        let mut fields = Vec::new();
+        for (key, bound) in [("start", start), ("end", self.number()?)] {
+            if let Some(value) = bound {
+                self.builder.admit(at, depth + 1)?;
+                fields.push(Entry { key: key.into(), compound_key: None, line: value.line, value });
+            }
+        }
+        let body = Some(self.builder.node(at, Value::Map(fields)));
+        Ok(Value::Named(Box::new(Named { name: operator.into(), body })))
+    }
+
+    /// `b"ab"`, as a list of numbers.
+    fn bytes(&mut self, depth: usize) -> Result<Value, Error> {
+        let start = self.at;
+        let ron::Value::Bytes(bytes) = self.literal(1)? else {
+            return Err(self.builder.syntax(start, "invalid byte string"));
+        };
+        let numbers = bytes.iter().filter_map(|byte| Numeral::new(&byte.to_string())).map(|numeral| {
+            self.builder.admit(start, depth + 1)?;
+            Ok(self.builder.node(start, Value::Number(numeral)))
+        });
+        numbers.collect::<Result<_, _>>().map(Value::List)
+    }
+
+    fn named(&mut self, name: &str, is_raw: bool, depth: usize) -> Result<Value, Error> {
         let open = self.at;
         let body = if self.eat("(")? { Some(self.parenthesised(depth + 1)?) } else { None };
-        let float = matches!(name, "inf" | "inff32" | "inff64" | "NaN" | "NaNf32" | "NaNf64");
-        Ok(match (name, body, float.then(|| number(name)).flatten()) {
-            ("true" | "false", None, _) => Value::Bool(name == "true"),
-            ("None", None, _) => Value::Null,
-            (_, None, Some(number)) => Value::Number(number),
-            ("Some", Some(Value::Tuple(mut items)), _) if items.len() == 1 => items.remove(0).value,
-            ("Some", Some(fields @ Value::Map(_)), _) => fields,
-            ("Some", ..) => return Err(self.builder.syntax(start, "`Some` takes one value")),
+        Ok(match (name, body, is_raw) {
+            ("true" | "false", None, false) => Value::Bool(name == "true"),
+            ("None", None, false) => Value::None,
+            ("Some", Some(Value::Tuple(mut items)), _) if items.len() == 1 => {
+                Value::Some(items.remove(0).into())
+            }
+            ("Some", Some(fields @ Value::Map(_)), _) => Value::Some(self.builder.node(open, fields).into()),
             (_, body, _) => {
                 let body = body.map(|body| self.builder.node(open, body));
                 Value::Named(Box::new(Named { name: name.into(), body }))
@@ -156,7 +211,7 @@ impl<'a> Reader<'a> {
             let line = reader.builder.lines.line(reader.at);
             let key = reader.name()?.ok_or_else(|| reader.unexpected("a field's name"))?.into();
             reader.expect(":")?;
-            Ok(Entry { key, line, value: reader.node(depth)? })
+            Ok(Entry { key, compound_key: None, line, value: reader.node(depth)? })
         });
         fields.map(Value::Map)
     }
@@ -164,14 +219,17 @@ impl<'a> Reader<'a> {
     fn map_entry(&mut self, depth: usize) -> Result<Entry, Error> {
         let start = self.at;
         let node = self.node(depth)?;
-        let key = match (&node.value, node.as_text()) {
-            (_, Some(text)) => text.into(),
-            (Value::Number(number), _) => number.text().into(),
-            (Value::Bool(value), _) => value.to_string(),
-            _ => return Err(self.builder.syntax(start, "a key must be text, a name or a number")),
+        let line = node.line;
+        let (key, compound_key) = match (&node.value, node.as_text()) {
+            (_, Some(text)) => (text.into(), None),
+            (Value::Number(number), _) => (number.text().into(), None),
+            (Value::Bool(value), _) => (value.to_string(), None),
+            _ => {
+                (self.text[start..self.at].trim_end().chars().take(LONGEST_KEY).collect(), Some(node.into()))
+            }
         };
         self.expect(":")?;
-        Ok(Entry { key, line: node.line, value: self.node(depth)? })
+        Ok(Entry { key, compound_key, line, value: self.node(depth)? })
     }
 
     /// An identifier without its `r#`, if one is next.
@@ -187,20 +245,29 @@ impl<'a> Reader<'a> {
         Ok(Some(name))
     }
 
-    fn quoted(&mut self) -> Result<String, Error> {
-        let (start, rest) = (self.at, self.rest());
-        let length =
-            quoted_length(rest).ok_or_else(|| self.builder.syntax(start, "this quote is never closed"))?;
-        let token = self.advance(length)?;
-        let text = if token.starts_with('\'') {
-            ron::from_str::<char>(token).map(String::from)
-        } else if token.starts_with('"') && !token.contains('\\') {
-            Ok(token[1..length - 1].into())
-        } else {
-            ron::from_str(token)
-        };
-        text.map_err(|error| self.builder.syntax(start, error.code.to_string()))
+    fn string(&mut self) -> Result<String, Error> {
+        let rest = self.rest();
+        match quoted_length(rest).map(|length| &rest[..length]) {
+            Some(token) if token.starts_with('"') && !token.contains('\\') => {
+                Ok(self.advance(token.len())?[1..token.len() - 1].into())
+            }
+            _ => self.literal(0),
+        }
     }
+
+    /// Has the `ron` crate decode what is in quotes after a prefix of this length.
+    fn literal<T: DeserializeOwned>(&mut self, prefix: usize) -> Result<T, Error> {
+        let start = self.at;
+        let length = quoted_length(&self.rest()[prefix..])
+            .ok_or_else(|| self.builder.syntax(start, "this quote is never closed"))?;
+        let token = self.advance(prefix + length)?;
+        ron::from_str(token).map_err(|error| self.builder.syntax(start, error.code.to_string()))
+    }
+}
+
+/// Whether `text` starts with a string or a raw string.
+fn is_string(text: &str) -> bool {
+    text.strip_prefix('r').map_or(text, |rest| rest.trim_start_matches('#')).starts_with('"')
 }
 
 /// The length of the string, raw string or character that `text` starts with.

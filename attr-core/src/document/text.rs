@@ -47,6 +47,11 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Decoded<'_>, Error> {
     }
 }
 
+/// The text with LF for each CRLF, so that a value of several lines is the same on every system.
+pub(crate) fn with_lf(text: &str) -> Cow<'_, str> {
+    if text.contains("\r\n") { text.replace("\r\n", "\n").into() } else { text.into() }
+}
+
 fn unmarked(bytes: &[u8]) -> &'static Encoding {
     // Every format's punctuation is ASCII, which in UTF-16 has a zero on one side.
     let start = &bytes[..bytes.len().min(4096)];

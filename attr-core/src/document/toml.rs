@@ -69,7 +69,12 @@ fn node(builder: &mut Builder, offset: usize, value: DeValue<'_>, depth: usize) 
                 // A table that only a dotted key implies has no place of its own.
                 let offset = if value.span().is_empty() { start } else { value.span().start };
                 let value = node(builder, offset, value.into_inner(), depth + 1)?;
-                Ok(Entry { key: key.into_inner().into_owned(), line: builder.lines.line(start), value })
+                Ok(Entry {
+                    key: key.into_inner().into_owned(),
+                    compound_key: None,
+                    line: builder.lines.line(start),
+                    value,
+                })
             });
             Value::Map(entries.collect::<Result<_, Error>>()?)
         }

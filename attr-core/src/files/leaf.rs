@@ -10,11 +10,11 @@ use crate::{
 
 /// The items between brackets. RON's `Turns(3)` is no list.
 pub(super) fn items(node: &Node) -> Option<&[Node]> {
-    if let Value::List(items) | Value::Tuple(items) = &node.value { Some(items) } else { None }
+    if let Value::List(items) | Value::Tuple(items) = &node.bare().value { Some(items) } else { None }
 }
 
 pub(super) fn expected(what: impl Display, node: &Node) -> String {
-    match &node.value {
+    match &node.bare().value {
         Value::Bool(value) => format!("expected {what}, found `{value}`"),
         Value::Number(number) => format!("expected {what}, found `{:.40}`", number.text()),
         Value::Text(text) => format!("expected {what}, found the text \"{text:.40}\""),

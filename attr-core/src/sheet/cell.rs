@@ -20,11 +20,25 @@ pub(super) struct CellValue<'a> {
     convention: Convention,
     /// How many types deep the same text has been offered. A recursive type would never stop.
     depth: usize,
+    /// Whether `"5"` is a number where no type says, as in a CSV cell, and `Some(None)` is `None`.
+    is_lenient: bool,
+    /// Whether only a comma with a space after it separates items.
+    has_decimal_commas: bool,
 }
 
 impl<'a> CellValue<'a> {
     pub(super) fn new(content: Content<'a>, convention: Convention) -> Self {
-        Self { content, convention, depth: 0 }
+        Self { content, convention, depth: 0, is_lenient: false, has_decimal_commas: false }
+    }
+
+    /// For a list such as `1,5, 2,5`.
+    pub(super) fn with_decimal_commas(self) -> Self {
+        Self { convention: Convention::Known(DecimalMark::Comma), has_decimal_commas: true, ..self }
+    }
+
+    /// Makes a second attempt more lenient, for a type that refused the first. Tells whether it can be.
+    pub(super) fn relax(&mut self) -> bool {
+        !core::mem::replace(&mut self.is_lenient, true)
     }
 
     fn inner(self, content: Content<'a>) -> Result<Self, Error> {
@@ -45,6 +59,9 @@ impl<'a> CellValue<'a> {
 
     /// The items of `a, b`, `a; b` or `a | b`.
     fn split(self, text: &'a str) -> Vec<Content<'a>> {
+        if self.has_decimal_commas {
+            return text.split(", ").map(Content::Text).collect();
+        }
         let comma_is_decimal = self.convention == Convention::Known(DecimalMark::Comma)
             && number::read(text, self.convention).is_ok();
         let separator = ['\n', '|', ';'].into_iter().find(|&separator| text.contains(separator));
@@ -85,7 +102,7 @@ impl IntoDeserializer<'_, Error> for CellValue<'_> {
 macro_rules! structured {
     ($($method:ident($($argument:ident: $type:ty),*))*) => {$(
         fn $method<V: Visitor<'de>>(self, $($argument: $type,)* visitor: V) -> Result<V::Value, Error> {
-            match self.content {
+            match self.content.unquoted() {
                 Content::Node(node) => node.$method($($argument,)* visitor),
                 Content::Text(text) => embedded(text)?.$method($($argument,)* visitor).map_err(without_line),
             }
@@ -98,7 +115,7 @@ impl<'de> Deserializer<'de> for CellValue<'_> {
 
     /// With no type to go by, text is a number or a truth value only if it would print the same.
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        let text = match self.content {
+        let text = match if self.is_lenient { self.content.unquoted() } else { self.content } {
             Content::Node(node) => return node.deserialize_any(visitor),
             Content::Text(text) => text,
         };
@@ -117,21 +134,21 @@ impl<'de> Deserializer<'de> for CellValue<'_> {
     forward!(deserialize_str: deserialize_bytes deserialize_byte_buf);
 
     fn deserialize_i128<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.content {
+        match self.content.unquoted() {
             Content::Node(node) => node.deserialize_i128(visitor),
             Content::Text(text) => self.numeral(text)?.visit_integer(visitor),
         }
     }
 
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.content {
+        match self.content.unquoted() {
             Content::Node(node) => node.deserialize_f32(visitor),
             Content::Text(text) => self.numeral(text)?.visit_f32(visitor),
         }
     }
 
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.content {
+        match self.content.unquoted() {
             Content::Node(node) => node.deserialize_f64(visitor),
             Content::Text(text) => visitor.visit_f64(self.numeral(text)?.to_f64()),
         }
@@ -155,10 +172,14 @@ impl<'de> Deserializer<'de> for CellValue<'_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        if self.content.is_null() {
-            visitor.visit_none()
-        } else {
-            visitor.visit_some(self.inner(self.content)?)
+        match self.content {
+            Content::Node(Node { value: Value::Some(inner), .. })
+                if !(self.is_lenient && inner.is_null()) =>
+            {
+                visitor.visit_some(self.inner(Content::Node(inner))?)
+            }
+            Content::Node(node) if node.is_null() => visitor.visit_none(),
+            content => visitor.visit_some(self.inner(content)?),
         }
     }
 
@@ -168,7 +189,7 @@ impl<'de> Deserializer<'de> for CellValue<'_> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         match self.content {
-            Content::Node(node) if matches!(node.value, Value::Named(_) | Value::Tuple(_)) => {
+            Content::Node(node) if matches!(node.bare().value, Value::Named(_) | Value::Tuple(_)) => {
                 node.deserialize_newtype_struct(name, visitor)
             }
             content => visitor.visit_newtype_struct(self.inner(content)?),
@@ -176,7 +197,7 @@ impl<'de> Deserializer<'de> for CellValue<'_> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        let items = match self.content {
+        let items = match self.content.unquoted() {
             Content::Text(text) if text.starts_with(['[', '(']) => {
                 let node = embedded(text)?;
                 let list = CellValue { content: Content::Node(&node), ..self };
@@ -184,7 +205,7 @@ impl<'de> Deserializer<'de> for CellValue<'_> {
             }
             Content::Text(text) => self.split(text),
             Content::Node(node) => match node.as_list() {
-                Some(items) => items.iter().map(Content::of).collect(),
+                Some(items) => items.iter().map(Content::Node).collect(),
                 // Unreal writes an empty array as `()`.
                 None if node.as_map().is_some_and(<[_]>::is_empty) => Vec::new(),
                 None => return node.deserialize_seq(visitor),
@@ -216,6 +237,9 @@ impl<'de> Deserializer<'de> for CellValue<'_> {
     ) -> Result<V::Value, Error> {
         let text = match (self.content, self.content.text()) {
             (Content::Node(node), None) => return node.deserialize_enum(name, variants, visitor),
+            (Content::Node(node @ Node { value: Value::Some(_), .. }), _) if variants.contains(&"Some") => {
+                return node.deserialize_enum(name, variants, visitor);
+            }
             (_, text) => text.unwrap_or_default(),
         };
         let wanted = folded(text);

@@ -70,7 +70,10 @@ impl Grid {
         });
         let readings = || readings.iter().flatten();
         let sound = readings().filter(|reading| !readings().any(|other| other.quotes(reading, top)));
-        let Some(&Reading { header, separator, ref preview }) = sound.rev().max_by_key(|it| it.header.fit)
+        // A header of one column fits every separator. It matters which only if the rows have commas.
+        let declared = declared_separator(top).filter(|_| text.contains(','));
+        let Some(&Reading { header, separator, ref preview }) =
+            sound.rev().max_by_key(|it| (it.header.fit, Some(it.separator) == declared))
         else {
             return Ok(None);
         };
@@ -78,7 +81,7 @@ impl Grid {
         let above = Lines::new(&text[..start]);
         for (offset, record) in &preview[..header.index] {
             // Excel reads `sep=;` as an instruction, and never shows it.
-            if !record.as_slice().starts_with("sep=") {
+            if after_sep(record.as_slice()).is_none() {
                 report.skip(above.line(*offset), cells(record));
             }
         }
@@ -100,7 +103,11 @@ impl Grid {
     }
 
     pub(super) fn table(&self, report: &mut Report) -> Table<'_> {
-        let convention = if self.separator == b',' { Convention::LikelyPoint } else { Convention::Unknown };
+        let convention = match self.separator {
+            b',' => Convention::LikelyPoint,
+            b';' => Convention::LikelyComma,
+            _ => Convention::Unknown,
+        };
         let mut table = Table { header_line: None, columns: Vec::new(), rows: Vec::new(), convention };
         let Some(((line, header), body)) = self.records.split_first() else { return table };
         table.header_line = Some(*line);
@@ -128,6 +135,15 @@ impl Grid {
         }
         table
     }
+}
+
+/// The separator that a first line such as `sep=;` names.
+fn declared_separator(text: &str) -> Option<u8> {
+    after_sep(text.trim_start().trim_start_matches('"'))?.bytes().next()
+}
+
+fn after_sep(line: &str) -> Option<&str> {
+    line.split_at_checked(4).filter(|(start, _)| start.eq_ignore_ascii_case("sep=")).map(|(_, rest)| rest)
 }
 
 /// The records that are not blank.

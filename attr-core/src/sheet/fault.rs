@@ -239,6 +239,14 @@ pub enum Warning {
     NoRows,
     /// There are more warnings than [`Limit::Problems`].
     More,
+    /// A comma in this list may be a decimal mark, or may separate its numbers.
+    #[non_exhaustive]
+    CommaInList {
+        /// The cell.
+        text: String,
+        /// Whether it was taken for one, and not for a separator.
+        is_decimal: bool,
+    },
 }
 
 impl Display for Warning {
@@ -269,6 +277,15 @@ impl Display for Warning {
             }
             Self::LegacyEncoding => {
                 f.write_str("read as Windows-1252; if any letters look wrong, save the file as UTF-8")
+            }
+            Self::CommaInList { text, is_decimal: true } => {
+                write!(f, "took the comma in `{text}` for a decimal mark; to separate numbers, write `|`")
+            }
+            Self::CommaInList { text, is_decimal: false } => {
+                write!(
+                    f,
+                    "took the comma in `{text}` to separate numbers; write `|` for that, or a point for decimals"
+                )
             }
             Self::NoRows => f.write_str("the file has no rows"),
             Self::More => {

@@ -152,7 +152,7 @@ impl<'a> Reader<'a, '_> {
                 columns.push(Column { header: &entry.key, line: entry.line, number: None });
                 columns.len() as u32 - 1
             });
-            Cell { column, line: entry.line, content: Content::of(&entry.value) }
+            Cell { column, line: entry.line, content: Content::Node(&entry.value) }
         });
         self.table.rows.push(Row { line, key, table, cells: cells.collect() });
         (Limit::Rows.check(self.table.rows.len()).and(Limit::Columns.check(self.table.columns.len())))

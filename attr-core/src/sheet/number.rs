@@ -8,7 +8,7 @@ use crate::document::Numeral;
 /// Marks that only ever separate thousands.
 const SPACERS: [char; 7] = [' ', '\u{A0}', '\u{2009}', '\u{202F}', '\'', '’', '_'];
 const MINUSES: [char; 5] = ['-', '−', '–', '‐', '‑'];
-const CURRENCIES: [char; 4] = ['$', '€', '£', '¥'];
+const CURRENCIES: [char; 8] = ['$', '€', '£', '¥', '￥', '₹', '₩', '₽'];
 /// No number that a field can hold needs more bytes.
 const LONGEST: usize = 400;
 
@@ -37,6 +37,8 @@ pub(super) enum Convention {
     Known(DecimalMark),
     /// Nothing, but the format favours points: `1.200` has decimals, and `1,200` is in doubt.
     LikelyPoint,
+    /// Nothing, but semicolons favour commas: `1,5` in a list is one number. `1,200` is in doubt.
+    LikelyComma,
     Unknown,
 }
 
@@ -60,10 +62,14 @@ impl<'a> Spelling<'a> {
         // A leading apostrophe is how a spreadsheet keeps a number as text.
         let rest = narrowed.trim();
         let rest = rest.strip_prefix('\'').unwrap_or(rest);
-        let (accounting_minus, rest) = without_accounting_minus(rest);
-        let (percent, rest) = rest.strip_suffix('%').map_or((false, rest), |rest| (true, rest));
-        let rest =
-            rest.strip_prefix(CURRENCIES).or_else(|| rest.strip_suffix(CURRENCIES)).unwrap_or(rest).trim();
+        // A symbol may stand outside the brackets of a negative, or inside.
+        let (outer_percent, outer) = without_percent(rest);
+        let unmarked = without_currency(outer);
+        // The accounting format shows zero as a dash beside the currency.
+        let is_zero = unmarked.len() < outer.len() && unmarked.strip_prefix(MINUSES) == Some("");
+        let (accounting_minus, rest) = without_accounting_minus(if is_zero { "0" } else { unmarked });
+        let (percent, rest) = if outer_percent { (true, rest) } else { without_percent(rest) };
+        let rest = if accounting_minus { without_currency(rest) } else { rest };
         let (negative, rest) = match rest.strip_prefix(MINUSES) {
             _ if accounting_minus => (true, rest),
             Some(rest) => (true, rest),
@@ -131,6 +137,23 @@ impl<'a> Spelling<'a> {
         }
         Some(if fraction.is_empty() { digits } else { format!("{digits}.{fraction}") })
     }
+}
+
+fn without_percent(text: &str) -> (bool, &str) {
+    text.strip_suffix('%').map_or((false, text), |rest| (true, rest.trim()))
+}
+
+fn without_currency(text: &str) -> &str {
+    text.strip_prefix(CURRENCIES).or_else(|| text.strip_suffix(CURRENCIES)).unwrap_or(text).trim()
+}
+
+/// Whether a list such as `1,5` or `1,5, 2` can be read as numbers with decimal commas.
+pub(super) fn may_have_decimal_commas(list: &str) -> bool {
+    let items = || list.split(", ");
+    let is_number = |item| Spelling::new(item).is_some_and(|it| it.digits(DecimalMark::Comma).is_some());
+    !list.starts_with('(')
+        && items().any(|item| item.trim_end_matches(',').contains(','))
+        && items().all(is_number)
 }
 
 /// Whether the text is a negative as accounts show it, `(5)` or `5-`, and what is left of it.

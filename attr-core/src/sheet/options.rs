@@ -156,7 +156,7 @@ impl Options {
         if decoded.legacy {
             report.warn(whole_file, Warning::LegacyEncoding);
         }
-        let (document, grid);
+        let (document, text, grid);
         let table = if let Some(format) = Format::of(name) {
             document = Document::from_text(&decoded.text, format).map_err(|error| report.stop_at(error))?;
             let root = match &self.table {
@@ -168,7 +168,8 @@ impl Options {
             };
             nested::table(root, signs.is_number_key, report)?
         } else {
-            grid = Grid::read(&decoded.text, signs.find_header, report)?
+            text = document::with_lf(&decoded.text);
+            grid = Grid::read(&text, signs.find_header, report)?
                 .ok_or_else(|| report.stop(whole_file, Fault::NoHeader { expected: signs.expected }))?;
             grid.table(report)
         };

@@ -14,6 +14,10 @@ use crate::document::{Error, ErrorKind, forward};
 pub(super) enum Shape {
     Number,
     Text,
+    /// A list of `f32` or `f64`.
+    Fractions,
+    /// An enum with these variants.
+    Enum(&'static [&'static str]),
     Other,
     /// The struct does not say. It has no such field, or decides by what it is given.
     Unknown,
@@ -28,7 +32,10 @@ pub(super) fn field_names<T: DeserializeOwned>() -> Option<&'static [&'static st
 
 pub(super) fn shape<T: DeserializeOwned>(name: &str) -> Shape {
     let shape = Cell::new(Shape::Unknown);
-    drop(T::deserialize(MapDeserializer::new(iter::once((name, Watcher { shape: &shape, depth: 0 })))));
+    drop(T::deserialize(MapDeserializer::new(iter::once((
+        name,
+        Watcher { shape: &shape, depth: 0, is_item: false },
+    )))));
     shape.get()
 }
 
@@ -76,11 +83,15 @@ impl<'de> Deserializer<'de> for Names<'_> {
 struct Watcher<'a> {
     shape: &'a Cell<Shape>,
     depth: u8,
+    /// It stands for an item of the field's list.
+    is_item: bool,
 }
 
 impl Watcher<'_> {
     fn saw<T>(self, shape: Shape) -> Result<T, Error> {
-        self.shape.set(shape);
+        if !self.is_item || shape == Shape::Fractions {
+            self.shape.set(shape);
+        }
         Err(refusal())
     }
 
@@ -104,13 +115,26 @@ impl<'de> Deserializer<'de> for Watcher<'_> {
         self.saw(Shape::Unknown)
     }
 
-    forward!(integers to deserialize_f64);
-    forward!(deserialize_f64: deserialize_i128 deserialize_f32);
+    forward!(integers to deserialize_i128);
+    forward!(deserialize_f64: deserialize_f32);
     forward!(deserialize_str: deserialize_string deserialize_char);
-    forward!(deserialize_bool: deserialize_seq deserialize_map);
+    forward!(deserialize_bool: deserialize_map);
+
+    fn deserialize_i128<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {
+        self.saw(Shape::Number)
+    }
 
     fn deserialize_f64<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {
-        self.saw(Shape::Number)
+        let shape = if self.is_item { Shape::Fractions } else { Shape::Number };
+        self.saw(shape)
+    }
+
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        if self.is_item {
+            return Err(refusal());
+        }
+        self.shape.set(Shape::Other);
+        visitor.visit_seq(SeqDeserializer::new(iter::once(Self { is_item: true, ..self })))
     }
 
     fn deserialize_str<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {
@@ -121,8 +145,13 @@ impl<'de> Deserializer<'de> for Watcher<'_> {
         self.saw(Shape::Other)
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], _: V) -> Result<V::Value, Error> {
-        self.saw(Shape::Other)
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &str,
+        variants: &'static [&'static str],
+        _: V,
+    ) -> Result<V::Value, Error> {
+        self.saw(Shape::Enum(variants))
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {

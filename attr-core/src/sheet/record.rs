@@ -37,6 +37,12 @@ enum Source<'a> {
     Placeholder(Placeholder),
 }
 
+impl Source<'_> {
+    fn relax(&mut self) -> bool {
+        if let Self::Cell(cell) = self { cell.relax() } else { false }
+    }
+}
+
 /// `given` has an item for each attribute, and `others` one for each other cell that has a value.
 /// The result is `None` if any cell was bad or any flaw is found.
 pub(super) fn build<T: AttributeData + DeserializeOwned>(
@@ -85,6 +91,9 @@ fn deserialize<T: DeserializeOwned>(
                 entries.remove(index);
             }
             (Some(index), kind) => {
+                if entries[index].1.relax() {
+                    continue;
+                }
                 let name = entries[index].0;
                 flaws.push(Flaw::Cell(layout.serde_slot(name)?, error.line, kind.into()));
                 entries[index].1 = Source::Placeholder(Placeholder::default());
@@ -97,6 +106,9 @@ fn deserialize<T: DeserializeOwned>(
             }
             (None, kind) => {
                 // A flattened field is read after the last entry, so its refusal names none.
+                if entries.iter_mut().fold(false, |any, (_, source)| any | source.relax()) {
+                    continue;
+                }
                 if let Some((_, Source::Placeholder(last))) = entries.last_mut()
                     && let Some(next) = last.next()
                 {

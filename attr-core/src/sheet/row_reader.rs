@@ -13,7 +13,7 @@ use super::{
     fault::{Fault, Warning, excerpt},
     layout::{Layout, Match, Slot},
     margins,
-    number::{Convention, DecimalMark},
+    number::{Convention, DecimalMark, may_have_decimal_commas},
     probe::Shape,
     problem::{Place, Report, Stop},
     record::{self, Flaw},
@@ -144,8 +144,8 @@ impl<'a> Reader<'a, '_> {
                 continue;
             }
             cells[slot] = Some(cell);
-            let is_text = matches!(field.shape, Shape::Text | Shape::Unknown);
-            if if is_text { cell.content.is_null() } else { cell.content.is_blank() } {
+            if if slot < given.len() { cell.content.is_blank() } else { cell.content.leaves_out(field.shape) }
+            {
                 continue;
             }
             match given.get_mut(slot) {
@@ -155,6 +155,7 @@ impl<'a> Reader<'a, '_> {
                         number.map_err(|fault| self.report.error(self.table.place(key, cell), fault));
                     *given = number.map_or(Given::Bad, Given::Number);
                 }
+                None if field.shape == Shape::Fractions => others.push((slot, self.fractions(key, cell))),
                 None => others.push((slot, CellValue::new(cell.content, self.convention))),
             }
         }
@@ -172,6 +173,23 @@ impl<'a> Reader<'a, '_> {
             cells[slot] = None;
         }
         built
+    }
+
+    /// A list in which `1,5` may be one number or two.
+    fn fractions(&mut self, key: Option<&'a str>, cell: &Cell<'a>) -> CellValue<'a> {
+        let value = CellValue::new(cell.content, self.convention);
+        let Some(text) = cell.content.text().filter(|text| may_have_decimal_commas(text)) else {
+            return value;
+        };
+        let is_decimal =
+            matches!(self.convention, Convention::LikelyComma | Convention::Known(DecimalMark::Comma));
+        if self.table.convention != Convention::LikelyPoint
+            && self.convention != Convention::Known(DecimalMark::Comma)
+        {
+            let warning = Warning::CommaInList { text: excerpt(text), is_decimal };
+            self.report.warn(self.table.place(key, cell), warning);
+        }
+        if is_decimal { value.with_decimal_commas() } else { value }
     }
 
     fn flaw(&mut self, flaw: Flaw, row: &Row<'a>, key: Option<&'a str>, cells: &[Option<&Cell<'a>>]) {

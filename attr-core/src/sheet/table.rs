@@ -5,6 +5,7 @@ use alloc::{string::String, vec::Vec};
 use super::{
     fault::{Fault, Warning, excerpt},
     number::{self, Convention, DecimalMark, Spelling},
+    probe::Shape,
     problem::{Place, Report},
 };
 use crate::{
@@ -55,13 +56,17 @@ pub(super) struct Cell<'a> {
 pub(super) enum Content<'a> {
     /// Text that may stand for any type.
     Text(&'a str),
-    /// Never a `Value::Text`.
+    /// A value of a JSON, TOML or RON file.
     Node(&'a Node),
 }
 
 impl<'a> Content<'a> {
-    pub(super) fn of(node: &'a Node) -> Self {
-        if let Value::Text(text) = &node.value { Self::Text(text) } else { Self::Node(node) }
+    /// The same, with a string taken as text that may stand for any type.
+    pub(super) fn unquoted(self) -> Self {
+        match self {
+            Self::Node(node) if let Value::Text(text) = &node.bare().value => Self::Text(text),
+            _ => self,
+        }
     }
 
     /// The text of a string, a name or a number.
@@ -72,13 +77,22 @@ impl<'a> Content<'a> {
         }
     }
 
-    pub(super) fn is_null(self) -> bool {
-        matches!(self, Self::Node(node) if node.is_null())
+    /// Whether it leaves out a field of this shape that is no attribute.
+    pub(super) fn leaves_out(self, shape: Shape) -> bool {
+        match (self, shape) {
+            (Self::Node(Node { value: Value::None, .. }), Shape::Enum(variants)) => {
+                !variants.contains(&"None")
+            }
+            (_, Shape::Enum(variants)) if self.text().is_some_and(|text| variants.contains(&text)) => false,
+            (Self::Node(node @ Node { value: Value::Some(_), .. }), _) if node.is_null() => false,
+            (_, Shape::Text | Shape::Unknown) => matches!(self, Self::Node(node) if node.is_null()),
+            _ => self.is_blank(),
+        }
     }
 
     /// Whether it gives no value to a field that is not text.
     pub(super) fn is_blank(self) -> bool {
-        match self {
+        match self.unquoted() {
             Self::Text(text) => text.trim().is_empty() || text.trim().eq_ignore_ascii_case("null"),
             Self::Node(node) => node.is_null(),
         }
@@ -89,7 +103,7 @@ impl<'a> Content<'a> {
     }
 
     pub(super) fn number(self, convention: Convention) -> Result<f64, Fault> {
-        match self {
+        match self.unquoted() {
             Self::Text(text) => number::read(text, convention).map(|numeral| number::value(&numeral)),
             Self::Node(node) => node.as_number().map(number::value).ok_or_else(|| match node.as_text() {
                 Some(name) => Fault::NotANumber(excerpt(name)),
@@ -189,7 +203,7 @@ impl<'a> Table<'a> {
     ) -> Convention {
         let mut seen = chosen;
         for cell in self.cells().filter(|cell| is_numeric(cell.column as usize)) {
-            let Content::Text(text) = cell.content else { continue };
+            let Content::Text(text) = cell.content.unquoted() else { continue };
             let has_mark = text.contains(['.', ',']) || !text.is_ascii();
             let Some(mark) = has_mark.then(|| Spelling::new(text)?.evidence()).flatten() else { continue };
             if *seen.get_or_insert(mark) != mark {
