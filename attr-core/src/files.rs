@@ -11,17 +11,20 @@
 //! # Ok::<(), attr_core::content::ContentError>(())
 //! ```
 
-mod comments;
 mod editing;
 mod emit;
 mod error;
+mod layout;
 mod leaf;
+mod lists;
 mod loader;
 mod patch;
+mod pieces;
 mod plan;
 mod read;
 mod replace;
 mod source;
+mod trash;
 
 pub use editing::{ContentFiles, to_toml};
 pub use error::SaveError;

@@ -53,7 +53,7 @@ fn every_format_gives_the_content_that_rust_builds() {
 
 #[test]
 fn encodings_and_line_endings_change_nothing() {
-    let text = std::fs::read_to_string(game("toml")).unwrap();
+    let text = crate::game_text();
     let utf16: Vec<u8> = format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let windows: Vec<u8> = text.chars().map(|c| if c == '—' { 0x97 } else { c as u8 }).collect();
     for bytes in [format!("\u{FEFF}{text}").into(), text.replace('\n', "\r\n").into(), utf16, windows] {
@@ -106,5 +106,19 @@ fn durations_read_as_people_write_them() {
     ] {
         let content = toml(&format!("effects.a.duration = {written}"));
         assert_eq!(content.effects.get("a").unwrap().duration, expected, "{written}");
+    }
+}
+
+#[test]
+fn text_of_several_lines_is_the_same_with_either_line_end() {
+    let expected = Effect::instant().description("One\ntwo\r\n").chance("1 /\n2");
+    for (name, text) in [
+        ("a.toml", "[effects.a]\ndescription = \"\"\"\nOne\ntwo\\r\\n\"\"\"\nchance = '''1 /\n2'''"),
+        ("a.ron", "(effects: {\"a\": (description: \"One\ntwo\\r\\n\", chance: r\"1 /\n2\")})"),
+    ] {
+        for end in ["\n", "\r\n"] {
+            let content = Loader::new().text(name, &text.replace('\n', end)).load().unwrap();
+            assert_eq!(content.effects.get("a"), Some(&expected), "{name} {end:?}");
+        }
     }
 }

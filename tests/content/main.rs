@@ -1,5 +1,6 @@
 //! Content: formulas, files, serialization and saving.
 
+mod deleting;
 mod formats;
 mod formulas;
 mod generate;
@@ -21,6 +22,11 @@ use attr_core::{
 /// A sample of the same game in each format.
 fn game(extension: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/content/game/game").with_extension(extension)
+}
+
+/// The TOML sample, with LF however it was checked out.
+fn game_text() -> String {
+    fs::read_to_string(game("toml")).unwrap().replace("\r\n", "\n")
 }
 
 #[track_caller]

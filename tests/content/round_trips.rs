@@ -116,3 +116,37 @@ fn bytes_that_are_cut_short_are_refused() {
     let bytes = postcard::to_allocvec(&files::load(game("toml")).unwrap()).unwrap();
     assert!((0..bytes.len()).all(|end| postcard::from_bytes::<Content>(&bytes[..end]).is_err()));
 }
+
+#[test]
+fn content_round_trips_where_serde_buffers_it() {
+    #[derive(serde::Serialize, serde::Deserialize, Debug, PartialEq)]
+    #[serde(tag = "kind")]
+    enum Message {
+        Patch { content: Content },
+    }
+    for content in samples() {
+        let (message, mut bytes) = (Message::Patch { content }, Vec::new());
+        ciborium::into_writer(&message, &mut bytes).unwrap();
+        assert_eq!(ciborium::from_reader::<Message, _>(&bytes[..]).unwrap(), message);
+        assert_eq!(
+            serde_json::from_str::<Message>(&serde_json::to_string(&message).unwrap()).unwrap(),
+            message
+        );
+    }
+}
+
+#[test]
+fn a_long_table_by_level_round_trips_through_cbor() {
+    let content = Content::default().effect("a", Effect::instant().chance([0.125; 1000]));
+    let mut bytes = Vec::new();
+    ciborium::into_writer(&content, &mut bytes).unwrap();
+    assert_eq!(ciborium::from_reader::<Content, _>(&bytes[..]).unwrap(), content);
+}
+
+#[test]
+fn the_toml_crate_keeps_the_order_of_named_entries() {
+    let unsorted = toml("[effects.z]\n[effects.a]\n[abilities.x]\nstats = { b = 1, a = [1, 2], c = 3 }");
+    for content in samples().chain([unsorted]) {
+        assert_eq!(::toml::from_str::<Content>(&::toml::to_string(&content).unwrap()).unwrap(), content);
+    }
+}

@@ -16,24 +16,24 @@ const FILES: [(&str, &str); 4] = [
     ("old.ron", r#"(effects: { "r": () })"#),
 ];
 
-struct Project {
-    folder: tempfile::TempDir,
-    files: ContentFiles,
+pub struct Project {
+    pub folder: tempfile::TempDir,
+    pub files: ContentFiles,
 }
 
 impl Project {
-    fn new(files: &[(&str, &str)]) -> Self {
+    pub fn new(files: &[(&str, &str)]) -> Self {
         let folder = folder(files);
         Self { files: ContentFiles::open(folder.path()).unwrap(), folder }
     }
 
-    fn save(&mut self, edit: impl FnOnce(&mut Content)) -> Result<(), SaveError> {
+    pub fn save(&mut self, edit: impl FnOnce(&mut Content)) -> Result<(), SaveError> {
         let mut content = self.files.content().clone();
         edit(&mut content);
         self.files.save(&mut content, &Vocabulary::default())
     }
 
-    fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, text: &str) {
         fs::write(self.folder.path().join(name), text).unwrap();
     }
 
@@ -205,4 +205,39 @@ fn a_link_is_saved_through() {
     project.save(lengthen("a")).unwrap();
     assert!(link.is_symlink());
     assert!(project.changes()[0].starts_with("a.toml: "));
+}
+
+#[test]
+fn a_new_file_never_takes_the_name_of_another_in_any_case() {
+    let theirs = "[abilities.kick]\n";
+    let mut project = Project::new(&[FILES[0], ("Combat.toml", theirs)]);
+    project.save(|content| content.combat.vital = Some("Health".into())).unwrap();
+    assert_eq!(project.changes(), [format!("Combat.toml: {theirs}\n[combat]\nvital = \"Health\"\n")]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_new_file_never_replaces_one_that_has_its_name_too() {
+    let mut project = Project::new(&FILES[..2]);
+    std::os::unix::fs::symlink("a.toml", project.folder.path().join("combat.toml")).unwrap();
+    let result = project.save(|content| content.combat.vital = Some("Health".into()));
+    let exists = std::io::ErrorKind::AlreadyExists;
+    assert!(matches!(result, Err(SaveError::Io { error, .. }) if error.kind() == exists));
+    assert_eq!(project.changes(), [format!("combat.toml: {}", FILES[0].1)]);
+}
+
+#[test]
+fn a_file_that_is_not_unicode_is_not_rewritten() {
+    // Shift-JIS, UTF-8 with a stray byte, and Windows-1252.
+    for comment in [&b"\x83\x58\x83\x89\x83\x43\x83\x80"[..], b"caf\xC3\xA9 \xFF", b"caf\xE9"] {
+        let bytes = [b"[effects.old]\n# ", comment].concat();
+        let mut project = Project::new(&FILES);
+        let path = project.folder.path().join("legacy.toml");
+        fs::write(&path, &bytes).unwrap();
+        project.files.reload().unwrap();
+        let error = project.save(lengthen("old")).unwrap_err().to_string();
+        assert!(error.contains("legacy.toml") && error.contains("UTF-8"), "{error}");
+        project.save(lengthen("a")).unwrap();
+        assert_eq!(fs::read(&path).unwrap(), bytes);
+    }
 }

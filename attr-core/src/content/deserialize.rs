@@ -58,7 +58,7 @@ impl<'de> DeserializeSeed<'de> for Fill<'_, &mut dyn Part> {
             View::Text(text) => *text = String::deserialize(from)?,
             View::Name(_, name) => *name = Name::deserialize(from)?,
             View::Magnitude(magnitude) if is_text => *magnitude = from.deserialize_any(Amount)?,
-            View::Magnitude(magnitude) => *magnitude = from.deserialize_str(Amount)?,
+            View::Magnitude(magnitude) => *magnitude = from.deserialize_string(Amount)?,
             View::Span(span) => *span = String::deserialize(from)?.as_str().into(),
             View::Lifetime(lifetime) => *lifetime = Lifetime::from(String::deserialize(from)?.as_str()),
             View::Optional(optional) => Fill(optional.fill(), budget).deserialize(from)?,
@@ -120,9 +120,25 @@ impl<'de> Visitor<'de> for Fill<'_, &mut dyn Choice> {
         let not_one = || Error::custom("a choice is a map with exactly one key");
         match choose(self.0, &map.next_key::<String>()?.ok_or_else(not_one)?)? {
             Some(payload) => map.next_value_seed(Fill(payload, self.1.deeper()))?,
-            None => map.next_value()?,
+            None => map.next_value_seed(Nothing)?,
         }
         map.next_key::<IgnoredAny>()?.map_or(Ok(()), |_| Err(not_one()))
+    }
+}
+
+/// The value of a variant that has none.
+struct Nothing;
+
+impl<'de> DeserializeSeed<'de> for Nothing {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+        // Serde's buffer for tagged and flattened data passes for text, and holds CBOR's `()` as `None`.
+        if from.is_human_readable() {
+            Option::<()>::deserialize(from).map(drop)
+        } else {
+            <()>::deserialize(from)
+        }
     }
 }
 

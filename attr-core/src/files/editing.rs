@@ -12,17 +12,19 @@ use hashbrown::HashMap;
 use toml_edit::{DocumentMut, Item};
 
 use super::{
-    SaveError, comments,
+    SaveError,
     emit::Place,
+    layout::Layout,
     loader::read,
     patch,
     plan::{Counts, Plan, Share, difference},
     replace::{Replacement, replace},
     source::{Search, Source},
+    trash::Trash,
 };
 use crate::{
     content::{Content, ContentError, ProblemKind, Vocabulary, written::Written},
-    document::{Format, decode},
+    document::{Decoded, Format, decode},
 };
 
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
@@ -34,7 +36,7 @@ const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 pub fn to_toml(content: &Content) -> Result<String, ContentError> {
     let (fields, mut document) = (Written::content(content)?, DocumentMut::new());
     document.insert("version", i64::from(Content::VERSION).into());
-    patch::entries(document.as_table_mut(), &Vec::new(), &fields, Place::Top);
+    patch::entries(document.as_table_mut(), &Vec::new(), &fields, Place::Top, &mut Trash::default());
     let mut problems = content.check(&Vocabulary::default());
     problems.retain(|problem| problem.kind() == ProblemKind::Duplicate);
     ContentError::unless_harmless(problems).map(|_| document.to_string())
@@ -57,6 +59,14 @@ pub struct ContentFiles {
     loaded: Vec<Source>,
     /// The files at the last attempt to read them, which may have failed.
     seen: Vec<Source>,
+    /// What saves have deleted from each file.
+    deleted: HashMap<PathBuf, Deleted>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Deleted {
+    values: Trash,
+    lines: Layout,
 }
 
 impl ContentFiles {
@@ -66,7 +76,7 @@ impl ContentFiles {
     /// As [`Loader::load`](super::Loader::load).
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ContentError> {
         let (path, content) = (path.as_ref().into(), Content::default());
-        let mut files = Self { path, content, loaded: Vec::new(), seen: Vec::new() };
+        let mut files = Self { path, content, loaded: Vec::new(), seen: Vec::new(), deleted: HashMap::new() };
         files.reload()?;
         Ok(files)
     }
@@ -106,23 +116,32 @@ impl ContentFiles {
     /// the files' order and with their new lines.
     ///
     /// Each definition goes back to its own file, and a new one to the TOML file with the most of
-    /// its kind. Only what changed is rewritten, and every comment stays, even one on something
-    /// that was deleted. Each file is replaced in one step, after all have been written to the side.
+    /// its kind. Only what changed is rewritten. What is deleted takes its comments with it, and
+    /// they return if a later save brings it back. Each file is replaced in one step, after all have
+    /// been written to the side.
     ///
     /// # Errors
     /// If `edited` has errors, if the files on disk are not those that were loaded, if the edit
-    /// touches a JSON or RON file, or if a file cannot be written. Nothing is changed. To
-    /// overwrite what someone else saved, [`reload`](Self::reload) and save again.
+    /// touches a JSON or RON file or one that is not Unicode, or if a file cannot be written. Nothing
+    /// is changed. To overwrite what someone else saved, [`reload`](Self::reload) and save again.
     pub fn save(&mut self, edited: &mut Content, vocabulary: &Vocabulary) -> Result<(), SaveError> {
         ContentError::unless_harmless(edited.check(vocabulary))?;
         let home = |key, counts: &Counts| self.home(key, counts);
-        let mut plan = Plan { loaded: &self.content, edited, home: &home, shares: HashMap::new() };
+        let trash =
+            self.loaded.iter().filter_map(|file| Some((file.name(), &self.deleted.get(&file.path)?.values)));
+        let mut plan = Plan {
+            loaded: &self.content,
+            edited,
+            home: &home,
+            trash: trash.collect(),
+            shares: HashMap::new(),
+        };
         plan.divide(&Written::content(&self.content)?, &Written::content(edited)?);
         let mut shares: Vec<_> = plan.shares.into_iter().filter(|(_, share)| share.is_changed()).collect();
         shares.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
 
-        let files =
-            shares.iter().map(|(name, share)| self.rewritten(name, share)).collect::<Result<Vec<_>, _>>()?;
+        let (files, deleted): (Vec<_>, Vec<_>) =
+            shares.iter().map(|(name, share)| self.rewritten(name, share)).collect::<Result<_, _>>()?;
         let mut sources = self.loaded.clone();
         for file in &files {
             sources.retain(|source| source.path != file.path);
@@ -132,6 +151,8 @@ impl ContentFiles {
         let content = read(&sources, None)?;
 
         replace(&files, || self.confirm_unchanged())?;
+        let paths: Vec<PathBuf> = files.into_iter().map(|file| file.path).collect();
+        self.deleted.extend(paths.into_iter().zip(deleted));
         edited.clone_from(&content);
         (self.content, self.seen, self.loaded) = (content, sources.clone(), sources);
         Ok(())
@@ -158,12 +179,16 @@ impl ContentFiles {
         let names: Vec<_> = self.loaded.iter().filter(is_toml).map(Source::name).collect();
         match names.iter().rev().max_by_key(|&name| counts.get(name)) {
             Some(name) if names.len() == 1 || counts.contains_key(name) => name.clone(),
-            _ if self.path.is_dir() => self.path.join(format!("{key}.toml")).to_string_lossy().into(),
+            _ if self.path.is_dir() => {
+                // On Windows and macOS, `Combat.toml` is `combat.toml`.
+                let new: Arc<str> = self.path.join(format!("{key}.toml")).to_string_lossy().into();
+                names.iter().find(|name| name.eq_ignore_ascii_case(&new)).cloned().unwrap_or(new)
+            }
             _ => self.path.to_string_lossy().into(),
         }
     }
 
-    fn rewritten(&self, name: &str, share: &Share) -> Result<Replacement<'_>, SaveError> {
+    fn rewritten(&self, name: &str, share: &Share) -> Result<(Replacement<'_>, Deleted), SaveError> {
         let source = self.loaded.iter().find(|source| *source.name() == *name);
         let path = source.map_or_else(|| name.into(), |source| source.path.clone());
         if Format::of(&path) != Some(Format::Toml) {
@@ -172,34 +197,38 @@ impl ContentFiles {
             return Err(SaveError::NotToml { file: path, part });
         }
         let old = source.and_then(|source| source.bytes.as_deref().ok());
+        let bytes = old.unwrap_or_default();
+        let Ok(Decoded { text, legacy: false }) = decode(bytes) else {
+            return Err(SaveError::NotUnicode { file: path });
+        };
+        let mark = if bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) { BYTE_ORDER_MARK } else { "" };
         // Reading it back is what makes sure that no layout, however odd, loses an edit.
         let reads_back = |bytes: &Vec<u8>| {
             let content = read(&[Source { path: path.clone(), bytes: Ok(bytes.as_slice().into()) }], None);
             let fields = content.and_then(|content| Written::content(&content));
             fields.is_ok_and(|fields| difference(&fields, &share.new).is_none())
         };
-        match edit(old.unwrap_or_default(), share).filter(reads_back) {
-            Some(new) => Ok(Replacement { path, old, new }),
+        let attempt = |mut deleted: Deleted| {
+            let new = [mark, &deleted.edit(&text, share)?].concat().into_bytes();
+            reads_back(&new).then_some((new, deleted))
+        };
+        // Deleted text may no longer fit where it was. Then it is written afresh.
+        match self.deleted.get(&path).cloned().and_then(attempt).or_else(|| attempt(Deleted::default())) {
+            Some((new, deleted)) => Ok((Replacement { path, old, new }, deleted)),
             None => Err(SaveError::Layout { file: path }),
         }
     }
 }
 
-/// The file with its share changed, in UTF-8, with the line endings and the mark that it had.
-fn edit(bytes: &[u8], share: &Share) -> Option<Vec<u8>> {
-    let original = decode(bytes).ok()?.text;
-    let old = original.replace("\r\n", "\n");
-    let mut document: DocumentMut = old.parse().ok()?;
-    for (table, from, to) in &share.renames {
-        patch::rename(document.get_mut(table).and_then(Item::as_table_like_mut)?, from, to);
+impl Deleted {
+    /// The file's text with its share changed.
+    fn edit(&mut self, text: &str, share: &Share) -> Option<String> {
+        self.lines.edit(text, |document| {
+            for (table, from, to) in &share.renames {
+                patch::rename(document.get_mut(table).and_then(Item::as_table_like_mut)?, from, to);
+            }
+            patch::entries(document.as_table_mut(), &share.old, &share.new, Place::Top, &mut self.values);
+            Some(core::mem::take(&mut self.values.comments))
+        })
     }
-    patch::entries(document.as_table_mut(), &share.old, &share.new, Place::Top);
-    let mut new = comments::restore(&old, &document.to_string());
-    if old.len() < original.len() {
-        new = new.replace('\n', "\r\n");
-    }
-    if bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) {
-        new.insert_str(0, BYTE_ORDER_MARK);
-    }
-    Some(new.into())
 }

@@ -13,7 +13,7 @@ use crate::content::{
 const WIDTH: usize = 80;
 
 /// What kind of map a key is in.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Place {
     /// The whole file.
     Top,

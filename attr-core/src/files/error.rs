@@ -32,13 +32,19 @@ pub enum SaveError {
         /// That file.
         file: PathBuf,
     },
-    /// A file could not be written.
+    /// A file could not be written, or a new one would replace one that exists.
     #[non_exhaustive]
     Io {
         /// That file.
         file: PathBuf,
         /// The system's reason.
         error: io::Error,
+    },
+    /// The edit would change a file that is not Unicode, whose text could be garbled for good.
+    #[non_exhaustive]
+    NotUnicode {
+        /// That file.
+        file: PathBuf,
     },
 }
 
@@ -63,6 +69,11 @@ impl fmt::Display for SaveError {
             Self::Layout { file } => {
                 write!(f, "this edit cannot be fitted into {}; make it in the file itself", file.display())
             }
+            Self::NotUnicode { file } => write!(
+                f,
+                "{} is not Unicode, so saving could garble its text; convert it to UTF-8 in a text editor",
+                file.display()
+            ),
             Self::Io { file, error } => write!(f, "cannot write {}: {error}", file.display()),
         }
     }

@@ -9,7 +9,7 @@ use alloc::{
 
 use hashbrown::{HashMap, HashSet};
 
-use super::patch::align;
+use super::{lists::align, trash::Trash};
 use crate::content::{
     Content, Name, Segment,
     origins::Origin,
@@ -43,6 +43,8 @@ pub(super) struct Plan<'a> {
     pub(super) edited: &'a Content,
     /// The file for whatever is new under a top-level key.
     pub(super) home: &'a dyn Fn(&'static str, &Counts) -> Arc<str>,
+    /// What was deleted from each file, to which it returns.
+    pub(super) trash: Vec<(Arc<str>, &'a Trash)>,
     pub(super) shares: HashMap<Arc<str>, Share>,
 }
 
@@ -86,7 +88,8 @@ impl Plan<'_> {
             push(&mut self.shares.entry(file.clone()).or_default().old, key, None, item);
         }
         for (place, item) in align(old, new).into_iter().zip(new) {
-            let file = place.map_or(&home, |place| &files[place]);
+            let former = || self.trash.iter().find(|(_, trash)| trash.has_item(key, item));
+            let file = place.map_or_else(|| former().map_or(&home, |(file, _)| file), |place| &files[place]);
             push(&mut self.shares.entry(file.clone()).or_default().new, key, None, item);
         }
     }
@@ -101,13 +104,19 @@ impl Plan<'_> {
         let mut gone: Vec<usize> = (0..old.len()).filter(|&place| !kept.contains(&old[place].0)).collect();
         let mut names: Vec<&Name> = old.iter().map(|(name, _)| name).collect();
         for (name, entry) in new {
+            let former =
+                self.trash.iter().find_map(|(file, trash)| Some((file, trash.definition(key, name)?)));
             let place = places.get(name).copied().or_else(|| {
+                if former.is_some_and(|(_, deleted)| deleted == entry) {
+                    return None;
+                }
                 // `Content::rename` carries an origin along. An undo past a save has only the value.
                 let was = origin(self.edited, name);
                 let renamed = gone.iter().position(|&place| origin(self.loaded, &old[place].0) == was);
                 Some(gone.remove(renamed.or_else(|| gone.iter().position(|&place| old[place].1 == *entry))?))
             });
-            let share = self.shares.entry(place.map_or(&home, |place| &files[place]).clone()).or_default();
+            let file = place.map_or(former.map_or(&home, |(file, _)| file), |place| &files[place]);
+            let share = self.shares.entry(file.clone()).or_default();
             push(&mut share.new, key, Some(name), entry);
             if let Some(place) = place.filter(|&place| names[place] != name) {
                 share.renames.push((key, names[place].clone(), name.clone()));

@@ -43,6 +43,13 @@ impl Staged {
         self.temporary.clear();
         Ok(())
     }
+
+    /// Takes the name first, since only the file system knows which other names mean the same file.
+    fn commit_new(self) -> io::Result<()> {
+        let target = self.target.clone();
+        File::create_new(&target)?;
+        self.commit().inspect_err(|_| _ = fs::remove_file(&target))
+    }
 }
 
 impl Drop for Staged {
@@ -54,6 +61,7 @@ impl Drop for Staged {
 /// A file to write.
 pub(super) struct Replacement<'a> {
     pub(super) path: PathBuf,
+    /// `None` for a new file.
     pub(super) old: Option<&'a [u8]>,
     pub(super) new: Vec<u8>,
 }
@@ -69,7 +77,7 @@ pub(super) fn replace(
     let staged = staged.collect::<Result<Vec<_>, _>>()?;
     confirm()?;
     for (place, staged) in staged.into_iter().enumerate() {
-        if let Err(error) = staged.commit() {
+        if let Err(error) = if files[place].old.is_some() { staged.commit() } else { staged.commit_new() } {
             for done in &files[..place] {
                 // The first failure is the one to report, whether or not this works.
                 _ = match done.old {

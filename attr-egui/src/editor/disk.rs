@@ -48,7 +48,7 @@ impl Editor {
     }
 
     /// Takes in what changed on disk, and then saves as
-    /// [`ContentFiles::save`](attr_core::files::ContentFiles::save) does: atomically, and keeping comments.
+    /// [`ContentFiles::save`](attr_core::files::ContentFiles::save) does: atomically, and only what changed.
     ///
     /// # Errors
     /// If there are no files, the content has errors, a clash is unsettled, or the files cannot be

@@ -121,3 +121,16 @@ fn undoing_an_earlier_edit_keeps_a_later_change_on_disk() {
     assert_eq!(*live(&studio), content_with("amount = 2", "amount = 3"));
     assert!(!studio.state().editor.has_unsaved_edits());
 }
+
+#[test]
+fn a_deleted_entry_takes_its_comment_and_an_undo_brings_both_back() {
+    let mut studio = studio();
+    let commented = CONTENT.replace("[abilities.fireball]", "# The favourite.\n[abilities.fireball]");
+    write(&mut studio, &commented);
+    studio.state_mut().editor.edit("delete", |content| _ = content.abilities.remove("fireball"));
+    studio.settle();
+    studio.click("Save");
+    assert!(!on_disk(&studio).contains("favourite"));
+    studio.choose("Undo", "Save");
+    assert_eq!(on_disk(&studio), commented);
+}
