@@ -2,7 +2,10 @@
 
 use attr_core::prelude::*;
 
-use crate::harness::{ATTR, Goal, Report, Row, checksum};
+use crate::{
+    harness::{ATTR, Goal, Row, checksum},
+    report::Report,
+};
 
 const CHARACTERS: usize = 10_000;
 /// Each pass goes through both, so that every write is a change.
@@ -25,8 +28,11 @@ struct Chain {
 }
 
 pub fn run(report: &mut Report) {
-    let mut row =
-        Row::new("Change the root of a five-deep chain, and read its end", ROOTS.len() * CHARACTERS);
+    let mut row = Row::new(
+        "chain/five-deep",
+        "Change the root of a five-deep chain, and read its end",
+        ROOTS.len() * CHARACTERS,
+    );
     let mut crowd = vec![Attributes::new(&Chain::default()); CHARACTERS];
     row.enter(ATTR, move || {
         let mut change = |root| {

@@ -14,7 +14,8 @@ use work::{Bases, Bonus, Crowd, HEALTH};
 
 use crate::{
     allocator,
-    harness::{ATTR, Goal, REFERENCE, Report, Row},
+    harness::{ATTR, Goal, REFERENCE, Row},
+    report::Report,
 };
 
 const CHARACTERS: usize = 10_000;
@@ -36,8 +37,13 @@ fn crowds() -> Vec<Entrant> {
 }
 
 /// Times `work` on each crowd.
-fn row<'a>(title: &'a str, crowds: &'a mut [Entrant], work: &'a dyn Fn(&mut dyn Crowd) -> u64) -> Row<'a> {
-    let mut row = Row::new(title, CHARACTERS);
+fn row<'a>(
+    name: &'static str,
+    title: &'a str,
+    crowds: &'a mut [Entrant],
+    work: &'a dyn Fn(&mut dyn Crowd) -> u64,
+) -> Row<'a> {
+    let mut row = Row::new(name, title, CHARACTERS);
     for (name, crowd) in crowds {
         row.enter(name, || work(crowd.as_mut()));
     }
@@ -51,13 +57,14 @@ pub fn run(report: &mut Report) {
         crowd.create(&roster);
         crowd.equip(&WORN.map(|bonus| (HEALTH, bonus)));
     }
-    row("Read a value", &mut crowds, &|crowd| crowd.read()).run(&[Goal::Within(1.3, REFERENCE)], report);
+    row("characters/read", "Read a value", &mut crowds, &|crowd| crowd.read())
+        .run(&[Goal::Within(1.3, REFERENCE)], report);
 
     let goals = [Goal::Within(2.0, REFERENCE), Goal::NoAllocation];
     let toggle = |amount| move |crowd: &mut dyn Crowd| crowd.add_and_remove(black_box(Bonus::Flat(amount)));
-    row("Add, read, remove, read", &mut crowds, &toggle(4.0)).run(&goals, report);
+    row("characters/add", "Add, read, remove, read", &mut crowds, &toggle(4.0)).run(&goals, report);
     // A decimal fraction costs attr a division, and immediate_stats cannot hold one.
-    row("Add 0.1, read, remove, read", &mut crowds, &toggle(0.1))
+    row("characters/add-decimal", "Add 0.1, read, remove, read", &mut crowds, &toggle(0.1))
         .without("immediate_stats")
         .run(&goals, report);
 
@@ -65,17 +72,19 @@ pub fn run(report: &mut Report) {
     for (_, crowd) in &mut crowds {
         crowd.equip(&[1, 2, 3, 4].map(|step| (HEALTH + step, Bonus::Flat(1.0))));
     }
-    row("Add, read, remove, read, with four more modifiers on other attributes", &mut crowds, &toggle(4.0))
-        .run(&[Goal::NoAllocation], report);
+    let title = "Add, read, remove, read, with four more modifiers on other attributes";
+    row("characters/add-among-others", title, &mut crowds, &toggle(4.0)).run(&goals, report);
 
     let create = |crowd: &mut dyn Crowd| {
         crowd.create(&roster);
         crowd.read()
     };
-    row("Create a character", &mut crowds, &create)
+    row("characters/create", "Create a character", &mut crowds, &create)
         .run(&[Goal::Within(3.0, REFERENCE), Goal::NoAllocation], report);
     drop(crowds);
-    sizes(&roster, report);
+    if report.wants("characters/sizes") {
+        sizes(&roster, report);
+    }
 }
 
 fn sizes(roster: &[Bases], report: &mut Report) {

@@ -10,12 +10,24 @@ use std::{hint::black_box, time::Duration};
 
 use attr::Caster;
 
-use crate::harness::{ATTR, Goal, REFERENCE, Report, Row};
+use crate::{
+    harness::{ATTR, Goal, REFERENCE, Row},
+    report::Report,
+};
 
 const ACTORS: usize = 100_000;
 
 pub fn run(report: &mut Report) {
-    let mut row = Row::new("A frame of 100,000 actors, in which 3,000 buffs expire and are applied again", 1);
+    for (name, row) in [("frame/buffs", buffs as fn(_, &mut _)), ("frame/idle", idle)] {
+        if report.wants(name) {
+            row(name, report);
+        }
+    }
+}
+
+fn buffs(name: &'static str, report: &mut Report) {
+    let title = "A frame of 100,000 actors, in which 3,000 buffs expire and are applied again";
+    let mut row = Row::new(name, title, 1);
     row.enter(REFERENCE, peers::reference(ACTORS));
     row.enter(ATTR, attr::frames(ACTORS, Caster::Nobody));
     row.enter("attr, casters", attr::frames(ACTORS, Caster::Holder));
@@ -23,10 +35,18 @@ pub fn run(report: &mut Report) {
     row.enter("immediate_stats", peers::immediate_stats(ACTORS));
     #[cfg(feature = "gauge")]
     row.enter("bevy_gauge", bevy_gauge::frames(ACTORS));
-    let beat = ["game_stat", "immediate_stats", "bevy_gauge"].map(|peer| Goal::Faster(1.0, peer));
-    row.run(&[&[Goal::Within(2.5, REFERENCE), Goal::NoAllocation], &beat[..]].concat(), report);
+    let goals = [
+        Goal::Within(1.1, REFERENCE),
+        Goal::NoAllocation,
+        Goal::Faster(1.0, "game_stat"),
+        Goal::Faster(1.1, "immediate_stats"),
+        Goal::Faster(1.0, "bevy_gauge"),
+    ];
+    row.run(&goals, report);
+}
 
-    let mut row = Row::new("Advance a million idle actors", 1);
+fn idle(name: &'static str, report: &mut Report) {
+    let mut row = Row::new(name, "Advance a million idle actors", 1);
     for (name, actors) in [("ten actors", 10), (ATTR, 1_000_000)] {
         let mut world = attr::idle(actors);
         row.enter(name, move || world.advance(black_box(Duration::from_millis(16))).as_secs());

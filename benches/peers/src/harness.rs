@@ -1,22 +1,27 @@
 //! Times entrants side by side, checks that they agree, and holds attr to its goals.
 
-use std::{process::ExitCode, time::Duration};
+use std::time::{Duration, Instant};
 
-use cpu_time::ThreadTime;
-
-use crate::allocator;
+use crate::{
+    baseline::{self, Baseline},
+    options::Mode,
+    report::Report,
+    work::{self, Sample, Work},
+};
 
 /// The entrant that goals apply to.
 pub const ATTR: &str = "attr";
 /// The hand-written entrant.
 pub const REFERENCE: &str = "reference";
+/// attr at another revision. It joins every row of a run that has `--baseline`.
+pub const BASELINE: &str = "baseline";
 
 const ROUNDS: usize = 60;
 /// A slow entrant stops after this many rounds, once it has used its budget.
 const FEWEST_ROUNDS: usize = 5;
 const BUDGET: Duration = Duration::from_secs(1);
-/// Long enough to hide the cost of reading the clock.
-const SAMPLE: Duration = Duration::from_millis(1);
+/// The tenth allows for noise.
+const NO_SLOWER: Goal = Goal::Within(1.1, BASELINE);
 
 /// What attr must achieve in a row.
 #[derive(Clone, Copy)]
@@ -47,53 +52,58 @@ pub fn median(numbers: impl Iterator<Item = f64>) -> f64 {
     numbers[numbers.len() / 2]
 }
 
+enum Runner<'a> {
+    Local(Box<dyn Work + 'a>),
+    Baseline(Baseline),
+}
+
 struct Entrant<'a> {
     name: &'static str,
-    pass: Box<dyn FnMut() -> u64 + 'a>,
-    /// The time of a pass in each round, in seconds.
-    samples: Vec<f64>,
+    runner: Runner<'a>,
+    samples: Vec<Sample>,
     spent: Duration,
-    allocations: u64,
-    passes: u32,
 }
 
 impl Entrant<'_> {
-    /// Times one sample, after a pass that takes the caches back from the other entrants.
-    fn sample(&mut self) -> u64 {
-        let start = ThreadTime::now();
-        let checksum = (self.pass)();
-        let passes = SAMPLE.div_duration_f64(start.elapsed()).ceil().min(1e4) as u32;
-
-        let (calls, timer) = (allocator::calls(), ThreadTime::now());
-        for _ in 0..passes {
-            std::hint::black_box((self.pass)());
+    fn sample(&mut self) -> Sample {
+        match &mut self.runner {
+            Runner::Local(work) => work::sample(work.as_mut()),
+            Runner::Baseline(baseline) => baseline.sample(),
         }
-        let elapsed = timer.elapsed();
-        self.allocations += allocator::calls() - calls;
-        self.samples.push(elapsed.as_secs_f64() / f64::from(passes));
-        self.passes += passes;
-        self.spent += start.elapsed();
-        checksum
+    }
+
+    /// The nanoseconds of a pass in each round.
+    fn times(&self) -> impl Iterator<Item = f64> {
+        self.samples.iter().map(|sample| sample.nanoseconds as f64 / sample.passes as f64)
+    }
+
+    fn allocations_per_pass(&self) -> f64 {
+        let sum = |part: fn(&Sample) -> u64| self.samples.iter().map(part).sum::<u64>() as f64;
+        sum(|sample| sample.allocations) / sum(|sample| sample.passes)
     }
 }
 
 /// One piece of work, done by several entrants.
 pub struct Row<'a> {
+    name: &'static str,
     title: &'a str,
     operations: usize,
     entrants: Vec<Entrant<'a>>,
 }
 
 impl<'a> Row<'a> {
-    /// `operations` is how many of them one pass makes.
-    pub fn new(title: &'a str, operations: usize) -> Self {
-        Self { title, operations, entrants: Vec::new() }
+    /// `name` is `group/row`, for the command line. `operations` is how many of them one pass makes.
+    pub fn new(name: &'static str, title: &'a str, operations: usize) -> Self {
+        Self { name, title, operations, entrants: Vec::new() }
     }
 
     /// Adds an entrant. Every pass must return the same checksum, as must the other entrants'.
-    pub fn enter(&mut self, name: &'static str, pass: impl FnMut() -> u64 + 'a) {
-        let (samples, spent) = (Vec::new(), Duration::ZERO);
-        self.entrants.push(Entrant { name, pass: Box::new(pass), samples, spent, allocations: 0, passes: 0 });
+    pub fn enter(&mut self, name: &'static str, work: impl Work + 'a) {
+        self.push(name, Runner::Local(Box::new(work)));
+    }
+
+    fn push(&mut self, name: &'static str, runner: Runner<'a>) {
+        self.entrants.push(Entrant { name, runner, samples: Vec::new(), spent: Duration::ZERO });
     }
 
     /// Leaves out an entrant that cannot do the work.
@@ -102,67 +112,82 @@ impl<'a> Row<'a> {
         self
     }
 
-    /// Takes turns among the entrants, and prints each one's median time.
+    /// Runs the row as the command line asks, if it was chosen.
     pub fn run(mut self, goals: &[Goal], report: &mut Report) {
+        if !report.wants(self.name) {
+            return;
+        }
+        match &report.options.mode {
+            Mode::Time { baseline } => {
+                let no_slower = baseline.as_ref().map(|program| {
+                    self.push(BASELINE, Runner::Baseline(Baseline::start(program, self.name)));
+                    NO_SLOWER
+                });
+                self.time();
+                goals.iter().chain(&no_slower).for_each(|&goal| self.judge(goal, report));
+            }
+            &Mode::Repeat(passes) => {
+                for entrant in &mut self.entrants {
+                    let Runner::Local(work) = &mut entrant.runner else { continue };
+                    work::repeat(work.as_mut(), passes);
+                    println!("{}\t{}\t{} operations a pass", self.name, entrant.name, self.operations);
+                }
+            }
+            Mode::Serve => {
+                let attr = self.entrants.iter_mut().find(|entrant| entrant.name == ATTR);
+                let attr = attr.expect("every row has attr in it");
+                baseline::serve(|| attr.sample());
+            }
+        }
+    }
+
+    /// Takes turns among the entrants, and prints each one's median time.
+    fn time(&mut self) {
         let mut agreed = None;
         for round in 0..ROUNDS {
             for entrant in &mut self.entrants {
                 if round < FEWEST_ROUNDS || entrant.spent < BUDGET {
-                    let checksum = entrant.sample();
-                    let (first, expected) = *agreed.get_or_insert((entrant.name, checksum));
-                    assert_eq!(checksum, expected, "{}: {} disagrees with {first}", self.title, entrant.name);
+                    let (start, sample) = (Instant::now(), entrant.sample());
+                    entrant.spent += start.elapsed();
+                    let (first, sum) = *agreed.get_or_insert((entrant.name, sample.checksum));
+                    assert_eq!(
+                        sample.checksum, sum,
+                        "{}: {} disagrees with {first}",
+                        self.name, entrant.name
+                    );
+                    entrant.samples.push(sample);
                 }
             }
         }
 
-        println!("\n{}", self.title);
+        println!("\n{} ({})", self.title, self.name);
         for entrant in &self.entrants {
-            let nanoseconds = median(entrant.samples.iter().copied()) * 1e9 / self.operations as f64;
-            let allocations = entrant.allocations as f64 / f64::from(entrant.passes) / self.operations as f64;
+            let nanoseconds = median(entrant.times()) / self.operations as f64;
+            let allocations = entrant.allocations_per_pass() / self.operations as f64;
             println!("  {:<16} {nanoseconds:>10.2} ns {allocations:>8.2} allocations", entrant.name);
         }
-        goals.iter().for_each(|&goal| self.judge(goal, report));
     }
 
     fn judge(&self, goal: Goal, report: &mut Report) {
         let find = |name| self.entrants.iter().find(|entrant| entrant.name == name);
-        let attr = find(ATTR).expect("a row with goals has attr in it");
+        let attr = find(ATTR).expect("every row has attr in it");
         // Paired by round, so that a change in the machine's load falls on both sides.
-        let ratio = |name| {
-            find(name).map(|other| median(attr.samples.iter().zip(&other.samples).map(|(a, b)| a / b)))
-        };
+        let ratio =
+            |name| find(name).map(|other| median(attr.times().zip(other.times()).map(|(a, b)| a / b)));
         match goal {
             Goal::Within(limit, other) if let Some(ratio) = ratio(other) => {
                 report.goal(ratio <= limit, &format!("{ratio:.2}× the time of {other}, at most {limit}×"));
             }
             Goal::Faster(least, other) if let Some(ratio) = ratio(other).map(f64::recip) => {
-                report.goal(ratio >= least, &format!("{ratio:.1}× as fast as {other}, at least {least}×"));
+                report.goal(ratio >= least, &format!("{ratio:.2}× as fast as {other}, at least {least}×"));
             }
             Goal::Within(_, other) | Goal::Faster(_, other) => {
-                println!("  skipped: {other} is not in this build")
+                println!("  skipped: {other} is not in this run")
             }
-            Goal::NoAllocation => report.goal(attr.allocations == 0, "no allocation once warm"),
+            Goal::NoAllocation => {
+                let count = attr.allocations_per_pass();
+                report.goal(count == 0.0, &format!("{count:.2} allocations in a pass once warm, at most 0"));
+            }
         }
-    }
-}
-
-/// The goals of a whole run.
-#[derive(Default)]
-pub struct Report {
-    met: usize,
-    missed: usize,
-}
-
-impl Report {
-    /// Records and prints one goal.
-    pub fn goal(&mut self, is_met: bool, text: &str) {
-        println!("  {}: {text}", if is_met { "met" } else { "MISSED" });
-        *(if is_met { &mut self.met } else { &mut self.missed }) += 1;
-    }
-
-    /// Prints the tally. The run fails if a goal was missed.
-    pub fn finish(self) -> ExitCode {
-        println!("\n{} goals met, {} missed", self.met, self.missed);
-        if self.missed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
     }
 }

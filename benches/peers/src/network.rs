@@ -10,7 +10,7 @@ use attr_core::{
 };
 use cpu_time::ThreadTime;
 
-use crate::harness::{Report, median};
+use crate::{harness::median, report::Report};
 
 const ACTORS: usize = 2_000;
 const CLIENTS: usize = 64;
@@ -245,9 +245,15 @@ fn fight(title: &str, settings: &Settings, report: &mut Report) {
 }
 
 pub fn run(report: &mut Report) {
-    sizes(report);
+    if report.wants("network/sizes") {
+        sizes(report);
+    }
     let mut settings = Settings::default();
-    fight("with every event", &settings, report);
+    if report.wants("network/all-events") {
+        fight("with every event", &settings, report);
+    }
     settings.topics = vec![Topic::Cues, Topic::Hits, Topic::Deaths];
-    fight("with others' cues, hits and deaths", &settings, report);
+    if report.wants("network/few-events") {
+        fight("with others' cues, hits and deaths", &settings, report);
+    }
 }

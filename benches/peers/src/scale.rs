@@ -10,17 +10,28 @@ use crate::{
         work::bases,
     },
     frame::attr::{Caster, frames},
-    harness::{ATTR, Goal, Report, Row},
+    harness::{ATTR, Goal, Row},
+    report::Report,
 };
 
-const SMALL: &str = "a tenth";
+pub const SMALL: &str = "a tenth";
 /// Ten times the work, with room for the larger size falling out of a cache.
-const LINEAR: Goal = Goal::Within(20.0, SMALL);
+pub const LINEAR: Goal = Goal::Within(20.0, SMALL);
 const CONSTANT: Goal = Goal::Within(2.0, SMALL);
 
 /// Runs `work` at `size` and at a tenth of it. A pass returns whether it came out right.
-fn compare<'a, P: FnMut() -> bool + 'a>(title: &'a str, size: usize, work: impl Fn(usize) -> P) -> Row<'a> {
-    let mut row = Row::new(title, 1);
+fn compare<P: FnMut() -> bool>(
+    name: &'static str,
+    title: &str,
+    size: usize,
+    work: impl Fn(usize) -> P,
+    goal: Goal,
+    report: &mut Report,
+) {
+    if !report.wants(name) {
+        return;
+    }
+    let mut row = Row::new(name, title, 1);
     for (name, size) in [(SMALL, size / 10), (ATTR, size)] {
         let mut pass = work(size);
         row.enter(name, move || {
@@ -28,7 +39,7 @@ fn compare<'a, P: FnMut() -> bool + 'a>(title: &'a str, size: usize, work: impl 
             0
         });
     }
-    row
+    row.run(&[goal], report);
 }
 
 /// Effects that each add 1 to health for a second, under names of their own.
@@ -117,20 +128,32 @@ pub fn run(report: &mut Report) {
         let first = frame();
         move || frame() == first
     };
-    compare("A frame of a million actors", 1_000_000, steady).run(&[LINEAR], report);
+    compare("scale/frame", "A frame of a million actors", 1_000_000, steady, LINEAR, report);
 
     let modifiers = |held| one_more_modifier(Attributes::new(&Hero::new(&bases(0))), held);
-    compare("Add and remove beside 10,000 modifiers", 10_000, modifiers).run(&[LINEAR], report);
-    compare("Apply and expire beside 10,000 effects", 10_000, |held| one_more_effect(1, held))
-        .run(&[LINEAR], report);
+    compare("scale/modifiers", "Add and remove beside 10,000 modifiers", 10_000, modifiers, LINEAR, report);
+    compare(
+        "scale/effects",
+        "Apply and expire beside 10,000 effects",
+        10_000,
+        |held| one_more_effect(1, held),
+        LINEAR,
+        report,
+    );
 
     let load = |count| {
         let text = definitions(count);
         move || rules(&text).content().effects.len() == count
     };
-    compare("Load and check 10,000 definitions", 10_000, load).run(&[LINEAR], report);
-    compare("Apply and expire one of 10,000 definitions", 10_000, |count| one_more_effect(count, 0))
-        .run(&[CONSTANT], report);
+    compare("scale/load", "Load and check 10,000 definitions", 10_000, load, LINEAR, report);
+    compare(
+        "scale/definitions",
+        "Apply and expire one of 10,000 definitions",
+        10_000,
+        |count| one_more_effect(count, 0),
+        CONSTANT,
+        report,
+    );
 
     let plain = |fields| -> Box<dyn FnMut() -> bool> {
         match fields {
@@ -138,7 +161,7 @@ pub fn run(report: &mut Report) {
             _ => Box::new(one_more_modifier(Attributes::new(&FiveHundred::default()), 4)),
         }
     };
-    compare("Add and remove among 500 attributes", 500, plain).run(&[CONSTANT], report);
+    compare("scale/attributes", "Add and remove among 500 attributes", 500, plain, CONSTANT, report);
     let timed = |fields| -> Box<dyn FnMut() -> bool> {
         if fields == 50 {
             Box::new(timed_modifier::<Fifty>())
@@ -146,5 +169,5 @@ pub fn run(report: &mut Report) {
             Box::new(timed_modifier::<FiveHundred>())
         }
     };
-    compare("Apply and expire among 500 attributes", 500, timed).run(&[LINEAR], report);
+    compare("scale/timed-attributes", "Apply and expire among 500 attributes", 500, timed, LINEAR, report);
 }

@@ -20,7 +20,7 @@ struct Fighter {
     resist: f32,
 }
 
-const CONTENT: &str = r#"
+pub const CONTENT: &str = r#"
 tags = ["Invincible", "Stun", "Fire"]
 
 [combat]
@@ -41,6 +41,16 @@ costs = { pool = "Mana", amount = 1 }
 cooldown = 1
 "#;
 
+/// Counts the events, and adds up what they say that pools lost.
+pub fn drain<K: AttributeType<Value = f32>>(world: &mut World<K>) -> u64 {
+    let weigh = |event: Event<K>| match black_box(&event).kind {
+        EventKind::Hit(ref hit) => (hit.dealt + hit.absorbed) as u64,
+        EventKind::AttributeChanged { from, to, .. } => (from - to) as u64,
+        _ => 1,
+    };
+    world.drain_events().map(weigh).sum()
+}
+
 pub struct Fight {
     world: World<FighterAttribute>,
     shouts: Vec<AbilityId>,
@@ -57,19 +67,9 @@ impl Fight {
             world.grant(id, "shout").unwrap()
         };
         let mut fight = Self { shouts: (0..FIGHTERS).map(spawn).collect(), world };
-        fight.drain();
+        drain(&mut fight.world);
         (0..3).for_each(|_| _ = fight.hit_all() + fight.cast_all());
         fight
-    }
-
-    /// Counts the events, and adds up what they say that pools lost.
-    fn drain(&mut self) -> u64 {
-        let weigh = |event: Event<FighterAttribute>| match black_box(&event).kind {
-            EventKind::Hit(ref hit) => (hit.dealt + hit.absorbed) as u64,
-            EventKind::AttributeChanged { from, to, .. } => (from - to) as u64,
-            _ => 1,
-        };
-        self.world.drain_events().map(weigh).sum()
     }
 
     pub fn hit_all(&mut self) -> u64 {
@@ -78,12 +78,12 @@ impl Fight {
                 .hit(target.actor(), Hit::damage(black_box(32.0)).tag("Fire").by(source.actor()))
                 .unwrap();
         }
-        self.drain()
+        drain(&mut self.world)
     }
 
     pub fn cast_all(&mut self) -> u64 {
         self.shouts.iter().for_each(|&shout| self.world.cast(shout, ()).unwrap());
         self.world.advance(Duration::from_secs(1));
-        self.drain()
+        drain(&mut self.world)
     }
 }
