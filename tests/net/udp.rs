@@ -1,4 +1,9 @@
-//! The glue, over loopback sockets.
+//! The glue, over loopback sockets and over a network in memory.
+
+mod endings;
+mod network;
+mod sizes;
+mod socket_errors;
 
 use std::{thread, time::Duration};
 
@@ -10,42 +15,90 @@ use attr_core::{
     prelude::*,
 };
 
+use self::network::{GUEST, HOST, Network, address};
 use crate::{
     game::{Shot, Stat, TOML, ability, rules, world},
     harness::TICK,
 };
+
+const PLAYER: ClientId = ClientId(1);
 
 struct Session {
     world: World<Stat, Shot>,
     host: Host<Stat, Shot>,
     guests: Vec<Guest<Stat, Shot>>,
     mage: ActorId,
+    /// Without one, the sockets are real.
+    network: Option<Network>,
 }
 
 impl Session {
     fn new(config: HostConfig) -> Self {
         let (mut world, mage, _) = world();
-        Self { host: Host::listen(&mut world, config).unwrap(), world, guests: Vec::new(), mage }
+        Self {
+            host: Host::listen(&mut world, config).unwrap(),
+            world,
+            guests: Vec::new(),
+            mage,
+            network: None,
+        }
+    }
+
+    /// A host on `network`, and a guest that has started to join it.
+    fn on(network: &Network, mut config: HostConfig) -> Self {
+        let (mut world, mage, _) = world();
+        config.address = address(HOST);
+        let host = Host::listen_on(&mut world, config, network.socket(HOST)).unwrap();
+        let guest = Guest::join_on(client(TOML), address(HOST), PLAYER, network.socket(GUEST)).unwrap();
+        Self { world, host, guests: vec![guest], mage, network: Some(network.clone()) }
+    }
+
+    /// A host on loopback, and a guest that has joined it.
+    fn joined(config: HostConfig) -> Self {
+        let mut session = Self::new(config);
+        session.join(PLAYER.0, TOML);
+        session.connected()
+    }
+
+    fn connected(mut self) -> Self {
+        self.run_until(|session| session.guests[0].is_connected());
+        self
+    }
+
+    /// The mage's name, as the first guest has it.
+    fn seen_name(&self) -> Option<&str> {
+        self.guests[0].world().actor(self.mage).unwrap().name()
     }
 
     fn join(&mut self, id: u64, toml: &str) {
         self.guests.push(Guest::join(client(toml), self.host.address(), ClientId(id)).unwrap());
     }
 
+    fn tick(&mut self) {
+        self.host.poll(&mut self.world, TICK).unwrap();
+        self.host.advance(&mut self.world, TICK);
+        self.host.flush(&mut self.world);
+        for guest in &mut self.guests {
+            guest.poll(TICK).unwrap();
+            guest.advance(TICK);
+            guest.flush().unwrap();
+        }
+        match &self.network {
+            Some(network) => network.advance(TICK),
+            None => thread::sleep(Duration::from_micros(200)),
+        }
+    }
+
+    fn run(&mut self, seconds: u64) {
+        (0..Duration::from_secs(seconds).div_duration_f64(TICK) as u32).for_each(|_| self.tick());
+    }
+
     fn run_until(&mut self, mut is_done: impl FnMut(&mut Self) -> bool) {
         for _ in 0..2000 {
-            self.host.poll(&mut self.world, TICK).unwrap();
-            self.host.advance(&mut self.world, TICK);
-            self.host.flush(&mut self.world);
-            for guest in &mut self.guests {
-                guest.poll(TICK).unwrap();
-                guest.advance(TICK);
-                guest.flush().unwrap();
-            }
+            self.tick();
             if is_done(self) {
                 return;
             }
-            thread::sleep(Duration::from_micros(200));
         }
         panic!("it never happened");
     }

@@ -352,6 +352,11 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
         self.close(Closed::Disconnected, true);
     }
 
+    #[cfg(feature = "renet")]
+    pub(super) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
     pub(super) fn close(&mut self, reason: Closed, notifies_server: bool) {
         if self.closed.is_none() {
             (self.closed, self.must_send_close) = (Some(reason), notifies_server);

@@ -1,14 +1,18 @@
 //! A [`Server`](super::Server) and a [`Client`](super::Client) over UDP, by way of `renet` and
-//! `renet_netcode`, which supply reliability, authentication and encryption.
+//! `renetcode`, which supply reliability, authentication and encryption.
 //!
 //! The same connection carries the game's own messages, such as where things are.
 
+mod channels;
+mod connection;
 mod guest;
 mod host;
+mod socket;
 
 use std::{
     error::Error,
     fmt, io,
+    net::SocketAddr,
     string::{String, ToString},
     time::{Duration, SystemTime},
     vec,
@@ -16,15 +20,18 @@ use std::{
 
 pub use guest::Guest;
 pub use host::{Host, HostConfig};
-use renet::{ChannelConfig, ConnectionConfig, SendType};
-use renet_netcode::NetcodeTransportError;
+use renetcode::ConnectToken;
+#[doc(hidden)]
+pub use socket::Socket;
 
-use super::NetError;
+use super::{ClientId, NetError, Settings};
 
-/// `renet_netcode` takes no more.
+/// `renetcode` takes no more.
 const MOST_CLIENTS: usize = 1024;
 /// Differences between builds are left to the handshake, which can say what they are.
 const NETCODE_PROTOCOL: u64 = u64::from_le_bytes(*b"attr-udp");
+/// Turns netcode's own timeout off. It is written in a ticket, whose maker has no `Settings`.
+const NO_NETCODE_TIMEOUT: i32 = -1;
 
 /// How one of the game's own messages travels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,29 +43,10 @@ pub enum Channel {
     Unreliable,
 }
 
-const CHANNELS: [Channel; 2] = [Channel::Reliable, Channel::Unreliable];
-const REPLICATION: u8 = 2;
-
-fn connection_config() -> ConnectionConfig {
-    let channels = |replication_bytes| {
-        let ordered = |millis| SendType::ReliableOrdered { resend_time: Duration::from_millis(millis) };
-        let channel = |channel_id, max_memory_usage_bytes, send_type| ChannelConfig {
-            channel_id,
-            max_memory_usage_bytes,
-            send_type,
-        };
-        vec![
-            // A lost update holds up all that follow, so each is repeated before its loss is certain.
-            channel(REPLICATION, replication_bytes, ordered(80)),
-            channel(Channel::Reliable as u8, 4 << 20, ordered(200)),
-            channel(Channel::Unreliable as u8, 1 << 20, SendType::Unreliable),
-        ]
-    };
-    ConnectionConfig {
-        server_channels_config: channels(2 * super::protocol::MAX_TO_CLIENT),
-        client_channels_config: channels(1 << 20),
-        ..ConnectionConfig::default()
-    }
+/// The silence, in real time, after which either end gives a connection up. It is longer than the
+/// server's own timeout, which tells the client why, but does not count while the world is paused.
+fn max_silence(settings: &Settings) -> Duration {
+    settings.timeout.saturating_add(Duration::from_secs(5)).max(Duration::from_secs(15))
 }
 
 fn since_epoch() -> Duration {
@@ -70,37 +58,49 @@ fn since_epoch() -> Duration {
 pub struct Key(pub [u8; 32]);
 
 impl Key {
+    /// The key of a netcode server that was given none.
+    const NONE: Self = Self([0; 32]);
+
     /// A new key from the operating system's generator.
     #[must_use]
     pub fn random() -> Self {
-        Self(renet_netcode::generate_random_bytes())
+        Self(renetcode::generate_random_bytes())
     }
 
     /// A ticket that lets `client` join the host at `address` for the next `lifetime`. Bring it to
     /// the player over a channel that is secure already, and pass it to [`Guest::join_with_ticket`].
+    /// It works once, so a player who comes back needs another.
     ///
     /// # Errors
     /// If the ticket cannot be encrypted.
     pub fn ticket(
         &self,
-        client: super::ClientId,
-        address: std::net::SocketAddr,
+        client: ClientId,
+        address: SocketAddr,
         lifetime: Duration,
     ) -> Result<vec::Vec<u8>, UdpError> {
-        let (lifetime, timeout) = (lifetime.as_secs().min(u32::MAX.into()), 15);
-        let token = renet_netcode::ConnectToken::generate(
+        let mut bytes = vec::Vec::new();
+        self.token(client, address, lifetime)?.write(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn token(
+        &self,
+        client: ClientId,
+        host: SocketAddr,
+        lifetime: Duration,
+    ) -> Result<ConnectToken, UdpError> {
+        ConnectToken::generate(
             since_epoch(),
             NETCODE_PROTOCOL,
-            lifetime,
+            lifetime.as_secs().min(u32::MAX.into()),
             client.0,
-            timeout,
-            vec![address],
+            NO_NETCODE_TIMEOUT,
+            vec![host],
             None,
             &self.0,
-        );
-        let mut bytes = vec::Vec::new();
-        token.map_err(UdpError::ticket)?.write(&mut bytes)?;
-        Ok(bytes)
+        )
+        .map_err(UdpError::ticket)
     }
 }
 
@@ -126,15 +126,13 @@ pub enum UdpError {
     NotConnected,
     /// The channel has no room for the message. Nothing was sent.
     Full,
+    /// `bytes_per_tick` is under 2,400.
+    BytesPerTick,
 }
 
 impl UdpError {
     fn ticket(why: impl fmt::Display) -> Self {
         Self::BadTicket(why.to_string())
-    }
-
-    fn transport(error: NetcodeTransportError) -> Self {
-        Self::Io(if let NetcodeTransportError::IO(error) = error { error } else { io::Error::other(error) })
     }
 }
 
@@ -153,6 +151,9 @@ impl fmt::Display for UdpError {
             Self::BadMessage(error) => error.fmt(f),
             Self::NotConnected => f.write_str("the other end is not connected"),
             Self::Full => f.write_str("the channel has no room for the message"),
+            Self::BytesPerTick => {
+                write!(f, "`bytes_per_tick` must be at least {}", channels::MIN_BYTES_PER_TICK)
+            }
         }
     }
 }

@@ -1,21 +1,29 @@
 //! A client on a socket.
 
 use std::{
-    fmt,
+    boxed::Box,
+    fmt, io,
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket},
     ops::{Deref, DerefMut},
     time::Duration,
     vec::Vec,
 };
 
-use renet::RenetClient;
-use renet_netcode::{ClientAuthentication, ConnectToken, NetcodeClientTransport, NetcodeTransportError};
+use renetcode::{ClientAuthentication, ConnectToken, NetcodeClient};
 
-use super::{CHANNELS, Channel, NETCODE_PROTOCOL, REPLICATION, UdpError, connection_config, since_epoch};
+use super::{
+    Channel, Key, NO_NETCODE_TIMEOUT, UdpError,
+    channels::Channels,
+    max_silence, since_epoch,
+    socket::{self, Socket},
+};
 use crate::{
     AttributeType, EffectContext,
     net::{Client, ClientId, Closed},
 };
+
+/// How long the ticket lasts that a guest writes for itself, for a host that has no key.
+const OWN_TICKET: Duration = Duration::from_secs(300);
 
 /// A [`Client`], to which it derefs, on a UDP socket.
 ///
@@ -24,8 +32,9 @@ use crate::{
 /// those two.
 pub struct Guest<K: AttributeType, C: EffectContext = ()> {
     client: Client<K, C>,
-    renet: RenetClient,
-    transport: NetcodeClientTransport,
+    channels: Channels,
+    netcode: NetcodeClient,
+    socket: Box<dyn Socket>,
 }
 
 impl<K: AttributeType, C: EffectContext> Guest<K, C> {
@@ -34,13 +43,18 @@ impl<K: AttributeType, C: EffectContext> Guest<K, C> {
     /// # Errors
     /// If no socket can be opened.
     pub fn join(client: Client<K, C>, host: SocketAddr, id: ClientId) -> Result<Self, UdpError> {
-        let unsecure = ClientAuthentication::Unsecure {
-            protocol_id: NETCODE_PROTOCOL,
-            client_id: id.0,
-            server_addr: host,
-            user_data: None,
-        };
-        Self::open(client, host, unsecure)
+        Self::join_on(client, host, id, bind_for(host)?)
+    }
+
+    /// As [`join`](Self::join), on a test's socket. It is no part of the API.
+    #[doc(hidden)]
+    pub fn join_on(
+        client: Client<K, C>,
+        host: SocketAddr,
+        id: ClientId,
+        socket: impl Socket + 'static,
+    ) -> Result<Self, UdpError> {
+        Self::open(client, Key::NONE.token(id, host, OWN_TICKET)?, Box::new(socket))
     }
 
     /// Starts to join the host that a [ticket](super::Key::ticket) is for.
@@ -48,34 +62,29 @@ impl<K: AttributeType, C: EffectContext> Guest<K, C> {
     /// # Errors
     /// If the bytes are no ticket, or no socket can be opened.
     pub fn join_with_ticket(client: Client<K, C>, mut ticket: &[u8]) -> Result<Self, UdpError> {
-        let connect_token = ConnectToken::read(&mut ticket).map_err(UdpError::ticket)?;
-        let host = connect_token.server_addresses[0].ok_or_else(|| UdpError::ticket("it names no host"))?;
-        Self::open(client, host, ClientAuthentication::Secure { connect_token })
+        let mut token = ConnectToken::read(&mut ticket).map_err(UdpError::ticket)?;
+        let host = token.server_addresses[0].ok_or_else(|| UdpError::ticket("it names no host"))?;
+        if token.expire_timestamp < token.create_timestamp {
+            return Err(UdpError::ticket("it expires before it was made"));
+        }
+        token.timeout_seconds = NO_NETCODE_TIMEOUT;
+        Self::open(client, token, Box::new(bind_for(host)?))
     }
 
     fn open(
         client: Client<K, C>,
-        host: SocketAddr,
-        authentication: ClientAuthentication,
+        connect_token: ConnectToken,
+        socket: Box<dyn Socket>,
     ) -> Result<Self, UdpError> {
-        let own = match host.ip() {
-            ip if ip.is_loopback() => ip,
-            IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
-            IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
-        };
-        let transport =
-            NetcodeClientTransport::new(since_epoch(), authentication, UdpSocket::bind((own, 0))?);
-        Ok(Self {
-            client,
-            renet: RenetClient::new(connection_config()),
-            transport: transport.map_err(UdpError::ticket)?,
-        })
+        let netcode = NetcodeClient::new(since_epoch(), ClientAuthentication::Secure { connect_token });
+        let channels = Channels::of_guest(client.settings());
+        Ok(Self { client, channels, netcode: netcode.map_err(UdpError::ticket)?, socket })
     }
 
     /// The id that the host knows it by.
     #[must_use]
     pub fn id(&self) -> ClientId {
-        ClientId(self.transport.client_id())
+        ClientId(self.netcode.client_id())
     }
 
     /// Reads the socket. `elapsed` is the real time since the last call. A connection that ends, or
@@ -84,9 +93,20 @@ impl<K: AttributeType, C: EffectContext> Guest<K, C> {
     /// # Errors
     /// If the socket fails; or if the host's message cannot be read, which ends the connection.
     pub fn poll(&mut self, elapsed: Duration) -> Result<(), UdpError> {
-        self.renet.update(elapsed);
-        let outcome = self.transport.update(elapsed, &mut self.renet);
-        while let Some(message) = self.renet.receive_message(REPLICATION) {
+        self.channels.advance(elapsed);
+        // The clock moves first, so that what arrived during a long frame counts as just heard.
+        let sent = self.advance_netcode(elapsed);
+        let received = socket::receive(&*self.socket, |datagram, sender| {
+            if sender == self.netcode.server_addr()
+                && let Some(packet) = self.netcode.process_packet(datagram)
+            {
+                self.channels.receive_packet(packet);
+            }
+        });
+        // This answers the host's challenge, if one has just come.
+        let answered = self.advance_netcode(Duration::ZERO);
+
+        while let Some(message) = self.channels.next_replication() {
             if let Err(error) = self.client.receive(&message)
                 && self.client.closed().is_none()
             {
@@ -94,7 +114,21 @@ impl<K: AttributeType, C: EffectContext> Guest<K, C> {
                 return Err(UdpError::BadMessage(error));
             }
         }
-        self.judge(outcome)
+        let is_silent = self.netcode.time_since_last_received_packet() > max_silence(self.client.settings());
+        if is_silent || self.channels.has_failed() {
+            self.hang_up();
+        }
+        if self.netcode.is_disconnected() {
+            self.client.close(Closed::Disconnected, false);
+        }
+        Ok(sent.and(received).and(answered)?)
+    }
+
+    /// Moves netcode's clock, and sends the packet of its handshake or its keep-alive if one is due.
+    fn advance_netcode(&mut self, elapsed: Duration) -> io::Result<()> {
+        self.netcode
+            .update(elapsed)
+            .map_or(Ok(()), |(datagram, host)| socket::send(&*self.socket, datagram, host))
     }
 
     /// Sends the client's requests, and the game's messages that wait.
@@ -102,23 +136,32 @@ impl<K: AttributeType, C: EffectContext> Guest<K, C> {
     /// # Errors
     /// If the socket fails.
     pub fn flush(&mut self) -> Result<(), UdpError> {
-        if !self.renet.is_connected() {
+        if !self.netcode.is_connected() {
             return Ok(());
         }
-        self.client.send(|message| self.renet.send_message(REPLICATION, message.to_vec()));
-        let outcome = self.transport.send_packets(&mut self.renet);
-        self.judge(outcome)
+        // Word that the client has left waits for the game's messages, which it would overtake.
+        if self.client.closed().is_none() || self.channels.has_delivered_messages() {
+            self.client.send(|message| self.channels.send_replication(message.to_vec()));
+        }
+        Ok(self.send_packets()?)
     }
 
-    fn judge(&mut self, outcome: Result<(), NetcodeTransportError>) -> Result<(), UdpError> {
-        match outcome {
-            // Windows reports in this way that nothing listens yet. The transport goes on trying.
-            Err(NetcodeTransportError::IO(error)) if error.kind() == std::io::ErrorKind::ConnectionReset => {}
-            Err(NetcodeTransportError::IO(error)) => return Err(error.into()),
-            Err(_) => self.client.close(Closed::Disconnected, false),
-            Ok(()) => {}
+    fn send_packets(&mut self) -> io::Result<()> {
+        for packet in self.channels.take_packets() {
+            if let Ok((host, datagram)) = self.netcode.generate_payload_packet(&packet) {
+                socket::send(&*self.socket, datagram, host)?;
+            }
         }
         Ok(())
+    }
+
+    /// Ends the connection at once. If the host does not hear of it, it times out.
+    fn hang_up(&mut self) {
+        if !self.netcode.is_disconnected()
+            && let Ok((host, datagram)) = self.netcode.disconnect()
+        {
+            _ = socket::send(&*self.socket, datagram, host);
+        }
     }
 
     /// Queues one of the game's own messages for the host.
@@ -128,24 +171,31 @@ impl<K: AttributeType, C: EffectContext> Guest<K, C> {
     pub fn send_message(&mut self, channel: Channel, message: &[u8]) -> Result<(), UdpError> {
         if !self.client.is_connected() {
             return Err(UdpError::NotConnected);
-        } else if !self.renet.can_send_message(channel as u8, message.len()) {
-            return Err(UdpError::Full);
         }
-        self.renet.send_message(channel as u8, message.to_vec());
-        Ok(())
+        self.channels.send_message(channel, message)
     }
 
     /// Takes out one of the game's own messages from the host. It may be about an actor that has
-    /// not arrived yet, or has gone.
+    /// not arrived yet, or has gone. Those that have arrived outlast the connection.
     pub fn next_message(&mut self) -> Option<Vec<u8>> {
-        CHANNELS.into_iter().find_map(|channel| self.renet.receive_message(channel as u8)).map(Vec::from)
+        self.channels.next_message()
     }
 
     /// The bytes a second that it has lately received, with repeats and the game's messages.
     #[must_use]
     pub fn bytes_per_second(&self) -> f64 {
-        self.renet.bytes_received_per_sec()
+        self.channels.bytes_received_per_second()
     }
+}
+
+/// Opens a socket that can reach `host`.
+fn bind_for(host: SocketAddr) -> io::Result<UdpSocket> {
+    let own = match host.ip() {
+        ip if ip.is_loopback() => ip,
+        IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
+        IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
+    };
+    socket::bind((own, 0).into())
 }
 
 impl<K: AttributeType, C: EffectContext> Deref for Guest<K, C> {
@@ -164,7 +214,8 @@ impl<K: AttributeType, C: EffectContext> DerefMut for Guest<K, C> {
 
 impl<K: AttributeType, C: EffectContext> Drop for Guest<K, C> {
     fn drop(&mut self) {
-        self.transport.disconnect();
+        _ = self.send_packets();
+        self.hang_up();
     }
 }
 
