@@ -47,9 +47,13 @@ fn describe_actor<K: AttributeType, C: EffectContext>(
         let (charges, level, stage) = (ability.charges(), ability.level(), ability.stage());
         write!(text, "  {:?} {} {level} {stage:?} ", ability.id(), ability.name())?;
         write!(text, "{:?} ", [ability.time_left(), charges.next_in, charges.duration])?;
-        // A client works out no formula for an actor that it does not own.
-        let cooldown = ability.definition().cooldown.as_ref();
-        let is_known = is_own || cooldown.is_none_or(|it| !matches!(it.charges, Magnitude::Formula(_)));
+        // A client cannot work out a formula for another's actor, nor a boost that is rolled at random.
+        let is_fixed = ability
+            .definition()
+            .cooldown
+            .as_ref()
+            .is_none_or(|it| !matches!(it.charges, Magnitude::Formula(_)));
+        let is_known = is_fixed || (is_own && !has_random_boost(actor));
         writeln!(text, "{:?} {:?}", ability.elapsed(), is_known.then_some((charges.ready, charges.max)))?;
     }
     if is_own {
@@ -57,4 +61,10 @@ fn describe_actor<K: AttributeType, C: EffectContext>(
         writeln!(text, "  {:?}", actor.abilities().map(|ability| ability.is_held()).collect::<Vec<_>>())?;
     }
     Ok(())
+}
+
+fn has_random_boost<K: AttributeType, C: EffectContext>(actor: ActorRef<'_, K, C>) -> bool {
+    let boosts = actor.effects().flat_map(|effect| &effect.definition().boosts);
+    let mut amounts = boosts.flat_map(|boost| &boost.modifiers).map(|modifier| &modifier.amount);
+    amounts.any(|amount| matches!(amount, Magnitude::Formula(it) if it.to_string().contains("random")))
 }
