@@ -54,7 +54,7 @@ impl<C: EffectContext> SlowLink<C> {
 fn crowd<C: EffectContext>(world: &mut World<Stat, C>, megabytes: usize) {
     for _ in 0..megabytes * 10 {
         let mage = world.spawn(&MAGE, Team(2)).unwrap();
-        world.set_name(mage, &*"x".repeat(100_000)).unwrap();
+        world.set_name(mage, &"x".repeat(100_000)).unwrap();
     }
 }
 

@@ -68,7 +68,7 @@ impl EventBatch {
             };
             match self.runs.last_mut() {
                 Some(run) if (run.actor, run.launch) == (*actor, launch) && !joins.contains(&place) => {
-                    run.places.end += 1
+                    run.places.end += 1;
                 }
                 _ => self.runs.push(item(*actor, launch, place..place + 1)),
             }

@@ -159,7 +159,7 @@ fn read_section<K: AttributeType, C: EffectContext>(
             actor.abilities.push(granted);
         }
         Section::Held => {
-            actor.ability_mut(serial).ok_or(BAD_SECTION)?.held = Some(read_cause(from, net_schema)?)
+            actor.ability_mut(serial).ok_or(BAD_SECTION)?.held = Some(read_cause(from, net_schema)?);
         }
         Section::Cast => {
             let cast =
