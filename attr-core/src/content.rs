@@ -26,6 +26,7 @@ mod path;
 mod problem;
 mod references;
 mod requirement;
+mod rule;
 mod serialize;
 mod table;
 mod vocabulary;

@@ -129,6 +129,31 @@ fn a_key_that_can_never_matter_is_refused() {
 }
 
 #[test]
+fn a_key_with_no_meaning_is_given_the_first_reason() {
+    refused("on_expire.cue = 'x'", Unused, "on an instant effect");
+    refused("duration = 'forever'\non_expire.cue = 'x'", Unused, "on an effect that lasts forever");
+    refused("duration = 3\nperiod = 1\nticks = 3", Unused, "`ticks` has no meaning beside `period`");
+    refused("[abilities.a]\nperiod = 1", Unused, "on an ability that ends at once");
+    refused("[abilities.a]\ninput = 'passive'\nperiod = 1", Unused, "on a passive ability");
+}
+
+#[test]
+fn random_is_refused_only_in_what_is_evaluated_repeatedly() {
+    for lines in [
+        "duration = 1\nactive_while.test = 'random() < 0.5'",
+        "duration = 1\nmodifiers = { attribute = 'A', amount = 'random()', when.hit.test = 'random()' }",
+        "[abilities.a]\nrequires.test = 'random() < 0.5'",
+        "[abilities.a]\ncooldown = { duration = 'random()', charges = 'random(1, 3)' }",
+    ] {
+        refused(
+            &format!("requires.test = 'random() < 0.5'\n{lines}"),
+            Formula,
+            "`random` cannot be used here",
+        );
+    }
+}
+
+#[test]
 fn effects_that_apply_each_other_without_end_are_refused() {
     refused(
         "on_apply.apply = 'smoke'\n[effects.smoke]\non_apply.apply = 'burn'",

@@ -7,9 +7,12 @@ use super::{
     Requirement, SourceValues, Span, TagName,
 };
 
+const PASSIVE: &str = "on a passive ability";
+const SELF_ONLY: &str = "when the `delivery` is \"self\"";
+
 record! {
     /// Something that an actor can do.
-    pub struct Ability {
+    pub struct Ability as ability {
         /// How it answers its key.
         input: one<Input>,
         /// Text for tooltips.
@@ -17,57 +20,61 @@ record! {
         /// What kind of ability it is, for boosts and filters. Its hits carry these too.
         tags: list<TagName>,
         /// Numbers that take modifiers, and that formulas read as `ability.name`.
-        stats: table<Magnitude>,
+        stats: table<Magnitude> [Stats, Finite, InLaunch, Guarded],
         /// What the caster must be like.
-        requires: one<Requirement>; if Self::is_cast,
+        requires: one<Requirement>; if ability.is_cast() => PASSIVE,
         /// It cannot be used, and is cancelled, while the caster has any of these tags.
-        cancelled_by: list<TagName>; if Self::is_cast,
+        cancelled_by: list<TagName>; if ability.is_cast() => PASSIVE,
         /// Whether it ignores the tags that interrupt every other ability.
-        unstoppable: one<bool>; if Self::is_cast,
+        unstoppable: one<bool>; if ability.is_cast() => PASSIVE,
         /// What it costs. All are paid, or none.
-        costs: list<Cost>; if Self::is_cast,
+        costs: list<Cost>; if ability.is_cast() => PASSIVE,
         /// The wait before it can be used again.
-        cooldown: maybe<Cooldown>; if Self::is_cast,
+        cooldown: maybe<Cooldown>; if ability.is_cast() => PASSIVE,
         /// The wait between starting it and paying for it.
-        cast_time: maybe<Span>; if Self::is_cast,
+        cast_time: maybe<Span> [NotNegative, Once]; if ability.is_cast() => PASSIVE,
         /// How long it stays active. If this is instant, a toggled or held one lasts until its key
         /// ends it, and any other until its last timed notify.
-        duration: one<Lifetime>; if Self::is_cast,
+        duration: one<Lifetime> [Once]; if ability.is_cast() => PASSIVE,
         /// The time between ticks while it is active.
-        period: maybe<Span>; if Self::can_tick,
+        period: maybe<Span> [Once, Interval];
+            if ability.is_cast() => PASSIVE;
+            if !ability.ends_at_once() => "on an ability that ends at once; give it a `duration`",
         /// When it takes effect, counted from its activation. The game can send notifies too.
-        notifies: list<Span>; if Self::is_cast,
+        notifies: list<Span> [NotNegative, Once]; if ability.is_cast() => PASSIVE,
         /// The tags that the caster has while it is in use.
-        grants: list<TagName>; if Self::is_cast,
+        grants: list<TagName>; if ability.is_cast() => PASSIVE,
         /// The effects that the caster has while it is active; if it is passive, while it is granted.
         effects: list<EffectName>,
         /// How it reaches those that it affects.
-        delivery: one<Delivery>,
+        delivery: one<Delivery> [InLaunch],
         /// Whom it can hit.
-        affects: whole<Affects> = vec![Affects::Hostile]; if Self::reaches_others,
+        affects: whole<Affects> = vec![Affects::Hostile]; if ability.reaches_others() => SELF_ONLY,
         /// Whether it can hit the dead.
-        affects_dead: one<bool>; if Self::reaches_others,
+        affects_dead: one<bool>; if ability.reaches_others() => SELF_ONLY,
         /// What an actor must be like to be hit, or chosen as a target.
-        affects_only: one<Requirement>; if Self::reaches_others,
+        affects_only: one<Requirement> [InLaunch]; if ability.reaches_others() => SELF_ONLY,
         /// When the delivery is fired.
-        launches: one<LaunchOn>; if Self::is_cast,
+        launches: one<LaunchOn>; if ability.is_cast() => PASSIVE,
         /// When the delivery reads the caster. If "live", the cast's own `effects` and actions count.
-        source_values: one<SourceValues>; if Self::is_cast,
+        source_values: one<SourceValues>; if ability.is_cast() => PASSIVE,
         /// What happens to whoever it hits.
-        on_hit: list<Action>,
+        on_hit: list<Action> [InLaunch, MainList, Immediate if !ability.reaches_others()],
         /// What happens to the caster on activation.
-        on_activate: list<Action>; if Self::is_cast,
+        on_activate: list<Action>; if ability.is_cast() => PASSIVE,
         /// What happens to the caster at each notify.
-        on_notify: list<Action>; if Self::is_cast,
+        on_notify: list<Action>; if ability.is_cast() => PASSIVE,
         /// What happens to the caster at each tick.
-        on_tick: list<Action>; if |ability| ability.period.is_some(),
+        on_tick: list<Action>;
+            if ability.period.is_some() => if ability.is_cast() { "without a `period`" } else { PASSIVE },
         /// What happens to the caster each time that the delivery is fired.
-        on_launch: list<Action>,
+        on_launch: list<Action> [InLaunch, Immediate],
         /// What happens to the caster as each ray, projectile, area or dash stops. A `launch` starts
         /// from that place.
-        on_stop: list<Action>; if Self::starts_launches,
+        on_stop: list<Action> [InLaunch, Immediate];
+            if ability.starts_launches() => "when the `delivery` is \"self\" or \"target\"",
         /// What happens to the caster when it ends without being cancelled.
-        on_end: list<Action>; if Self::is_cast,
+        on_end: list<Action>; if ability.is_cast() => PASSIVE,
         /// The game's code that is told of its events, and can veto it.
         behaviour: maybe<BehaviourName>,
         /// Its earlier names, by which saves and reloads still find it.
@@ -77,9 +84,9 @@ record! {
     /// What an ability takes from a pool.
     pub struct Cost {
         /// The pool.
-        pool: need<AttributeName>,
+        pool: need<AttributeName> [Pool],
         /// How much.
-        amount: need<Magnitude>,
+        amount: need<Magnitude> [NotNegative, CostAmount],
         /// What to do with the amount.
         payment: one<Payment>,
         /// Whether it is paid at each tick, not at commit. The ability ends when it cannot be.
@@ -89,9 +96,9 @@ record! {
     /// The wait before an ability can be used again.
     pub struct Cooldown {
         /// How long one charge takes to come back.
-        duration: need<Span>,
+        duration: need<Span> [NotNegative, Once],
         /// How many uses can be stored. They come back one at a time.
-        charges: one<Magnitude> = 1,
+        charges: one<Magnitude> [FromOne, Public] = 1,
         /// When a charge is used up.
         starts: one<CooldownStart>,
         /// An actor's abilities in one group share a cooldown.
@@ -107,7 +114,7 @@ choice! {
         /// It is cast again whenever it can be, while the key is down.
         Repeat = "repeat",
         /// A release casts it. Formulas read the seconds that it was down, up to this time, as `held`.
-        Charge(Span) = "charge",
+        Charge(Span) [Once, HoldTime] = "charge",
         /// A press casts it, and the next ends it.
         Toggle = "toggle",
         /// A press casts it, and the release ends it.
@@ -168,10 +175,6 @@ impl Ability {
     #[inline]
     pub(crate) fn ends_at_once(&self) -> bool {
         self.duration == Lifetime::Instant && self.notifies.is_empty() && !self.follows_key()
-    }
-
-    fn can_tick(&self) -> bool {
-        self.is_cast() && !self.ends_at_once()
     }
 
     pub(crate) fn reaches_others(&self) -> bool {

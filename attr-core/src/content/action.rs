@@ -27,7 +27,7 @@ choice! {
         /// Brings the dead back.
         Revive(Revive) = "revive",
         /// Runs one list of actions or another.
-        When(When) = "when",
+        When(When) [Branch] = "when",
     }
 
     /// Whom an action is done to.
@@ -66,7 +66,7 @@ choice! {
         /// Brings back every charge.
         Reset = "reset",
         /// Takes this much off the wait.
-        Shorten(Span) = "shorten",
+        Shorten(Span) [NotNegative, Once] = "shorten",
         /// Uses up a charge and starts the wait.
         Start = "start",
     }
@@ -79,11 +79,11 @@ record! {
     /// Deals a hit. It also carries the tags of the effect or ability that deals it.
     pub struct Damage {
         /// How much, before the pipeline.
-        amount: need<Magnitude>,
+        amount: need<Magnitude> [NotNegative, Once, HitAmount],
         /// What kind of hit it is, such as `Damage.Fire`.
         tags: list<TagName>,
         /// The pool that it drains, if not the vital one.
-        pool: maybe<AttributeName>,
+        pool: maybe<AttributeName> [Pool],
         /// Who takes it.
         to: one<Who>,
     }
@@ -91,28 +91,29 @@ record! {
     /// Heals. It also carries the tags of the effect or ability that does it.
     pub struct Heal {
         /// How much, before the pipeline.
-        amount: need<Magnitude>,
+        amount: need<Magnitude> [NotNegative, Once, HitAmount],
         /// What kind of healing it is.
         tags: list<TagName>,
         /// The pool that it fills, if not the vital one.
-        pool: maybe<AttributeName>,
+        pool: maybe<AttributeName> [Pool],
         /// An effect to apply if the pool cannot take it all. It reads the rest as `hit.overkill`.
-        overflow: maybe<EffectName>,
+        overflow: maybe<EffectName> [AfterHit],
         /// Who is healed.
         to: one<Who>,
     }
 
     /// Changes a base or a pool directly. An actor that lacks the attribute is skipped, and so is
     /// the vital pool of the dead.
-    pub struct Change {
+    pub struct Change as change {
         /// The attribute or pool.
         attribute: need<AttributeName>,
         /// What to do with the amount.
         operation: one<Operation>,
         /// How much.
-        amount: need<Magnitude>,
+        amount: need<Magnitude> [Finite, Once, Public],
         /// Makes the amount a share of this: 0.1 is a tenth of it.
-        of: maybe<Share>; if |change| change.operation != Operation::Multiply,
+        of: maybe<Share>;
+            if change.operation != Operation::Multiply => "when the `operation` is \"multiply\"",
         /// Whose attribute changes.
         to: one<Who>,
     }
@@ -120,9 +121,10 @@ record! {
     /// Applies an effect, with the same source, level and context.
     pub struct Apply {
         /// The effect.
-        effect: need<EffectName>,
+        // The linker records the whole action as the application, with its `given`.
+        effect: need<EffectName> [Reference],
         /// Numbers that its formulas read as `given.name`.
-        given: table<Magnitude>,
+        given: table<Magnitude> [Finite, Once, Given],
         /// Who receives it.
         to: one<Who>,
     }
@@ -160,7 +162,7 @@ record! {
     /// Brings the dead back. The living are skipped.
     pub struct Revive {
         /// The share of the vital pool to come back with.
-        share: one<Magnitude> = 1,
+        share: one<Magnitude> [Fraction, Once, Public] = 1,
         /// Who is revived.
         to: one<Who>,
     }
@@ -168,13 +170,13 @@ record! {
     /// Runs one list of actions or another.
     pub struct When {
         /// What the target must be like.
-        target: one<Requirement>,
+        target: one<Requirement> [Once],
         /// What the source must be like.
-        source: one<Requirement>,
+        source: one<Requirement> [Once],
         /// The chance, from 0 to 1, if those hold.
-        chance: maybe<Magnitude>,
+        chance: maybe<Magnitude> [Fraction, Once, Public],
         /// What to do if all of that holds.
-        then: list<Action>,
+        then: list<Action> [MainList],
         /// What to do if not.
         otherwise: list<Action>,
     }

@@ -8,27 +8,27 @@ use super::{
 
 record! {
     /// The rules that every hit follows.
-    pub struct Combat {
+    pub struct Combat as combat {
         /// The pool that hits drain. An actor dies when it is empty.
-        vital: maybe<AttributeName>,
+        vital: maybe<AttributeName> [Pool],
         /// The tag that the dead have.
-        dead: maybe<TagName>; if |combat| combat.vital.is_some(),
+        dead: maybe<TagName>; if combat.vital.is_some() => "without a `vital` pool",
         /// An actor with this tag takes no damage.
         invincible: maybe<TagName>,
         /// Effects with any of these tags cannot be applied to the invincible.
-        harmful: list<TagName>; if |combat| combat.invincible.is_some(),
+        harmful: list<TagName>; if combat.invincible.is_some() => "without an `invincible` tag",
         /// An actor with any of these tags cannot use abilities, and those in use are cancelled.
         interrupts: list<TagName>,
         /// The source's attributes that scale a hit, before the calculation.
-        outgoing: list<Scale>,
+        outgoing: list<Scale> [DuringHit],
         /// Armour, criticals and the like, in order.
-        calculation: list<Step>,
+        calculation: list<Step> [DuringHit],
         /// The target's attributes that scale a hit, after the calculation.
-        incoming: list<Scale>,
+        incoming: list<Scale> [DuringHit],
         /// The last steps, such as rounding. They run after the target's scales, before shields.
-        finally: list<Step>,
+        finally: list<Step> [DuringHit],
         /// Pools that take damage in the vital one's place, in order, after the shields of effects.
-        shields: list<ShieldPool>; if |combat| combat.vital.is_some(),
+        shields: list<ShieldPool> [DuringHit]; if combat.vital.is_some() => "without a `vital` pool",
         /// Reactions that every actor has, such as lifesteal from an attribute.
         reactions: list<Reaction>,
         /// The game's code that has a say in every hit and death.
@@ -44,29 +44,30 @@ record! {
         /// Whether it scales damage or healing.
         kind: one<HitKind>,
         /// Makes it count only for hits like this.
-        when: maybe<HitFilter>,
+        when: maybe<HitFilter> [Once],
     }
 
     /// A pool that absorbs damage aimed at the vital one. An actor that lacks it skips it.
     pub struct ShieldPool {
         /// The pool.
-        pool: need<AttributeName>,
+        pool: need<AttributeName> [Pool],
         /// What a hit must be like to be absorbed.
-        absorbs: one<Requirement>,
+        absorbs: one<Requirement> [Once],
     }
 
     /// One step of a hit's calculation.
-    pub struct Step {
+    pub struct Step as step {
         /// The new amount, such as `hit.amount * 100 / (100 + target.Armour)`.
-        amount: maybe<Magnitude>,
+        amount: maybe<Magnitude> [Finite, Once, StepAmount],
         /// Whether it is a step of damage or of healing.
         kind: one<HitKind>,
         /// Makes it run only for hits like this.
-        when: maybe<HitFilter>,
+        when: maybe<HitFilter> [Once],
         /// The chance, from 0 to 1, that it runs.
-        chance: maybe<Magnitude>,
+        chance: maybe<Magnitude> [Fraction, Once, Public],
         /// The share of the amount, from 0 to 1, that goes past shields.
-        through_shields: maybe<Magnitude>; if |step| step.kind == HitKind::Damage,
+        through_shields: maybe<Magnitude> [Fraction, Once, StepAmount];
+            if step.kind == HitKind::Damage => "for healing",
         /// Tags to add to the hit.
         tags: list<TagName>,
         /// Numbers and flags to write to the game's context.
@@ -78,31 +79,31 @@ record! {
         /// The field.
         field: need<ContextName>,
         /// Its new value. For a flag, anything but 0 is true.
-        value: one<Magnitude> = 1,
+        value: one<Magnitude> [Finite, OrFlag, Once, Guarded] = 1,
     }
 
     /// What an actor does about a hit. It is the actions' source; the other side is their target.
-    pub struct Reaction {
+    pub struct Reaction as reaction {
         /// What sets it off.
         on: need<Trigger>,
         /// Makes it answer only hits like this.
-        when: maybe<HitFilter>,
+        when: maybe<HitFilter> [Once, AfterHit if reaction.on.has_hit()],
         /// The chance, from 0 to 1.
-        chance: maybe<Magnitude>,
+        chance: maybe<Magnitude> [Fraction, Once, Public, AfterHit if reaction.on.has_hit()],
         /// What happens. Formulas can read `hit.*`.
-        then: list<Action>,
+        then: list<Action> [MainList, AfterHit if reaction.on.has_hit()],
     }
 
     /// Refills a pool by itself, for every living actor that has the pool and the rate.
     pub struct Regeneration {
         /// The pool.
-        pool: need<AttributeName>,
+        pool: need<AttributeName> [Pool],
         /// The attribute that gives the gain each second, or each turn. A negative one drains.
         rate: need<AttributeName>,
         /// The time between gains.
-        period: one<Span> = 0.1,
+        period: one<Span> [Once, Interval] = 0.1,
         /// How long it pauses after the pool loses anything.
-        delay: maybe<Span>,
+        delay: maybe<Span> [NotNegative, Once],
         /// What the actor must be like.
         requires: one<Requirement>,
     }
@@ -145,6 +146,15 @@ choice! {
         Kill = "kill",
         /// The actor dies.
         Death = "death",
+    }
+}
+
+impl Trigger {
+    /// Whether it comes with a hit, whose numbers the reaction can read.
+    fn has_hit(self) -> bool {
+        match self {
+            Self::HitTaken | Self::HitDealt | Self::Kill | Self::Death => true,
+        }
     }
 }
 

@@ -1,17 +1,38 @@
 //! Macros that declare a definition once, for Rust, for files and for editors alike.
 
+/// The `RuleSet` of one key. It does not compile for a magnitude that has no range.
+macro_rules! rules {
+    ($key:ident: $type:ty, $($rule:ident $(if $holds:expr)?),*) => {{
+        #[allow(unused_imports)]
+        use $crate::content::rule::{NeedsRange as _, Rule, RuleSet};
+        const _: () = assert!(
+            RuleSet::of(&[$(Rule::$rule),*]).has_any(RuleSet::RANGES) || !<$type>::NEEDS_RANGE,
+            concat!("give `", stringify!($key), "` a range, such as `[Finite]` or `[Fraction]`"),
+        );
+        RuleSet::default()$(.with_if(Rule::$rule, true $(&& $holds)?))*
+    }};
+}
+
 /// Declares a struct with its `Default`, its setters and its [`Part`](super::part::Part) view.
 ///
 /// A field is `need<T>` (files must give it), `one<T>`, `maybe<T>`, `list<T>` (its setter appends),
 /// `whole<T>` (a list whose setter replaces) or `table<T>`. `int<T>` and `maybe_int<T>` have setters
-/// that take `T` itself, so that a bare literal fits. It may have `= default`, and
-/// `; if |this| …` to say when it has any meaning. A field after `+` is no part of the view.
+/// that take `T` itself, so that a bare literal fits. A field after `+` is no part of the view.
+///
+/// After its type a field may have, in this order:
+/// - `[Rule, Rule if condition]`: its [`Rule`](super::part::Rule)s.
+/// - `= default`.
+/// - `; if condition => "reason"`, any number of times. It has a meaning only if every condition
+///   holds. Setting it otherwise is an error, with the reason of the first that fails.
+///
+/// Conditions read the record by the name after `as`.
 macro_rules! record {
     ($(
         $(#[doc = $doc:literal])*
-        pub struct $name:ident {$(
+        pub struct $name:ident $(as $this:ident)? {$(
             $(#[doc = $field_doc:literal])*
-            $field:ident: $shape:ident<$type:ty> $(= $default:expr)? $(; if $applies:expr)?,
+            $field:ident: $shape:ident<$type:ty> $([$($rule:ident $(if $holds:expr)?),*])?
+                $(= $default:expr)? $(; if $applies:expr => $reason:expr)*,
         )*} $(+ $hidden:ident: $hidden_type:ty;)?
     )*) => {$(
         $(#[doc = $doc])*
@@ -38,13 +59,20 @@ macro_rules! record {
         impl $crate::content::part::Part for $name {
             fn view(&mut self) -> $crate::content::part::View<'_> {
                 let blank = Self::default();
-                $(let $field = (record!(@applies self $($applies)?), self.$field == blank.$field);)*
+                $(let $this = &*self;)?
+                $(let $field = (
+                    rules!($field: $type, $($($rule $(if $holds)?),*)?),
+                    $(if !$applies { Some($reason) } else)* { None },
+                    self.$field == blank.$field,
+                );)*
                 $crate::content::part::View::Record(alloc::vec![$($crate::content::part::Field {
                     name: stringify!($field),
                     doc: concat!($($field_doc),*).trim_ascii(),
                     required: record!(@required $shape),
-                    applies: $field.0,
-                    is_default: $field.1,
+                    rules: $field.0,
+                    applies: $field.1.is_none(),
+                    reason: $field.1.unwrap_or_default(),
+                    is_default: $field.2,
                     part: &mut self.$field,
                 }),*])
             }
@@ -63,12 +91,6 @@ macro_rules! record {
 
     (@required need) => { true };
     (@required $shape:ident) => { false };
-
-    (@applies $this:ident) => { true };
-    (@applies $this:ident $applies:expr) => {{
-        let applies: fn(&Self) -> bool = $applies;
-        applies($this)
-    }};
 
     (@setter list $field:ident $type:ty, $($doc:literal)*) => {
         $(#[doc = $doc])*
@@ -124,13 +146,15 @@ macro_rules! record {
 }
 
 /// Declares an enum whose first variant is its `Default`, with its [`Part`](super::part::Part) view.
+///
+/// A variant's payload may be followed by its rules, as a record's field is.
 macro_rules! choice {
     ($(
         $(#[doc = $doc:literal])*
         $(#[derive($($derive:path),*)] $(#[serde($($serde:tt)*)])?)?
         pub enum $name:ident {$(
             $(#[doc = $variant_doc:literal])*
-            $variant:ident $(($type:ty))? = $word:literal,
+            $variant:ident $(($type:ty) $([$($rule:ident),*])?)? = $word:literal,
         )*}
     )*) => {$(
         $(#[doc = $doc])*
@@ -177,6 +201,12 @@ macro_rules! choice {
                 }
             }
 
+            fn rules(&self) -> $crate::content::part::RuleSet {
+                match self {
+                    $(Self::$variant { .. } => choice!(@rules $($variant: $type, $($($rule),*)?)?),)*
+                }
+            }
+
             fn choose(&mut self, name: &str) {
                 if let Some(place) = self.variants().iter().position(|variant| variant.name == name) {
                     *self = Self::BLANKS[place]();
@@ -191,6 +221,8 @@ macro_rules! choice {
         }
     )*};
 
+    (@rules) => { Default::default() };
+    (@rules $($key:tt)+) => { rules!($($key)+) };
     (@pattern $variant:ident $payload:ident) => { Self::$variant };
     (@pattern $variant:ident $payload:ident $type:ty) => { Self::$variant($payload) };
     (@payload $payload:ident) => { None };

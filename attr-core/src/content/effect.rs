@@ -4,65 +4,75 @@ use alloc::string::String;
 
 use super::{
     AbilityFilter, AbilityName, Action, AttributeName, BehaviourName, EffectFilter, GroupName, HitFilter,
-    Lifetime, Magnitude, Reaction, Requirement, Span, StatName, TagName,
+    Lifetime, Magnitude, Reaction, Requirement, Span, StatName, TagName, part::UNREPORTED,
 };
 use crate::attributes::Operator;
 
+const INSTANT: &str = "on an instant effect; give the effect a `duration`";
+const FOREVER: &str = "on an effect that lasts forever";
+const NO_TICKS: &str = "without a `period` or `ticks`";
+
 record! {
     /// Something that happens to an actor, at once or over time.
-    pub struct Effect {
+    pub struct Effect as effect {
         /// How long it lasts.
-        duration: one<Lifetime>,
+        duration: one<Lifetime> [Once],
         /// Text for tooltips.
         description: one<String>,
         /// What kind of effect it is, for blocking and dispelling. Its hits carry these too.
         tags: list<TagName>,
         /// The chance, from 0 to 1, that it applies.
-        chance: maybe<Magnitude>,
+        chance: maybe<Magnitude> [Fraction, Once, Public],
         /// What the target must be like for it to apply.
-        requires: one<Requirement>,
+        requires: one<Requirement> [Once],
         /// It is suspended whenever its holder is not like this. Its time still runs.
-        active_while: maybe<Requirement>; if Self::lasts,
+        active_while: maybe<Requirement>; if effect.lasts() => INSTANT,
         /// It ends as soon as its holder is like this.
-        removed_when: maybe<Requirement>; if Self::lasts,
+        removed_when: maybe<Requirement>; if effect.lasts() => INSTANT,
         /// The modifiers that it holds.
-        modifiers: list<EffectModifier>; if Self::lasts,
+        modifiers: list<EffectModifier>; if effect.lasts() => INSTANT,
         /// The tags that it gives its holder.
-        grants: list<TagName>; if Self::lasts,
+        grants: list<TagName>; if effect.lasts() => INSTANT,
         /// The abilities that it gives its holder.
-        abilities: list<AbilityName>; if Self::lasts,
+        abilities: list<AbilityName> [Reference]; if effect.lasts() => INSTANT,
         /// The time between ticks.
-        period: maybe<Span>; if |effect| effect.lasts() && effect.ticks.is_none(),
+        period: maybe<Span> [Once, Interval];
+            if effect.lasts() => INSTANT;
+            if effect.ticks.is_none() => UNREPORTED,
         /// In place of a period: this many ticks in all, evenly spread, the last as it ends.
-        ticks: maybe_int<u32>; if |effect| effect.is_timed() && effect.period.is_none(),
+        ticks: maybe_int<u32>;
+            if effect.lasts() => INSTANT;
+            if effect.period.is_none() => "beside `period`; keep one of them";
+            if effect.is_timed() => FOREVER,
         /// Whether it also ticks as it is applied.
-        tick_on_apply: one<bool>; if Self::is_periodic,
+        tick_on_apply: one<bool>; if effect.is_periodic() => effect.instant_or(NO_TICKS),
         /// When `source.*` is read.
-        source_values: one<SourceValues>; if Self::is_periodic,
+        source_values: one<SourceValues>; if effect.is_periodic() => effect.instant_or(NO_TICKS),
         /// How a second application joins the first. Without this, each is separate.
-        stacking: maybe<Stacking>; if Self::lasts,
+        stacking: maybe<Stacking>; if effect.lasts() => INSTANT,
         /// The effects that cannot be applied to its holder.
-        blocks: one<EffectFilter>; if Self::lasts,
+        blocks: one<EffectFilter>; if effect.lasts() => INSTANT,
         /// Hits with any of these tags do nothing to its holder.
-        immune_to: list<TagName>; if Self::lasts,
+        immune_to: list<TagName>; if effect.lasts() => INSTANT,
         /// Absorbs damage. The effect ends when it is used up.
-        shield: maybe<Shield>; if Self::lasts,
+        shield: maybe<Shield>; if effect.lasts() => INSTANT,
         /// Changes its holder's abilities.
-        boosts: list<Boost>; if Self::lasts,
+        boosts: list<Boost>; if effect.lasts() => INSTANT,
         /// What its holder does on hitting, being hit, killing or dying.
-        reactions: list<Reaction>; if Self::lasts,
+        reactions: list<Reaction> [Recurring]; if effect.lasts() => INSTANT,
         /// What happens each time that it is applied.
-        on_apply: list<Action>,
+        on_apply: list<Action> [Immediate, EachApplication, MainList],
         /// What happens at each tick. Amounts are for each stack, unless they read `stacks`.
-        on_tick: list<Action>; if Self::is_periodic,
+        on_tick: list<Action> [Recurring, Immediate if effect.tick_on_apply];
+            if effect.is_periodic() => effect.instant_or(NO_TICKS),
         /// What happens when it reaches its stack limit.
-        on_full_stacks: list<Action>; if |effect| effect.stacking.is_some(),
+        on_full_stacks: list<Action>; if effect.stacking.is_some() => effect.instant_or("without `stacking`"),
         /// What happens when its time runs out, while its modifiers still apply.
-        on_expire: list<Action>; if Self::is_timed,
+        on_expire: list<Action>; if effect.is_timed() => effect.instant_or(FOREVER),
         /// What happens after it ends for any reason but its holder's despawning.
-        on_end: list<Action>; if Self::lasts,
+        on_end: list<Action>; if effect.lasts() => INSTANT,
         /// Whether it stays when its holder dies.
-        persists: one<bool>; if Self::lasts,
+        persists: one<bool>; if effect.lasts() => INSTANT,
         /// Whether it can be applied to the dead.
         affects_dead: one<bool>,
         /// The game's code that is told of its events.
@@ -74,27 +84,27 @@ record! {
     /// A modifier that an effect holds. An actor that lacks the attribute skips it.
     pub struct EffectModifier {
         /// The attribute to modify.
-        attribute: need<AttributeName>,
+        attribute: need<AttributeName> [NotPool],
         /// How the amount enters the value rule.
         operator: one<Operator>,
         /// How much for each stack; or in all, if it reads `stacks`.
-        amount: need<Magnitude>,
+        amount: need<Magnitude> [Finite, Once, Guarded],
         /// Lower layers are applied first.
         layer: int<i8>,
         /// Only the strongest bonus and the strongest penalty of a group count.
         group: maybe<GroupName>,
         /// Makes it count only during hits like this.
-        when: maybe<HitFilter>,
+        when: maybe<HitFilter> [DuringHit],
     }
 
     /// How applications of one effect join.
-    pub struct Stacking {
+    pub struct Stacking as stacking {
         /// The most stacks.
         limit: int<u32> = 1_u32,
         /// Which applications join.
         per: one<StackPer>,
         /// What a further application does to the time left.
-        reapply: one<Reapply>; if |stacking| stacking.expiry != Expiry::OwnTimers,
+        reapply: one<Reapply>; if stacking.expiry != Expiry::OwnTimers => "when each stack has its own timer",
         /// What is lost when time runs out.
         expiry: one<Expiry>,
         /// Whether a further application puts the next tick a whole period away.
@@ -104,9 +114,9 @@ record! {
     /// Absorbs damage before it reaches a pool. The oldest shield absorbs first.
     pub struct Shield {
         /// How much it absorbs for each stack; or in all, if it reads `stacks`.
-        amount: need<Magnitude>,
+        amount: need<Magnitude> [NotNegative, Once, ShieldAmount],
         /// What a hit must be like to be absorbed.
-        absorbs: one<Requirement>,
+        absorbs: one<Requirement> [Once, DuringHit],
     }
 
     /// Changes some of the holder's abilities.
@@ -116,9 +126,9 @@ record! {
         /// Modifiers on their stats. An ability that lacks the stat skips it.
         modifiers: list<StatModifier>,
         /// What else happens when they launch.
-        on_launch: list<Action>,
+        on_launch: list<Action> [InBoost],
         /// What else happens to whoever they hit.
-        on_hit: list<Action>,
+        on_hit: list<Action> [InBoost, MainList],
     }
 
     /// A modifier on an ability's stat.
@@ -128,7 +138,7 @@ record! {
         /// How the amount enters the value rule.
         operator: one<Operator>,
         /// How much for each stack; or in all, if it reads `stacks`.
-        amount: need<Magnitude>,
+        amount: need<Magnitude> [Finite, Once, Guarded],
         /// Lower layers are applied first.
         layer: int<i8>,
         /// Only the strongest bonus and the strongest penalty of a group count.
@@ -164,7 +174,7 @@ choice! {
         /// Adds the full duration.
         Extend = "extend",
         /// Refreshes it, and keeps what was left up to this share of the duration.
-        CarryOver(Magnitude) = "carry_over",
+        CarryOver(Magnitude) [NotNegative, Percentage, Once, Public] = "carry_over",
     }
 
     /// What a stacked effect loses when time runs out.
@@ -208,6 +218,11 @@ impl Effect {
 
     pub(crate) fn is_periodic(&self) -> bool {
         self.period.is_some() || self.ticks.is_some()
+    }
+
+    /// Why a key has no meaning: a missing duration comes before any other `reason`.
+    fn instant_or(&self, reason: &'static str) -> &'static str {
+        if self.lasts() { reason } else { INSTANT }
     }
 }
 

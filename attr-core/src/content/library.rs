@@ -8,19 +8,19 @@ record! {
     /// A game's definitions, from Rust or from any number of files.
     pub struct Content {
         /// Every tag. Declaring `Status.Control.Stun` declares `Status.Control` and `Status` too.
-        tags: list<TagName>,
+        tags: list<TagName> [Tags],
         /// The rules that every hit follows.
         combat: one<Combat>,
         /// The pools that refill by themselves.
         regeneration: list<Regeneration>,
         /// The number of ability slots that each actor has.
-        slots: int<u32> = 8_u32,
+        slots: int<u32> [SlotCount] = 8_u32,
         /// The effects, by name.
-        effects: table<Effect>,
+        effects: table<Effect> [Effects],
         /// The abilities, by name.
-        abilities: table<Ability>,
+        abilities: table<Ability> [Abilities],
         /// Lists of abilities that are granted together, by name.
-        ability_sets: table<Vec<AbilityName>>,
+        ability_sets: table<Vec<AbilityName>> [Reference],
         /// The earlier names of tags, ability stats and cooldown groups.
         alias: one<Aliases>,
     } + origins: Origins;
@@ -30,7 +30,7 @@ record! {
         /// Tags. Those beneath a tag follow it.
         tags: table<Vec<String>>,
         /// Abilities' stats.
-        stats: table<Vec<String>>,
+        stats: table<Vec<String>> [Stats],
         /// Cooldown groups.
         groups: table<Vec<String>>,
     }

@@ -1,7 +1,7 @@
 //! Checks content, resolves its names and compiles its formulas.
 
 mod aliases;
-mod carried;
+mod cause;
 mod graph;
 mod growth;
 mod names;
@@ -22,8 +22,8 @@ pub(crate) use numbers::MAX_PROJECTILES;
 use super::{
     Content, ContentError, CueName, GroupName, Lifetime, Name, NameKind, Path, Problem, ProblemKind, Segment,
     StatName, TagName, Vocabulary,
-    part::{List, Part, View},
-    walk::{MAX_ITEMS, Visitor, too_many_items, walk},
+    part::{List, Part, Rule, View},
+    walk::{MAX_ITEMS, Site, Visitor, too_many_items, walk},
 };
 
 /// Content that is ready to run. A name's index is its place in the list or table of its kind.
@@ -51,13 +51,13 @@ pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Link
         graph: Graph::new(&content),
         has_vital: content.combat.vital.is_some(),
         own_stats: HashSet::new(),
-        carried: Vec::new(),
+        cause_reads: Vec::new(),
         items: 0,
         problems,
     };
-    walk(&mut content, &mut Path::default(), &mut linker);
-    let Linker { names, graph, carried, mut problems, .. } = linker;
-    carried::report(&carried, &graph, &content, &mut problems);
+    walk(&mut content, &mut linker);
+    let Linker { names, graph, cause_reads, mut problems, .. } = linker;
+    cause::report(&cause_reads, &graph, &content, &mut problems);
     graph.report_cycles(&content, &mut problems);
     let (effect_needs, ability_needs) = graph.needs(&content, &mut problems);
     growth::report(&graph, &content, &mut problems);
@@ -92,27 +92,27 @@ struct Linker<'a> {
     has_vital: bool,
     /// The stats of the ability that is being visited.
     own_stats: HashSet<Name>,
-    carried: Vec<carried::Read>,
+    cause_reads: Vec<cause::Read>,
     items: usize,
     problems: Vec<Problem>,
 }
 
 impl Visitor for Linker<'_> {
-    fn enter(&mut self, path: &Path, view: &mut View<'_>) {
+    fn enter(&mut self, site: &Site, view: &mut View<'_>) {
         match view {
-            View::Name(kind, name) => self.name(path, *kind, name),
-            View::Count(count) => self.count(path, **count),
-            View::Magnitude(magnitude) => self.magnitude(path, magnitude),
-            View::Span(span) => self.span(path, span),
-            View::Lifetime(Lifetime::For(span)) => self.span(path, span),
-            View::List(list) => self.list(path, *list),
-            View::Record(fields) => self.fields(path, fields),
+            View::Name(kind, name) => self.name(site, *kind, name),
+            View::Count(count) => self.count(site, **count),
+            View::Magnitude(magnitude) => self.magnitude(site, magnitude),
+            View::Span(span) => self.span(site, span),
+            View::Lifetime(Lifetime::For(span)) => self.span(site, span),
+            View::List(list) => self.list(site, *list),
+            View::Record(fields) => self.fields(site, fields),
             _ => {}
         }
     }
 
-    fn leave(&mut self, path: &Path, part: &mut dyn Part) {
-        self.record(path, part);
+    fn leave(&mut self, site: &Site, part: &mut dyn Part) {
+        self.record(site, part);
     }
 }
 
@@ -121,51 +121,53 @@ impl Linker<'_> {
         self.problems.push(Problem::error(kind, path, message));
     }
 
-    fn name(&mut self, path: &Path, kind: NameKind, name: &mut Name) {
+    fn name(&mut self, site: &Site, kind: NameKind, name: &mut Name) {
         // An index from an earlier link must not outlive a failure of this one.
         *name = match self.names.resolve(kind, name) {
             Ok(resolved) => resolved,
             // A declaration's fault is already reported.
-            Err(_) if path.key(0) == "tags" => name.as_str().into(),
+            Err(_) if site.is(Rule::Tags) => name.as_str().into(),
             Err((problem, message)) => {
-                self.error(problem, path, message);
+                self.error(problem, &site.path, message);
                 name.as_str().into()
             }
         };
         match kind {
-            NameKind::Attribute => self.attribute(path, name),
-            NameKind::Effect | NameKind::Ability => self.graph.mention(&self.names, path, kind, name),
+            NameKind::Attribute => self.attribute(site, name),
+            NameKind::Effect | NameKind::Ability if !site.is(Rule::Reference) => {
+                self.graph.start(&self.names, site, kind, name);
+            }
             _ => {}
         }
     }
 
-    fn list(&mut self, path: &Path, list: &mut dyn List) {
+    fn list(&mut self, site: &Site, list: &mut dyn List) {
         let had_room = self.items <= MAX_ITEMS;
         self.items += list.count();
         if had_room && self.items > MAX_ITEMS {
-            self.error(ProblemKind::Limit, path, too_many_items());
+            self.error(ProblemKind::Limit, &site.path, too_many_items());
         }
         if list.is_table() {
-            self.keys(path, list);
+            self.keys(site, list);
         }
     }
 
     /// Checks and resolves the names that a table declares.
-    fn keys(&mut self, path: &Path, table: &mut dyn List) {
-        let key = path.key(path.len() - 1);
+    fn keys(&mut self, site: &Site, table: &mut dyn List) {
+        let in_formulas = site.is(Rule::Stats) || site.is(Rule::Given);
         let mut seen = HashSet::new();
         for place in 0..table.count() {
             let Some(name) = table.name(place) else { continue };
-            let at = || path.join(Segment::Entry(name.clone()));
-            if let Some(fault) = names::fault(name, matches!(key, "stats" | "given")) {
+            let at = || site.path.join(Segment::Entry(name.clone()));
+            if let Some(fault) = names::fault(name, in_formulas) {
                 self.error(ProblemKind::BadName, &at(), fault);
             } else if !seen.insert(name.clone()) {
                 self.error(ProblemKind::Duplicate, &at(), format!("`{name}` is defined twice"));
             }
-            let declared = match key {
-                "effects" => self.names.effects.get(name),
-                "abilities" => self.names.abilities.get(name),
-                "stats" => self.names.stats.get(name),
+            let declared = match site {
+                _ if site.is(Rule::Effects) => self.names.effects.get(name),
+                _ if site.is(Rule::Abilities) => self.names.abilities.get(name),
+                _ if site.is(Rule::Stats) => self.names.stats.get(name),
                 _ => None,
             };
             *name = declared.cloned().unwrap_or_else(|| Name::resolved(name, place as u32, 0));

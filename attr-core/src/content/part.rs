@@ -6,6 +6,7 @@
 use alloc::{string::String, vec::Vec};
 use core::{any::Any, fmt};
 
+pub use super::rule::{Rule, RuleSet};
 use super::{
     AbilityName, AttributeName, BehaviourName, ContextName, CueName, EffectName, GroupName, Lifetime,
     Magnitude, Name, NameKind, Span, StatName, TagName,
@@ -61,13 +62,20 @@ pub struct Field<'a> {
     pub doc: &'static str,
     /// Whether a file must give it.
     pub required: bool,
+    /// The rules that it declares.
+    pub rules: RuleSet,
     /// Whether it has any meaning, given the record's other fields.
     pub applies: bool,
+    /// If it has none, the words that follow "has no meaning" in the error.
+    pub(super) reason: &'static str,
     /// Whether it holds what a file that leaves it out would give.
     pub is_default: bool,
     /// Its value.
     pub part: &'a mut dyn Part,
 }
+
+/// The reason for one of two keys that exclude each other, so that only the other is reported.
+pub(super) const UNREPORTED: &str = "";
 
 /// One variant of a [`Choice`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,6 +125,10 @@ pub trait Choice: Sealed {
     fn variants(&self) -> &'static [Variant];
     /// The name of the present variant.
     fn chosen(&self) -> &'static str;
+    /// The rules that the present variant declares.
+    fn rules(&self) -> RuleSet {
+        RuleSet::default()
+    }
     /// Becomes the variant with exactly this name, at its defaults. Any other name does nothing.
     fn choose(&mut self, name: &str);
     /// What the present variant holds.

@@ -40,19 +40,6 @@ impl Path {
     pub fn join(&self, segment: Segment) -> Self {
         self.iter().cloned().chain([segment]).collect()
     }
-
-    /// The key at `depth`, or nothing if that segment is not one.
-    pub(crate) fn key(&self, depth: usize) -> &'static str {
-        if let Some(Segment::Key(key)) = self.get(depth) { key } else { "" }
-    }
-
-    /// The key that holds this part, and the one before it. Nothing for a table's entry.
-    pub(crate) fn last_keys(&self) -> (&'static str, &'static str) {
-        let steps = self.iter().rev().filter(|segment| !matches!(segment, Segment::Item(_)));
-        let mut keys = steps.map(|segment| if let Segment::Key(key) = segment { *key } else { "" });
-        let last = keys.next().unwrap_or("");
-        (keys.next().unwrap_or(""), last)
-    }
 }
 
 impl Deref for Path {

@@ -4,7 +4,9 @@ use alloc::{format, string::String, vec::Vec};
 
 use super::{
     Aliases, Content, ContentError, Name, NameKind, Path, Problem, ProblemKind, Segment, TagName,
-    link::declaration_fault, part::View, walk::walk,
+    link::declaration_fault,
+    part::{Rule, View},
+    walk::{Site, walk},
 };
 
 impl Content {
@@ -36,9 +38,9 @@ impl Content {
     #[must_use]
     pub fn uses(&self, kind: NameKind, name: &str) -> Vec<Path> {
         let mut paths = Vec::new();
-        self.clone().each_name(kind, |path, found| {
-            if path.key(0) != "tags" && remainder(kind, found, name).is_some() {
-                paths.push(path.clone());
+        self.clone().each_name(kind, |site, found| {
+            if !site.is(Rule::Tags) && remainder(kind, found, name).is_some() {
+                paths.push(site.path.clone());
             }
         });
         paths
@@ -110,9 +112,9 @@ impl Content {
         }
     }
 
-    fn each_name(&mut self, kind: NameKind, mut visit: impl FnMut(&Path, &mut Name)) {
-        walk(self, &mut Path::default(), &mut |path: &Path, view: &mut View<'_>| match view {
-            View::Name(found, name) if *found == kind => visit(path, name),
+    fn each_name(&mut self, kind: NameKind, mut visit: impl FnMut(&Site, &mut Name)) {
+        walk(self, &mut |site: &Site, view: &mut View<'_>| match view {
+            View::Name(found, name) if *found == kind => visit(site, name),
             _ => {}
         });
     }

@@ -12,7 +12,7 @@ record! {
         /// It has none of these tags.
         none: list<TagName>,
         /// This comparison is true, such as `target.Health < 0.3 * target.MaxHealth`.
-        test: maybe<Magnitude>,
+        test: maybe<Magnitude> [Finite, Public],
     }
 
     /// A condition on a hit and its two sides.
@@ -30,7 +30,7 @@ record! {
         /// Those that have any of these tags.
         tags: list<TagName>,
         /// Those with these names.
-        names: list<EffectName>,
+        names: list<EffectName> [Reference],
     }
 
     /// Picks out abilities. An empty one picks them all.
@@ -38,7 +38,7 @@ record! {
         /// Those that have any of these tags.
         tags: list<TagName>,
         /// Those with these names.
-        names: list<AbilityName>,
+        names: list<AbilityName> [Reference],
     }
 }
 

@@ -15,7 +15,7 @@ use crate::{
     content::{
         Action, Content, ContentError, Path, Problem, ProblemKind, Segment, Vocabulary,
         origins::{Origin, Origins},
-        part::{Choice, Field, List, Part, View},
+        part::{Choice, Field, List, Part, Rule, View},
         walk::{MAX_ITEMS, MAX_PATH, too_deep, too_many_items},
     },
     document::{Entry, Node, Value},
@@ -156,12 +156,7 @@ impl Reader {
             View::Layer(layer) => leaf::whole(node, i8::MIN..=i8::MAX).map(|value| *layer = value),
             View::Text(text) => leaf::text(node, "text").map(|value| *text = value.into()),
             View::Name(_, name) => leaf::text(node, "a name").map(|value| *name = value.into()),
-            View::Magnitude(magnitude) => match node.as_bool() {
-                // What a step writes to the context may be a flag.
-                Some(flag) if self.path.last() == Some(&Segment::Key("value")) => Ok(f64::from(flag).into()),
-                _ => leaf::magnitude(node),
-            }
-            .map(|value| *magnitude = value),
+            View::Magnitude(magnitude) => leaf::magnitude(node).map(|value| *magnitude = value),
             View::Span(span) => leaf::span(node).map(|value| *span = value),
             View::Lifetime(lifetime) => leaf::lifetime(node).map(|value| *lifetime = value),
             View::Optional(optional) => return self.part(optional.fill(), node),
@@ -231,7 +226,11 @@ impl Reader {
                 Some(place) => place,
                 None if self.path.is_empty() && entry.key == "version" => continue,
                 None => {
-                    self.report(ProblemKind::UnknownKey, Some(entry.line), unknown_key(&entry.key, &names));
+                    self.report(
+                        ProblemKind::UnknownKey,
+                        Some(entry.line),
+                        unknown_key(&entry.key, &fields, &names),
+                    );
                     // Reading it as the key that was meant spares the errors that its absence would cause.
                     let meant =
                         nearest(&entry.key, names.iter().copied()).filter(|&key| node.get(key).is_none());
@@ -254,8 +253,14 @@ impl Reader {
     fn field(&mut self, field: &mut Field<'_>, line: u32, node: &Node) {
         let is_setting = self.path.is_empty() && !matches!(field.part.view(), View::List(_));
         self.within(Segment::Key(field.name), line, |this| {
-            if !is_setting || this.claim(field.name, line) {
-                this.part(field.part, node);
+            if is_setting && !this.claim(field.name, line) {
+                return;
+            }
+            match node.as_bool().filter(|_| field.rules.has(Rule::OrFlag)) {
+                Some(flag) if let View::Magnitude(magnitude) = field.part.view() => {
+                    *magnitude = f64::from(flag).into()
+                }
+                _ => this.part(field.part, node),
             }
         });
     }
@@ -304,8 +309,8 @@ fn unknown(what: &'static str, word: &str, names: &[&str]) -> String {
 }
 
 /// An action that is written as a key of an effect or an ability belongs in one of its lists.
-fn unknown_key(key: &str, names: &[&str]) -> String {
-    let list = ["on_hit", "on_apply", "then"].into_iter().find(|list| names.contains(list));
+fn unknown_key(key: &str, fields: &[Field<'_>], names: &[&str]) -> String {
+    let list = fields.iter().find(|field| field.rules.has(Rule::MainList)).map(|field| field.name);
     let is_action = || Action::default().variants().iter().any(|variant| variant.name == key);
     match list {
         Some(list) if is_action() => {

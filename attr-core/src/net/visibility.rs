@@ -10,8 +10,9 @@ use super::{ClientId, NetError};
 use crate::{
     AttributeType, EffectContext,
     content::{
-        Magnitude, Name, Variable,
-        part::{Part, View},
+        Content, Magnitude, Name, Segment, Variable,
+        part::{Rule, View},
+        walk::{Site, walk},
     },
     schema::{FieldInfo, Number, Replicate, Schema},
     world::{ActorId, Cause, HitReport, Refusal, book::Book},
@@ -52,43 +53,38 @@ pub(super) struct Visibility {
     hides_costs: bool,
 }
 
-/// The hit amounts and `given` numbers of all actions in the content.
+/// The formulas in the content, by where clients could see their results.
 #[derive(Default)]
 struct Amounts {
     given: Vec<(Name, Magnitude)>,
     hits: Vec<Magnitude>,
+    steps: Vec<Magnitude>,
+    shields: Vec<Magnitude>,
+    costs: Vec<Magnitude>,
 }
 
 impl Amounts {
-    /// `key` is the field that holds `part`, and `choice` the nearest variant above it.
-    fn gather(&mut self, part: &mut dyn Part, key: &str, choice: &str) {
-        match part.view() {
-            View::Magnitude(amount) if key == "amount" && matches!(choice, "damage" | "heal") => {
-                self.hits.push(amount.clone());
+    fn of(content: &Content) -> Self {
+        let mut amounts = Self::default();
+        walk(&mut content.clone(), &mut |site: &Site, view: &mut View<'_>| {
+            if let View::Magnitude(amount @ Magnitude::Formula(_)) = view {
+                amounts.add(site, amount);
             }
-            View::List(list) => {
-                for place in 0..list.count() {
-                    let name = list.name(place).filter(|_| key == "given").cloned();
-                    let Some(item) = list.item(place) else { continue };
-                    match name {
-                        Some(name) if let View::Magnitude(amount) = item.view() => {
-                            self.given.push((name, amount.clone()));
-                        }
-                        _ => self.gather(item, "", ""),
-                    }
-                }
-            }
-            View::Optional(optional) => {
-                optional.get().into_iter().for_each(|part| self.gather(part, key, choice));
-            }
-            View::Record(fields) => {
-                fields.into_iter().for_each(|field| self.gather(field.part, field.name, choice));
-            }
-            View::Choice(chosen) => {
-                let choice = chosen.chosen();
-                chosen.payload().into_iter().for_each(|part| self.gather(part, "", choice));
-            }
-            _ => {}
+        });
+        amounts
+    }
+
+    fn add(&mut self, site: &Site, amount: &Magnitude) {
+        let Self { given, hits, steps, shields, costs } = self;
+        match site.path.last() {
+            Some(Segment::Entry(name)) if site.is(Rule::Given) => given.push((name.clone(), amount.clone())),
+            _ if site.is(Rule::HitAmount) => hits.push(amount.clone()),
+            _ if site.is(Rule::StepAmount) => steps.push(amount.clone()),
+            _ if site.is(Rule::ShieldAmount) => shields.push(amount.clone()),
+            _ if site.is(Rule::CostAmount) => costs.push(amount.clone()),
+            _ if site.is(Rule::Guarded) || site.is(Rule::Public) => {}
+            // A key that does not say where its result goes may reveal it anywhere.
+            _ => [hits, shields, costs].into_iter().for_each(|amounts| amounts.push(amount.clone())),
         }
     }
 }
@@ -170,19 +166,16 @@ impl Visibility {
             // In a calculation step `hit` is the hit in progress, which is hidden only if its inputs
             // are.
             let within = Self { hides_captured_hits: known.hides_hits, ..known.clone() };
-            let mut steps = combat.steps().flat_map(|step| step.amount.iter().chain(&step.through_shields));
             visibility.hides_hits = amounts.hits.iter().any(hides)
-                || steps.any(|amount| within.hides::<C>(amount))
+                || amounts.steps.iter().any(|amount| within.hides::<C>(amount))
                 || combat
                     .outgoing
                     .iter()
                     .chain(&combat.incoming)
                     .any(|scale| known.hidden_attributes[scale.attribute.index()]);
-            visibility.hides_shields =
-                effects().flat_map(|effect| &effect.shield).any(|shield| hides(&shield.amount))
-                    || combat.shields.iter().any(|shield| known.hidden_attributes[shield.pool.index()]);
-            visibility.hides_costs =
-                abilities().flat_map(|ability| &ability.costs).any(|cost| hides(&cost.amount));
+            visibility.hides_shields = amounts.shields.iter().any(hides)
+                || combat.shields.iter().any(|shield| known.hidden_attributes[shield.pool.index()]);
+            visibility.hides_costs = amounts.costs.iter().any(hides);
             visibility.hides_captured_hits |= visibility.hides_hits || visibility.hides_shields;
             if visibility == known {
                 return visibility;
@@ -203,8 +196,7 @@ pub(super) struct NetSchema<K: AttributeType> {
 
 impl<K: AttributeType> NetSchema<K> {
     pub(super) fn of<C: EffectContext>(book: &Book<K, C>) -> Self {
-        let mut amounts = Amounts::default();
-        amounts.gather(&mut book.content().clone(), "", "");
+        let amounts = Amounts::of(book.content());
         let foreign = Visibility::find(book, &amounts, None);
         Self { schemas: sorted_schemas(book), own: Visibility::find(book, &amounts, Some(&foreign)), foreign }
     }

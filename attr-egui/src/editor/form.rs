@@ -11,12 +11,12 @@ mod record;
 use std::{
     collections::{HashMap, HashSet},
     fmt::{self, Display},
-    mem::take,
+    mem::{replace, take},
 };
 
 use attr_core::content::{
     Content, Lifetime, Name, NameKind, Path, Problem, Segment, Vocabulary,
-    part::{Choice, Part, View},
+    part::{Choice, Part, RuleSet, View},
 };
 use egui::{
     Align, Atom, AtomExt as _, Button, ComboBox, DragValue, Id, Label, Response, RichText, TextEdit, Ui,
@@ -73,11 +73,13 @@ pub(super) struct Form<'a> {
     pub entry: &'a Entry,
     /// The part that is being drawn.
     pub path: Path,
+    /// The rules of the nearest key on that path.
+    pub rules: RuleSet,
     pub id: Id,
     /// The parts whose heads are in the present row.
     pub row: Vec<Path>,
-    /// Whether the part that is being drawn reads best as a percentage.
-    pub is_share: bool,
+    /// Whether the record that is being drawn has an operator that takes a percentage.
+    pub takes_share: bool,
     pub outcome: Outcome,
 }
 
@@ -105,10 +107,11 @@ impl Form<'_> {
         })
     }
 
-    /// The last field's or variant's name on the way to the present part.
-    fn key(&self) -> &'static str {
-        let key = |segment: &Segment| if let Segment::Key(key) = segment { Some(*key) } else { None };
-        self.path.iter().rev().find_map(key).unwrap_or_default()
+    /// Draws within a field or a variant.
+    fn within_key(&mut self, key: &'static str, rules: RuleSet, draw: impl FnOnce(&mut Self)) {
+        let outer = replace(&mut self.rules, rules);
+        self.within(Segment::Key(key), draw);
+        self.rules = outer;
     }
 
     fn within<R>(&mut self, segment: Segment, draw: impl FnOnce(&mut Self) -> R) -> R {
@@ -215,9 +218,9 @@ impl Form<'_> {
             View::List(list) => self.list_body(ui, list),
             View::Record(mut fields) => self.record_body(ui, &mut fields),
             View::Choice(choice) => {
-                let key = Segment::Key(choice.chosen());
+                let (key, rules) = (choice.chosen(), choice.rules());
                 if let Some(payload) = choice.payload() {
-                    self.within(key, |form| form.body(ui, payload));
+                    self.within_key(key, rules, |form| form.body(ui, payload));
                 }
             }
             _ => {}
@@ -231,9 +234,9 @@ impl Form<'_> {
             choice.choose(name);
             return true;
         }
-        let key = Segment::Key(choice.chosen());
+        let (key, rules) = (choice.chosen(), choice.rules());
         if let Some(payload) = choice.payload() {
-            self.within(key, |form| form.head(ui, payload));
+            self.within_key(key, rules, |form| form.head(ui, payload));
         }
         false
     }

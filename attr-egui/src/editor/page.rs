@@ -62,7 +62,8 @@ impl Editor {
             path,
             id: ui.id(),
             row: Vec::new(),
-            is_share: false,
+            rules: Default::default(),
+            takes_share: false,
             outcome: Outcome::default(),
         };
         let Outcome { edit, created, followed } = form.show(ui, part);

@@ -1,12 +1,12 @@
-//! Which definitions set off which: endless chains, and the `given.*` that pass along them.
+//! Which definitions apply or launch which: their cycles, and the `given.*` that pass between them.
 
 use alloc::{boxed::Box, format, vec, vec::Vec};
 
 use super::names::Names;
 use crate::{
     content::{
-        Apply, Content, Delivery, Effect, Magnitude, Name, NameKind, Path, Problem, ProblemKind, Requirement,
-        Segment,
+        Apply, Content, Effect, Magnitude, Name, NameKind, Path, Problem, ProblemKind, Requirement, Segment,
+        part::Rule, walk::Site,
     },
     schema::names::nearest,
 };
@@ -31,7 +31,7 @@ pub(super) struct Edge {
     /// `None` where there is no caller to give anything.
     pub(super) from: Option<usize>,
     pub(super) to: usize,
-    pub(super) path: Path,
+    pub(super) site: Site,
     supplies: Vec<Name>,
 }
 
@@ -41,7 +41,7 @@ impl Graph {
         let launches = (effects..effects + abilities).map(|launch| Edge {
             from: Some(launch + abilities),
             to: launch,
-            path: Path::default(),
+            site: Site::default(),
             supplies: Vec::new(),
         });
         Self { effects, abilities, edges: launches.collect(), reads: Vec::new() }
@@ -51,42 +51,41 @@ impl Graph {
         self.effects + 2 * self.abilities
     }
 
-    /// The node whose caller supplies `given.*` at `path`.
-    pub(super) fn owner(&self, names: &Names<'_>, path: &Path) -> Option<usize> {
-        let Some(Segment::Entry(name)) = path.get(1) else { return None };
-        match (path.key(0), path.key(2), path.key(4)) {
-            ("effects", "boosts", "on_launch" | "on_hit") => None,
-            ("effects", ..) => Some(names.effects.get(name)?.index()),
-            ("abilities", "stats" | "delivery" | "affects_only" | "on_launch" | "on_hit" | "on_stop", _) => {
-                Some(self.effects + names.abilities.get(name)?.index())
-            }
-            ("abilities", ..) => Some(self.effects + self.abilities + names.abilities.get(name)?.index()),
-            _ => None,
+    /// The node whose caller supplies `given.*` at `site`.
+    pub(super) fn owner(&self, names: &Names<'_>, site: &Site) -> Option<usize> {
+        let Some(Segment::Entry(name)) = site.path.get(1) else { return None };
+        if site.is_within(Rule::Abilities) {
+            let launch = self.effects + names.abilities.get(name)?.index();
+            Some(if site.is_within(Rule::InLaunch) { launch } else { launch + self.abilities })
+        } else if site.is_within(Rule::Effects) && !site.is_within(Rule::InBoost) {
+            Some(names.effects.get(name)?.index())
+        } else {
+            None
         }
     }
 
-    /// Notes that the formula at `path` reads `given.name`. `None` if nothing can supply it.
-    pub(super) fn read(&mut self, names: &Names<'_>, path: &Path, name: &str) -> Option<()> {
-        self.reads.push((self.owner(names, path)?, name.into()));
+    /// Notes that the formula at `site` reads `given.name`. `None` if nothing can supply it.
+    pub(super) fn read(&mut self, names: &Names<'_>, site: &Site, name: &str) -> Option<()> {
+        self.reads.push((self.owner(names, site)?, name.into()));
         Some(())
     }
 
-    pub(super) fn apply(&mut self, names: &Names<'_>, path: &Path, apply: &Apply) {
+    pub(super) fn apply(&mut self, names: &Names<'_>, site: &Site, apply: &Apply) {
         if apply.effect.index() < self.effects {
             let supplies = apply.given.iter().map(|(name, _)| name.clone()).collect();
-            let from = self.owner(names, path);
-            self.edges.push(Edge { from, to: apply.effect.index(), path: path.clone(), supplies });
+            let from = self.owner(names, site);
+            self.edges.push(Edge { from, to: apply.effect.index(), site: site.clone(), supplies });
         }
     }
 
-    /// Notes any other name that sets off an effect or a launch.
-    pub(super) fn mention(&mut self, names: &Names<'_>, path: &Path, kind: NameKind, name: &Name) {
-        let to = match (kind, path.last_keys().1) {
-            (NameKind::Effect, "overflow" | "effects") if name.index() < self.effects => name.index(),
-            (NameKind::Ability, "launch") if name.index() < self.abilities => self.effects + name.index(),
+    /// Notes a name that applies an effect or launches an ability.
+    pub(super) fn start(&mut self, names: &Names<'_>, site: &Site, kind: NameKind, name: &Name) {
+        let to = match kind {
+            NameKind::Effect if name.index() < self.effects => name.index(),
+            NameKind::Ability if name.index() < self.abilities => self.effects + name.index(),
             _ => return,
         };
-        self.edges.push(Edge { from: self.owner(names, path), to, path: path.clone(), supplies: Vec::new() });
+        self.edges.push(Edge { from: self.owner(names, site), to, site: site.clone(), supplies: Vec::new() });
     }
 
     /// The table that holds a node, and its name there.
@@ -97,50 +96,34 @@ impl Graph {
         }
     }
 
-    /// Whether `edge` is followed at once, every time that its start is reached.
-    fn is_certain(&self, content: &Content, from: usize, edge: &Edge) -> bool {
-        let list = match &edge.path[..] {
-            [_, _, Segment::Key(list), _] | [_, _, Segment::Key(list), _, Segment::Key("launch")] => *list,
-            _ => return false,
-        };
-        if let Some((name, effect)) = content.effects.0.get(from) {
-            always_applies(name, effect) && (list == "on_apply" || list == "on_tick" && effect.tick_on_apply)
-        } else if let Some((_, ability)) = content.abilities.0.get(from - self.effects) {
-            matches!(list, "on_launch" | "on_stop")
-                || list == "on_hit" && ability.delivery == Delivery::Caster
-        } else {
-            false
-        }
-    }
-
     /// A depth-first search with its own stack, since a chain may be as long as the content.
     pub(super) fn report_cycles(&self, content: &Content, problems: &mut Vec<Problem>) {
         #[derive(Clone, Copy)]
         enum Mark {
             New,
-            OnTrail(usize),
+            OnStack(usize),
             Done,
         }
 
-        let mut onward = vec![Vec::new(); self.len()];
+        let mut outgoing = vec![Vec::new(); self.len()];
         for edge in self.edges.iter().rev() {
-            if let Some(from) = edge.from.filter(|&from| self.is_certain(content, from, edge)) {
-                onward[from].push(edge);
+            if let Some(from) = edge.from.filter(|&from| is_certain(content, from, edge)) {
+                outgoing[from].push(edge);
             }
         }
         let mut marks = vec![Mark::New; self.len()];
         for start in 0..self.len() {
-            let mut trail = vec![start];
-            while let Some(&node) = trail.last() {
-                marks[node] = Mark::OnTrail(trail.len() - 1);
-                let Some(edge) = onward[node].pop() else {
+            let mut stack = vec![start];
+            while let Some(&node) = stack.last() {
+                marks[node] = Mark::OnStack(stack.len() - 1);
+                let Some(edge) = outgoing[node].pop() else {
                     marks[node] = Mark::Done;
-                    trail.pop();
+                    stack.pop();
                     continue;
                 };
                 match marks[edge.to] {
-                    Mark::New => trail.push(edge.to),
-                    Mark::OnTrail(place) => problems.push(self.cycle(content, &trail[place..], edge)),
+                    Mark::New => stack.push(edge.to),
+                    Mark::OnStack(place) => problems.push(self.cycle(content, &stack[place..], edge)),
                     Mark::Done => {}
                 }
             }
@@ -156,7 +139,7 @@ impl Graph {
             "these set each other off without end: {}; put a `when` or some time between two of them",
             chain.join(" -> ")
         );
-        Problem::error(ProblemKind::Cycle, &closing.path, message)
+        Problem::error(ProblemKind::Cycle, &closing.site.path, message)
     }
 
     /// Whether a grant follows `edge`. Unlike a cast, it supplies nothing.
@@ -190,7 +173,7 @@ impl Graph {
                 } else {
                     let callee = self.definition(content, node).1;
                     let message = format!("`{callee}` reads `given.{name}`, which no caller can supply here");
-                    problems.push(Problem::error(ProblemKind::Missing, &edge.path, message));
+                    problems.push(Problem::error(ProblemKind::Missing, &edge.site.path, message));
                 }
             }
         }
@@ -214,11 +197,17 @@ impl Graph {
                     message += &format!("; did you mean `{near}`?");
                 }
                 let within = [Segment::Key("apply"), Segment::Key("given"), Segment::Entry(name.clone())];
-                let path = edge.path.iter().cloned().chain(within).collect();
+                let path = edge.site.path.iter().cloned().chain(within).collect();
                 problems.push(Problem::warning(ProblemKind::Unused, &path, message));
             }
         }
     }
+}
+
+/// Whether `edge` is followed at once, every time that its start is reached.
+fn is_certain(content: &Content, from: usize, edge: &Edge) -> bool {
+    edge.site.is(Rule::Immediate)
+        && content.effects.0.get(from).is_none_or(|(name, effect)| always_applies(name, effect))
 }
 
 fn always_applies(name: &Name, effect: &Effect) -> bool {

@@ -3,7 +3,7 @@
 use alloc::{format, vec, vec::Vec};
 
 use super::graph::{Edge, Graph};
-use crate::content::{Content, Problem, ProblemKind};
+use crate::content::{Content, Problem, ProblemKind, part::Rule};
 
 /// Warns of each application that an effect repeats and that leads back to that effect, with nothing
 /// on the way to cap the number of instances.
@@ -11,33 +11,32 @@ pub(super) fn report(graph: &Graph, content: &Content, problems: &mut Vec<Proble
     let effect = |node: usize| content.effects.0.get(node);
     let is_uncapped = |from: usize, edge: &Edge| {
         effect(from).is_none_or(|(name, effect)| {
-            // An application that joins an instance still runs `on_apply`.
-            (effect.stacking.is_none() || edge.path.key(2) == "on_apply")
+            (effect.stacking.is_none() || edge.site.is_within(Rule::EachApplication))
                 && !effect.blocks.picks(name, &effect.tags)
         })
     };
     let edges = graph.edges.iter().filter_map(|edge| Some((edge.from?, edge)));
     let edges: Vec<(usize, &Edge)> = edges.filter(|&(from, edge)| is_uncapped(from, edge)).collect();
     let component = components(graph.len(), edges.iter().map(|&(from, edge)| (from, edge.to)));
-    let mut ways_back = vec![0_u32; graph.len()];
+    let mut back_edges = vec![0_u32; graph.len()];
     for (from, edge) in edges {
         let Some((name, _)) = effect(from).filter(|_| component[from] == component[edge.to]) else {
             continue;
         };
-        let repeats = match edge.path.key(2) {
-            "on_tick" | "reactions" => true,
+        let repeats = if edge.site.is_within(Rule::Recurring) {
+            true
+        } else if edge.site.is_within(Rule::Branch) {
             // Only one branch of a `when` runs.
-            _ if edge.path.key(4) == "when" => false,
-            _ => {
-                ways_back[from] += 1;
-                ways_back[from] == 2
-            }
+            false
+        } else {
+            back_edges[from] += 1;
+            back_edges[from] == 2
         };
         if repeats {
             let message = format!(
                 "this leads back to `{name}`, which has no `stacking`, so its instances multiply; give it `stacking`"
             );
-            problems.push(Problem::warning(ProblemKind::Cycle, &edge.path, message));
+            problems.push(Problem::warning(ProblemKind::Cycle, &edge.site.path, message));
         }
     }
 }

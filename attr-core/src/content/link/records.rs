@@ -5,94 +5,70 @@ use core::any::Any;
 
 use super::Linker;
 use crate::content::{
-    Ability, Action, Affects, Change, Combat, Damage, Heal, LaunchOn, Magnitude, Name, Path, Problem,
-    ProblemKind, Revive, Segment, Share, Who,
-    part::{Field, Part, View},
-    walk::{MAX_NESTING, too_deep},
+    Ability, Action, Affects, Change, Combat, Damage, Heal, LaunchOn, Magnitude, Name, Problem, ProblemKind,
+    Revive, Segment, Share, Who,
+    part::{Field, Part, Rule, UNREPORTED, View},
+    walk::{MAX_NESTING, Site, too_deep},
 };
 
 impl Linker<'_> {
-    /// Reports the fields that are set where they have no meaning.
-    pub(super) fn fields(&mut self, path: &Path, fields: &mut [Field<'_>]) {
-        let definition = if path.len() == 2 { path.key(0) } else { "" };
-        if definition == "abilities" {
+    /// Notes an ability's stats, and reports the fields that are set where they have no meaning.
+    pub(super) fn fields(&mut self, site: &Site, fields: &mut [Field<'_>]) {
+        if site.is(Rule::Abilities) {
             self.own_stats.clear();
-            for field in fields.iter_mut().filter(|field| field.name == "stats") {
+            for field in fields.iter_mut().filter(|field| field.rules.has(Rule::Stats)) {
                 if let View::List(stats) = field.part.view() {
                     self.own_stats.extend((0..stats.count()).filter_map(|place| stats.name(place).cloned()));
                 }
             }
         }
-        let field = |name| fields.iter().find(|field| field.name == name);
-        for idle in fields.iter().filter(|field| !field.applies && !field.is_default) {
-            let is_set = |name| field(name).is_some_and(|field| !field.is_default);
-            let applies = |name| field(name).is_some_and(|field| field.applies);
-            let reason = match (definition, idle.name) {
-                ("effects", _) if !is_set("duration") => "on an instant effect; give the effect a `duration`",
-                ("effects", "period") if is_set("ticks") => continue,
-                ("effects", "ticks") if is_set("period") => "beside `period`; keep one of them",
-                ("effects", "ticks" | "on_expire") => "on an effect that lasts forever",
-                ("effects", "on_full_stacks") => "without `stacking`",
-                ("effects", _) => "without a `period` or `ticks`",
-                (_, "affects" | "affects_dead" | "affects_only") => "when the `delivery` is \"self\"",
-                (_, "on_stop") => "when the `delivery` is \"self\" or \"target\"",
-                ("abilities", _) if !applies("costs") => "on a passive ability",
-                ("abilities", "period") => "on an ability that ends at once; give it a `duration`",
-                ("abilities", "on_tick") => "without a `period`",
-                (_, "reapply") => "when each stack has its own timer",
-                (_, "of") => "when the `operation` is \"multiply\"",
-                (_, "dead" | "shields") => "without a `vital` pool",
-                (_, "harmful") => "without an `invincible` tag",
-                (_, "through_shields") => "for healing",
-                (_, "pattern") => "for one projectile; give a `count`",
-                (_, "range") => "unless the area is `at` \"point\"",
-                (_, "rehit") => "without a `duration`",
-                _ => "beside the other keys here",
-            };
-            let message = format!("`{}` has no meaning {reason}", idle.name);
-            self.error(ProblemKind::Unused, &path.join(Segment::Key(idle.name)), message);
+        for field in
+            fields.iter().filter(|field| !field.applies && !field.is_default && field.reason != UNREPORTED)
+        {
+            let message = format!("`{}` has no meaning {}", field.name, field.reason);
+            self.error(ProblemKind::Unused, &site.path.join(Segment::Key(field.name)), message);
         }
     }
 
     /// Checks a part whose names are resolved.
-    pub(super) fn record(&mut self, path: &Path, part: &dyn Part) {
+    pub(super) fn record(&mut self, site: &Site, part: &dyn Part) {
         let part: &dyn Any = part;
         if let Some(action) = part.downcast_ref() {
-            self.action(path, action);
+            self.action(site, action);
         } else if let Some(ability) = part.downcast_ref() {
-            self.ability(path, ability);
+            self.ability(site, ability);
         } else if let Some(combat) = part.downcast_ref() {
-            self.combat(path, combat);
+            self.combat(site, combat);
         }
     }
 
-    fn combat(&mut self, path: &Path, combat: &Combat) {
+    fn combat(&mut self, site: &Site, combat: &Combat) {
         let Some(vital) = combat.vital.as_ref().filter(|vital| vital.index() < self.names.attribute_count())
         else {
             return;
         };
         if let Some(place) = combat.shields.iter().position(|shield| shield.pool.index() == vital.index()) {
-            let at = path.join(Segment::Key("shields")).join(Segment::Item(place));
+            let at = site.path.join(Segment::Key("shields")).join(Segment::Item(place));
             let message = format!("`{vital}` is the vital pool, so it shields nothing; name another pool");
             self.problems.push(Problem::warning(ProblemKind::Unused, &at, message));
         }
     }
 
-    fn action(&mut self, path: &Path, action: &Action) {
+    fn action(&mut self, site: &Site, action: &Action) {
         match action {
             Action::Damage(Damage { pool: None, .. }) | Action::Heal(Heal { pool: None, .. })
                 if !self.has_vital =>
             {
                 self.error(
                     ProblemKind::Missing,
-                    path,
+                    &site.path,
                     "this has no pool; set `combat.vital`, or give it a `pool`",
                 );
             }
             Action::Revive(_) if !self.has_vital => {
                 self.error(
                     ProblemKind::Missing,
-                    path,
+                    &site.path,
                     "nothing dies without a vital pool; set `combat.vital`",
                 );
             }
@@ -101,21 +77,23 @@ impl Linker<'_> {
                     .is_some_and(|attribute| attribute.plain && !attribute.capped) =>
             {
                 let message = format!("`{name}` has no maximum; take a share of \"base\" or \"current\"");
-                self.error(ProblemKind::WrongAttribute, path, message);
+                self.error(ProblemKind::WrongAttribute, &site.path, message);
             }
-            Action::Apply(apply) => self.graph.apply(&self.names, path, apply),
-            Action::When(_)
-                if path.iter().filter(|&step| *step == Segment::Key("when")).count() == MAX_NESTING =>
-            {
-                self.error(ProblemKind::Limit, path, too_deep());
+            Action::Apply(apply) => self.graph.apply(&self.names, site, apply),
+            Action::When(_) if site.branches == MAX_NESTING => {
+                self.error(ProblemKind::Limit, &site.path, too_deep());
             }
             _ => {}
         }
     }
 
-    fn ability(&mut self, path: &Path, ability: &Ability) {
+    fn ability(&mut self, site: &Site, ability: &Ability) {
         let mut warn = |key, message: &str| {
-            self.problems.push(Problem::warning(ProblemKind::Unused, &path.join(Segment::Key(key)), message));
+            self.problems.push(Problem::warning(
+                ProblemKind::Unused,
+                &site.path.join(Segment::Key(key)),
+                message,
+            ));
         };
         let ticks = ability.period.is_some() || ability.behaviour.is_some();
 
@@ -170,28 +148,28 @@ impl Linker<'_> {
     }
 
     /// Checks that an attribute is a pool where it must be, and is none where it cannot be.
-    pub(super) fn attribute(&mut self, path: &Path, name: &Name) {
-        self.warn_if_absent(path, name);
+    pub(super) fn attribute(&mut self, site: &Site, name: &Name) {
+        self.warn_if_absent(site, name);
         let Some(attribute) = self.names.vocabulary.attributes.get(name.index()) else { return };
-        let message = match (path.last_keys(), attribute.pool, attribute.plain) {
-            (("modifiers", _), true, false) => {
+        let message = match (attribute.pool, attribute.plain) {
+            (true, false) if site.is(Rule::NotPool) => {
                 format!(
                     "`{name}` is a pool, which takes no modifiers; modify its maximum, or use a `change` action"
                 )
             }
-            ((_, "pool" | "vital"), false, true) => {
+            (false, true) if site.is(Rule::Pool) => {
                 format!("`{name}` is not a pool; name one that is, or add `pool` to its annotation")
             }
             _ => return,
         };
-        self.error(ProblemKind::WrongAttribute, path, message);
+        self.error(ProblemKind::WrongAttribute, &site.path, message);
     }
 
-    pub(super) fn warn_if_absent(&mut self, path: &Path, name: &Name) {
+    pub(super) fn warn_if_absent(&mut self, site: &Site, name: &Name) {
         let attribute = self.names.vocabulary.attributes.get(name.index());
         if attribute.is_some_and(|attribute| !attribute.pool && !attribute.plain) {
             let message = format!("no registered struct has `{name}`");
-            self.problems.push(Problem::warning(ProblemKind::Unused, path, message));
+            self.problems.push(Problem::warning(ProblemKind::Unused, &site.path, message));
         }
     }
 }

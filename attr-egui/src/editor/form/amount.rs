@@ -1,6 +1,6 @@
 //! Magnitudes and lengths of time, typed as files write them.
 
-use attr_core::content::{Clock, Lifetime, Magnitude, NameKind, Segment, Span};
+use attr_core::content::{Clock, Lifetime, Magnitude, NameKind, Segment, Span, part::Rule};
 use egui::{CursorIcon, Key, Label, ScrollArea, Sense, TextEdit, TextStyle, Ui};
 
 use super::{Form, text_width};
@@ -18,7 +18,7 @@ const WORDS: [&str; 9] =
 
 impl Form<'_> {
     pub(super) fn magnitude(&mut self, ui: &mut Ui, magnitude: &mut Magnitude) {
-        let is_share = self.is_share || self.key() == "carry_over";
+        let is_share = self.takes_share || self.rules.has(Rule::Fraction) || self.rules.has(Rule::Percentage);
         let written = |number: &f64| format!("{}%", trimmed(number * 100.0, 10));
         let text = match &*magnitude {
             Magnitude::Number(number) if is_share => written(number),
@@ -65,7 +65,7 @@ impl Form<'_> {
     }
 
     fn fine_step(&self) -> f64 {
-        if matches!(self.key(), "count" | "charges" | "pierce" | "cone") { 1.0 } else { 0.1 }
+        if self.rules.has(Rule::FromOne) || self.rules.has(Rule::WholeSteps) { 1.0 } else { 0.1 }
     }
 
     /// A text field that keeps what is typed while it has the focus, and gives it as it changes.

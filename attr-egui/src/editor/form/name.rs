@@ -1,6 +1,6 @@
 //! Choosing a name from those that exist, or making a new one on the spot.
 
-use attr_core::content::{Name, NameKind, Segment};
+use attr_core::content::{Name, NameKind, part::Rule};
 use egui::{Button, Key, Popup, PopupCloseBehavior, Response, RichText, ScrollArea, TextEdit, Ui};
 
 use super::Form;
@@ -34,12 +34,10 @@ impl Form<'_> {
             return self.names.entry(kind).or_insert_with(|| self.content.names(kind)).clone();
         }
         let is_pool = |name: &&str| self.vocabulary.pools().any(|pool| pool == *name);
-        match self.key() {
-            "pool" | "vital" => known.retain(is_pool),
-            "attribute" if self.path.contains(&Segment::Key("modifiers")) => {
-                known.retain(|name| !is_pool(name));
-            }
-            _ => {}
+        if self.rules.has(Rule::Pool) {
+            known.retain(is_pool);
+        } else if self.rules.has(Rule::NotPool) {
+            known.retain(|name| !is_pool(name));
         }
         known.into_iter().map(Name::from).collect()
     }

@@ -51,7 +51,7 @@ impl Form<'_> {
         let count = in_head(fields);
         for field in &mut fields[..count] {
             ui.weak(field.name).documented(field.doc);
-            self.within(Segment::Key(field.name), |form| form.head(ui, field.part));
+            self.within_key(field.name, field.rules, |form| form.head(ui, field.part));
         }
         self.more(ui, fields, "more");
     }
@@ -59,7 +59,7 @@ impl Form<'_> {
     pub(super) fn record_body(&mut self, ui: &mut Ui, fields: &mut [Field<'_>]) {
         let count = in_head(fields);
         for field in &mut fields[..count] {
-            self.within(Segment::Key(field.name), |form| form.body(ui, field.part));
+            self.within_key(field.name, field.rules, |form| form.body(ui, field.part));
         }
         if fields.iter().enumerate().skip(count).any(|(place, field)| self.is_in_view(place, field)) {
             indented(ui, |ui| self.fields(ui, fields, count));
@@ -82,10 +82,9 @@ impl Form<'_> {
         });
         for (place, field) in fields.iter_mut().enumerate().skip(skipped) {
             if self.is_in_view(place, field) {
-                self.is_share = matches!(field.name, "chance" | "through_shields" | "share")
-                    || takes_share && field.name == "amount";
-                self.within(Segment::Key(field.name), |form| form.field(ui, place, field));
-                self.is_share = false;
+                self.takes_share = takes_share;
+                self.within_key(field.name, field.rules, |form| form.field(ui, place, field));
+                self.takes_share = false;
             }
         }
     }
@@ -132,7 +131,7 @@ impl Form<'_> {
         });
         menu.response.named(format_args!("More fields of {}", self.name())).on_hover_text("Add a field");
         let Some(field) = menu.inner.and_then(|area| area.inner) else { return };
-        self.within(Segment::Key(field.name), |form| {
+        self.within_key(field.name, field.rules, |form| {
             form.state.unfolded.insert(form.path.clone());
             match field.part.view() {
                 View::Optional(optional) => seed(optional.fill(), form.content),

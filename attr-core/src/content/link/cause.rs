@@ -3,9 +3,11 @@
 use alloc::{format, string::String, vec, vec::Vec};
 
 use super::graph::Graph;
-use crate::content::{Ability, Content, HitNumber, Input, Path, Problem, ProblemKind, Variable};
+use crate::content::{
+    Ability, Content, HitNumber, Input, Path, Problem, ProblemKind, Variable, part::Rule, walk::Site,
+};
 
-/// A use of such a variable, to be judged once it is known what sets off what.
+/// A use of such a variable, which is checked once the graph is complete.
 pub(super) struct Read {
     path: Path,
     /// `None` in a boost's actions, which any launch may run.
@@ -15,44 +17,31 @@ pub(super) struct Read {
 }
 
 impl Read {
-    /// `None` if its place alone shows that it has a value, and an error if that shows that it has none.
+    /// `None` if the variable always has a value at `site`, and an error if it never has.
     pub(super) fn at(
-        path: &Path,
+        site: &Site,
         node: Option<usize>,
         word: &'static str,
         variable: Variable<'static>,
     ) -> Result<Option<Self>, String> {
-        let is_open = match variable {
-            Variable::Hit(_) if is_in_reaction(path) => false,
-            Variable::Hit(HitNumber::Amount | HitNumber::Requested) if is_during_hit(path) => false,
-            Variable::Hit(_) if is_during_hit(path) => {
+        let depends_on_caller = match variable {
+            Variable::Hit(_) if site.is_within(Rule::AfterHit) => false,
+            Variable::Hit(HitNumber::Amount | HitNumber::Requested) if site.is_within(Rule::DuringHit) => {
+                false
+            }
+            Variable::Hit(_) if site.is_within(Rule::DuringHit) => {
                 return Err(format!(
                     "`{word}` is not known until the hit lands; the amount so far is `hit.amount`"
                 ));
             }
-            Variable::Hit(_) if path.key(0) == "regeneration" => return Err(no_hit(word)),
+            Variable::Hit(_) if node.is_none() && !site.is_within(Rule::InBoost) => return Err(no_hit(word)),
             Variable::Hit(_) => true,
             // A behaviour may apply any effect with the cause of a cast.
-            Variable::Held | Variable::Combo => path.key(0) == "abilities",
+            Variable::Held | Variable::Combo => site.is_within(Rule::Abilities),
             _ => false,
         };
-        Ok(is_open.then(|| Self { path: path.clone(), node, word, variable }))
+        Ok(depends_on_caller.then(|| Self { path: site.path.clone(), node, word, variable }))
     }
-}
-
-fn is_in_reaction(path: &Path) -> bool {
-    matches!(
-        (path.key(0), path.key(1), path.key(2)),
-        ("combat", "reactions", _) | ("effects", _, "reactions")
-    )
-}
-
-/// Whether what stands at `path` is worked out inside a hit's pipeline.
-fn is_during_hit(path: &Path) -> bool {
-    matches!(
-        (path.key(0), path.key(2), path.key(3), path.key(4)),
-        ("combat", ..) | ("effects", "modifiers", _, "when") | ("effects", "shield", "absorbs", _)
-    )
 }
 
 fn no_hit(word: &str) -> String {
@@ -62,18 +51,18 @@ fn no_hit(word: &str) -> String {
     )
 }
 
-/// For each node, whether a hit's numbers can reach it. A last place stands for every boost's actions.
+/// For each node, whether a hit's numbers can reach it. One extra node stands for every boost's actions.
 fn after_hits(graph: &Graph, reads: &[Read]) -> Vec<bool> {
     let boosts = graph.len();
-    let (mut onward, mut is_named) = (vec![Vec::new(); boosts + 1], vec![false; boosts]);
-    onward[graph.effects..][..graph.abilities].iter_mut().for_each(|launch| launch.push(boosts));
+    let (mut successors, mut is_named) = (vec![Vec::new(); boosts + 1], vec![false; boosts]);
+    successors[graph.effects..][..graph.abilities].iter_mut().for_each(|launch| launch.push(boosts));
     let mut pending = Vec::new();
     for edge in &graph.edges {
         is_named[edge.to] = true;
-        if is_in_reaction(&edge.path) || edge.path.last_keys().1 == "overflow" {
+        if edge.site.is_within(Rule::AfterHit) {
             pending.push(edge.to);
         } else {
-            onward[edge.from.unwrap_or(boosts)].push(edge.to);
+            successors[edge.from.unwrap_or(boosts)].push(edge.to);
         }
     }
     // The game's code may name an effect as the overflow of a hit of its own.
@@ -85,7 +74,7 @@ fn after_hits(graph: &Graph, reads: &[Read]) -> Vec<bool> {
     let mut is_reached = vec![false; boosts + 1];
     while let Some(node) = pending.pop() {
         is_reached[node] = true;
-        pending.append(&mut onward[node]);
+        pending.append(&mut successors[node]);
     }
     is_reached
 }
@@ -107,7 +96,7 @@ fn never_set(ability: &Ability, variable: Variable<'_>) -> Option<&'static str> 
 pub(super) fn report(reads: &[Read], graph: &Graph, content: &Content, problems: &mut Vec<Problem>) {
     let has_hit = after_hits(graph, reads);
     let mut is_launched = vec![false; graph.len()];
-    graph.edges.iter().filter(|edge| !edge.path.is_empty()).for_each(|edge| is_launched[edge.to] = true);
+    graph.edges.iter().filter(|edge| !edge.site.path.is_empty()).for_each(|edge| is_launched[edge.to] = true);
     for formula in reads.chunk_by(|a, b| a.path == b.path) {
         let fault = |read: &Read| match (read.variable, read.node) {
             (Variable::Hit(_), node) => (!has_hit[node.unwrap_or(graph.len())]).then(|| no_hit(read.word)),
