@@ -2,10 +2,14 @@
 
 use std::{collections::HashMap, iter, time::Duration};
 
-use attr_core::{prelude::*, save::SavedWorld, world::Topic};
+use attr_core::{
+    prelude::*,
+    save::SavedWorld,
+    world::{CastStage, Topic},
+};
 
 use crate::{
-    check::{Verdict, check, ensure},
+    check::{Broken, Verdict, check, ensure},
     game::{Loaded, events},
     lifetimes::Lifetimes,
     random::Random,
@@ -17,7 +21,11 @@ use crate::{
 /// Breaks the law unless both worlds hold the same events and the same state. It drains them.
 pub fn alike(a: &mut GameWorld, b: &mut GameWorld) -> Verdict {
     let (of_a, of_b) = (events(a), events(b));
-    ensure(of_a == of_b, "the events differ", || difference(&lines(&of_a), &lines(&of_b)))?;
+    if let Some(place) = (0..of_a.len().max(of_b.len())).find(|&place| of_a.get(place) != of_b.get(place)) {
+        let topic = of_a.get(place).or(of_b.get(place)).unwrap().kind.topic();
+        let detail = difference(&lines(&of_a), &lines(&of_b));
+        return Err(Broken { kind: format!("the events differ at {topic:?}"), detail });
+    }
     ensure(a == b, "the state differs", || difference(&a.show(), &b.show()))
 }
 
@@ -130,12 +138,13 @@ fn a_refused_call_changes_nothing() {
 /// The manual's exception: a key still goes down or up when its ability is refused.
 fn moves_key(step: &Step, before: &GameWorld, after: &GameWorld) -> bool {
     let Step::Ability(who, name, call) = step else { return false };
-    let is_held = |world: &GameWorld| {
-        who.ability(world, name).is_some_and(|id| world.ability(id).is_ok_and(|it| it.is_held()))
+    let is_down = |world: &GameWorld| {
+        let ability = who.ability(world, name).and_then(|id| world.ability(id).ok());
+        ability.is_some_and(|it| it.is_held() || it.stage() == Some(CastStage::Charging))
     };
     match call {
-        AbilityCall::Press(_) => is_held(after),
-        AbilityCall::Release => is_held(before),
+        AbilityCall::Press(_) => is_down(after),
+        AbilityCall::Release => is_down(before),
         _ => false,
     }
 }
