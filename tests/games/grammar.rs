@@ -49,13 +49,30 @@ pub fn content(recipe: &Recipe) -> Node {
 
         // Outside an ability, a stat can be named if any ability has it.
         let abilities = r.get("abilities").map(Node::children).unwrap_or_default();
-        let has_power =
-            abilities.iter().any(|(_, it)| it.get("stats").is_some_and(|it| it.get("power").is_some()));
+        let has_power = abilities
+            .iter()
+            .any(|(_, it)| it.get("stats").is_some_and(|it| it.get(recipe.name("power")).is_some()));
         r.at.scope.has_power = has_power;
         r.need("effects", record(|r| definitions(r, Kind::Effect, effects::effect)));
         r.need("combat", record(combat::combat));
+
+        let abilities = r.get("abilities").map(Node::to_string).unwrap_or_default();
+        let is_used = |name: &&&str| abilities.contains(recipe.name(name));
+        let alias = r.at.child("alias").record(|r| {
+            r.set("tags", aliases(recipe, TAGS.iter().filter(|tag| names::is_declared(recipe, tag))));
+            r.set("stats", aliases(recipe, ["power"].iter().filter(|_| has_power)));
+            r.set("groups", aliases(recipe, ["spells"].iter().filter(is_used)));
+        });
+        r.set("alias", alias);
     });
     content.expect("the root needs no name")
+}
+
+/// A table from the new name to the old, for those of `names` that were renamed with an alias.
+fn aliases<'a>(recipe: &Recipe, names: impl Iterator<Item = &'a &'a str>) -> Option<Node> {
+    let entry = |name: &&str| (format!("'{}'", recipe.name(name)), Node::text(name));
+    let table = Node::Table(names.filter(|name| recipe.has_alias(name)).map(entry).collect());
+    (table != Node::EMPTY).then_some(table)
 }
 
 fn definitions(r: &mut Record<'_>, kind: Kind, fill: fn(&mut Record<'_>, &str)) {

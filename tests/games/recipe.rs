@@ -61,7 +61,7 @@ impl Recipe {
         }
     }
 
-    /// Renames a definition or a tag, or gives it back its first name.
+    /// Renames a definition, a tag, a stat or a group, or gives it back its first name.
     pub fn rename(&mut self, name: &'static str, has_alias: bool) {
         if self.renamed.remove(name).is_none() {
             self.renamed.insert(name, (format!("{name}_new"), has_alias));
@@ -117,7 +117,7 @@ impl<'a> At<'a> {
     }
 
     /// Makes the value of `key` for `percent` of 100 seeds.
-    fn optional(&self, key: &str, percent: u32, make: impl Make) -> Option<Node> {
+    pub fn optional(&self, key: &str, percent: u32, make: impl Make) -> Option<Node> {
         let path = format!("{}{key}", self.path);
         let is_present =
             self.random.fork("has").fork(key).chance(percent) != self.recipe.toggled.contains(&path);
@@ -175,9 +175,11 @@ pub fn any(values: &'static str) -> impl Make {
     move |mut at: At<'_>| Some(Node::Literal(at.random.pick(&values.split(" | ").collect::<Vec<_>>()).into()))
 }
 
-/// One of some words, as a string.
+/// One of some words, as a string. A name that was renamed follows.
 pub fn word(words: &'static str) -> impl Make {
-    move |mut at: At<'_>| Some(Node::text(at.random.pick(&words.split(' ').collect::<Vec<_>>())))
+    move |mut at: At<'_>| {
+        Some(Node::text(at.recipe.name(at.random.pick(&words.split(' ').collect::<Vec<_>>()))))
+    }
 }
 
 pub fn yes(_: At<'_>) -> Option<Node> {

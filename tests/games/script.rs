@@ -123,8 +123,9 @@ impl Script {
                 0 | 1 => self.recipe.toggle(name),
                 2..5 => self.recipe.rename(name, random.chance(65)),
                 5 => self.recipe.toggle(random.pick(TAGS)),
-                6 => self.recipe.rename(random.pick(TAGS), false),
-                7..12 => {
+                6 => self.recipe.rename(random.pick(TAGS), random.chance(60)),
+                7 => self.recipe.rename(random.pick(&["power", "spells"]), random.chance(60)),
+                8..13 => {
                     let prefix = random.pick(&[
                         "combat.",
                         "combat.",
@@ -215,8 +216,8 @@ impl Script {
             22 => AbilityCall::ResetCooldown,
             23 => AbilityCall::Revoke,
             24 | 25 => AbilityCall::SetLevel(self.random.below(5)),
-            26 => AbilityCall::SetPower(self.number(20)),
-            27 | 28 => AbilityCall::AddPowerModifier(self.operator(), self.number(5)),
+            26 => AbilityCall::SetStat(self.name("power"), self.number(20)),
+            27 | 28 => AbilityCall::AddStatModifier(self.name("power"), self.operator(), self.number(5)),
             29 => self.random.pick(&[AbilityCall::RemoveStatModifier, AbilityCall::RemoveStatSource]),
             _ => AbilityCall::FillSlot(self.random.below(5)),
         }

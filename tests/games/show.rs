@@ -184,7 +184,7 @@ show_variants! {
     Contact { Ignored, Struck, Stopped }
     Applied { New(id), Joined(id), Blocked(reason) }
     Blocked { Dead, Requirement, By(name), Invincible, Chance, Runaway }
-    Fault { Runaway, Error(error) }
+    Fault { Runaway, Error(error), TooManyDeadlines, TooManyProjectiles }
     EventKind<Stat> {
         Spawned, Despawned, TeamChanged(team), TurnBegan, TurnEnded, AttributeChanged { attribute, from, to },
         PoolDepleted(pool), TagGained(tag), TagLost(tag), Effect { id, name, moment },
@@ -223,7 +223,7 @@ show_variants! {
     }
     RestoreNote {
         Attribute {}, Lost(loss), EffectEnded(id, name), AbilityRevoked(id, name), CastEnded(id, name),
-        LaunchLeftBehind(name), ChargeCut(id), Unfinished,
+        LaunchLeftBehind(name), ChargeCut(id), Unfinished, Renumbered,
     }
 }
 

@@ -132,8 +132,8 @@ pub enum AbilityCall {
     ResetCooldown,
     Revoke,
     SetLevel(u32),
-    SetPower(f32),
-    AddPowerModifier(Operator, f32),
+    SetStat(String, f32),
+    AddStatModifier(String, Operator, f32),
     RemoveStatModifier,
     RemoveStatSource,
     FillSlot(u32),
@@ -346,9 +346,9 @@ impl AbilityCall {
             Self::ResetCooldown => outcome(world.reset_cooldown(id)),
             Self::Revoke => outcome(world.revoke(id)),
             Self::SetLevel(level) => outcome(world.set_level(id, level)),
-            Self::SetPower(base) => outcome(world.set_stat(id, "power", base.into())),
-            Self::AddPowerModifier(operator, amount) => {
-                let modifier = Modifier::new("power", operator, amount.into()).with_source(ITEM);
+            Self::SetStat(ref stat, base) => outcome(world.set_stat(id, stat, base.into())),
+            Self::AddStatModifier(ref stat, operator, amount) => {
+                let modifier = Modifier::new(stat.as_str(), operator, amount.into()).with_source(ITEM);
                 outcome(world.add_stat_modifier(id, modifier).map(drop))
             }
             Self::RemoveStatModifier => {

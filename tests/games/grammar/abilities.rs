@@ -17,12 +17,8 @@ pub fn ability(r: &mut Record<'_>, name: &str) {
     }
     r.key("input", 70, input);
     r.key("tags", 45, kinds);
-    r.key(
-        "stats",
-        65,
-        steady(record(|r| [("power", 90), ("spare", 20)].iter().for_each(|it| r.key(it.0, it.1, amount)))),
-    );
-    r.at.scope.has_power = r.get("stats").is_some_and(|stats| stats.get("power").is_some());
+    r.key("stats", 65, steady(record(stats)));
+    r.at.scope.has_power = r.get("stats").is_some_and(|stats| stats.get(r.at.recipe.name("power")).is_some());
     r.key("behaviour", 15, word("channel"));
     let is_passive = r.is("input", "passive");
     let holds = is_passive || r.is("input", "toggle") || r.is("input", "hold");
@@ -42,6 +38,11 @@ pub fn ability(r: &mut Record<'_>, name: &str) {
             r.key("on_stop", 30, actions);
         }
     }
+}
+
+fn stats(r: &mut Record<'_>) {
+    r.set(r.at.recipe.name("power"), r.at.optional("power", 90, amount));
+    r.key("spare", 20, amount);
 }
 
 fn held_effect(mut at: At<'_>) -> Option<Node> {
@@ -76,6 +77,7 @@ fn cast(r: &mut Record<'_>) {
         r.key("on_tick", 50, actions);
     }
     r.key("launches", if stays { 55 } else { 8 }, word("activation notify tick tick end"));
+    r.key("source_values", 30, word("live live captured"));
     r.key("on_activate", 22, actions);
     r.key("on_notify", if stays { 35 } else { 3 }, actions);
     r.key("on_end", 22, actions);

@@ -23,6 +23,7 @@ pub fn combat(r: &mut Record<'_>) {
     r.key("outgoing", 45, list(2, record(scale)));
     r.key("calculation", 65, list(3, record(step)));
     r.key("incoming", 45, list(2, record(scale)));
+    r.key("finally", 25, list(2, record(step)));
     r.key("shields", 35, list(2, record(shield)));
     r.key("reactions", 30, list(2, record(reaction)));
     r.key("behaviour", 15, word("referee"));

@@ -9,7 +9,9 @@ use crate::{
 fn valid(mut at: At<'_>, rows: &[(bool, &'static str)]) -> Option<Node> {
     // A draw that is not valid falls back on the first row, so that a patch to the scope moves no other.
     let (is_valid, values) = at.random.pick(rows);
-    any(if is_valid { values } else { rows[0].1 })(at)
+    let power = format!("ability.{}", at.recipe.name("power"));
+    let value = any(if is_valid { values } else { rows[0].1 })(at)?;
+    Some(Node::Literal(value.to_string().replace("ability.power", &power)))
 }
 
 /// For what is worked out many times, and so cannot read `random`.
