@@ -91,7 +91,7 @@ fn visit(part: &mut dyn Part, site: &mut Site, visitor: &mut impl Visitor) {
             }
         }
         View::Choice(choice) => {
-            descend(Segment::Key(choice.chosen()), rules, choice.rules(), choice.payload())
+            descend(Segment::Key(choice.chosen()), rules, choice.rules(), choice.payload());
         }
         _ => {}
     }

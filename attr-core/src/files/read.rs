@@ -258,7 +258,7 @@ impl Reader {
             }
             match node.as_bool().filter(|_| field.rules.has(Rule::OrFlag)) {
                 Some(flag) if let View::Magnitude(magnitude) = field.part.view() => {
-                    *magnitude = f64::from(flag).into()
+                    *magnitude = f64::from(flag).into();
                 }
                 _ => this.part(field.part, node),
             }
