@@ -103,7 +103,8 @@ impl Script {
                 let start = if self.random.chance(70) { AbilityCall::Press } else { AbilityCall::Cast };
                 Step::Ability(self.ability.0, self.name(self.ability.1), start(self.aim()))
             }
-            156..180 => Step::Ability(self.ability.0, self.name(self.ability.1), self.ability_call()),
+            156..179 => Step::Ability(self.ability.0, self.name(self.ability.1), self.ability_call()),
+            179 => Step::Actor(self.effect.0, ActorCall::RevokeNewest),
             _ => Step::Launch(self.random.below(6), self.launch_call()),
         };
         self.push(step);

@@ -102,6 +102,8 @@ pub enum ActorCall {
     Revive(f32),
     Grant(String),
     GrantSet,
+    /// Revokes the newest ability, which an effect may have granted.
+    RevokeNewest,
     ClearSlot(u32),
     BindKey(u32, Option<&'static str>),
     BindButton(u32, Option<&'static str>),
@@ -310,6 +312,10 @@ impl ActorCall {
             Self::Revive(share) => outcome(world.revive(id, share.into())),
             Self::Grant(ref name) => outcome(world.grant(id, name)),
             Self::GrantSet => outcome(world.grant_set(id, "kit")),
+            Self::RevokeNewest => {
+                let newest = world.actor(id).ok().and_then(|actor| actor.abilities().last());
+                newest.map(|it| it.id()).map_or_else(skipped, |newest| outcome(world.revoke(newest)))
+            }
             Self::ClearSlot(slot) => outcome(world.clear_slot(id, slot)),
             Self::BindKey(slot, key) => outcome(world.bind_key(id, slot, key)),
             Self::BindButton(slot, button) => outcome(world.bind_button(id, slot, button)),
