@@ -110,7 +110,7 @@ fn burns(world: &mut World, size: usize) -> Timed {
 fn death(world: &mut World, size: usize) -> Timed {
     let actor = actor_with(world, "curse", size);
     Box::new(move |world| {
-        world.hit(actor, Hit::damage(HEALTH.into())).unwrap();
+        world.hit(actor, Hit::damage(HEALTH)).unwrap();
         assert_eq!(world.get(actor, UnitAttribute::Armour), Ok(0.0));
     })
 }
@@ -147,7 +147,7 @@ fn revive(world: &mut World, size: usize) -> Timed {
         world.press(jab, ()).unwrap();
     }
     let dead = crowd(world, size);
-    dead.iter().for_each(|&actor| _ = world.hit(actor, Hit::damage(HEALTH.into())).unwrap());
+    dead.iter().for_each(|&actor| _ = world.hit(actor, Hit::damage(HEALTH)).unwrap());
     Box::new(move |world| {
         for &actor in &dead {
             world.revive(actor, 0.5).unwrap();
