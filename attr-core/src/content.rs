@@ -28,7 +28,7 @@ mod references;
 mod requirement;
 mod rule;
 mod serialize;
-mod table;
+pub(crate) mod table;
 mod vocabulary;
 pub(crate) mod walk;
 pub(crate) mod written;

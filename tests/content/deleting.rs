@@ -119,8 +119,22 @@ fn any_valid_edit_is_saved_and_its_undo_brings_back_every_comment() {
         all.sort();
         all
     };
-    // As JSON values, the order of named entries does not count.
-    let json = |content: &Content| serde_json::to_value(content).unwrap();
+    // Named entries keep the order of their file, so theirs does not count.
+    fn unordered(value: &mut serde_json::Value) {
+        match value {
+            serde_json::Value::Object(map) => {
+                map.remove("key_order");
+                map.values_mut().for_each(unordered);
+            }
+            serde_json::Value::Array(items) => items.iter_mut().for_each(unordered),
+            _ => {}
+        }
+    }
+    let json = |content: &Content| {
+        let mut value = serde_json::to_value(content).unwrap();
+        unordered(&mut value);
+        value
+    };
     for seed in 0..300 {
         let mut project = Project::new(&[("a.toml", &text)]);
         let (mut generator, mut expected) = (Generator::new(seed), project.files.content().clone());

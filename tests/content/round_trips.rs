@@ -143,10 +143,41 @@ fn a_long_table_by_level_round_trips_through_cbor() {
     assert_eq!(ciborium::from_reader::<Content, _>(&bytes[..]).unwrap(), content);
 }
 
+const UNSORTED: &str = "[effects.z]\n[effects.a]\n[abilities.x]\nstats = { b = 1, a = [1, 2], c = 3 }";
+
 #[test]
-fn the_toml_crate_keeps_the_order_of_named_entries() {
-    let unsorted = toml("[effects.z]\n[effects.a]\n[abilities.x]\nstats = { b = 1, a = [1, 2], c = 3 }");
-    for content in samples().chain([unsorted]) {
+fn formats_that_sort_maps_keep_the_order_of_named_entries() {
+    for content in samples().chain([toml(UNSORTED)]) {
         assert_eq!(::toml::from_str::<Content>(&::toml::to_string(&content).unwrap()).unwrap(), content);
+        let value = ::toml::Value::try_from(&content).unwrap();
+        assert_eq!(toml(&::toml::to_string(&value).unwrap()), content);
+        assert_eq!(value.try_into::<Content>().unwrap(), content);
+        let value = serde_json::to_value(&content).unwrap();
+        assert_eq!(Loader::new().text("a.json", &value.to_string()).load().unwrap(), content);
+        assert_eq!(serde_json::from_value::<Content>(value).unwrap(), content);
     }
+}
+
+#[test]
+fn only_unsorted_tables_in_text_formats_list_their_order() {
+    let value = serde_json::to_value(toml(UNSORTED)).unwrap();
+    assert_eq!(value["key_order"], serde_json::json!({ "effects": ["z", "a"] }));
+    assert_eq!(value["abilities"]["x"]["key_order"], serde_json::json!({ "stats": ["b", "a", "c"] }));
+    let content = toml("[effects.z]\n[effects.a]");
+    assert_eq!(postcard::to_allocvec(&content).unwrap(), b"\x02\x07version\x01\x07effects\x02\x01z\0\x01a\0");
+    assert_eq!(
+        serde_json::from_str::<Content>(r#"{"version":1,"effects":{"z":{},"a":{}}}"#).unwrap(),
+        content
+    );
+}
+
+#[test]
+fn a_listed_order_moves_only_the_listed_entries_of_its_own_file() {
+    let second = "key_order.effects = ['c', 'gone', 'a', 'z']\neffects = { a = {}, b = {}, c = {} }";
+    let content = Loader::new().text("a.toml", "[effects.z]").text("b.toml", second).load().unwrap();
+    assert_eq!(content.effects.iter().map(|(name, _)| name.as_str()).collect::<String>(), "zcba");
+
+    let wrong = r#"{"key_order":{"tags":[]}}"#;
+    assert!(from_json(wrong).contains("`tags`, which is not a table"));
+    assert!(Loader::new().text("a.json", wrong).load().unwrap_err().to_string().contains("not a table"));
 }

@@ -1,6 +1,6 @@
 //! Reading back what `Serialize` wrote, within the limits of depth and size.
 
-use alloc::{string::String, vec, vec::Vec};
+use alloc::{collections::BTreeMap, string::String, vec, vec::Vec};
 use core::{cell::Cell, fmt};
 
 use serde::{
@@ -11,6 +11,7 @@ use serde::{
 use super::{
     Content, Lifetime, Magnitude, Name,
     part::{Choice, Field, List, Part, View},
+    table::{KEY_ORDER, not_a_table},
     walk::{MAX_ITEMS, MAX_PATH, too_deep, too_many_items},
 };
 use crate::schema::UnknownName;
@@ -82,7 +83,12 @@ impl<'de> Visitor<'de> for Fill<'_, Vec<Field<'_>>> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         let Self(mut fields, budget) = self;
         let (mut given, mut wants_version) = (vec![false; fields.len()], budget.depth == 0);
+        let mut orders = BTreeMap::<String, Vec<Name>>::new();
         while let Some(key) = map.next_key::<String>()? {
+            if key == KEY_ORDER {
+                orders = map.next_value()?;
+                continue;
+            }
             if key == "version" && core::mem::take(&mut wants_version) {
                 Content::version_fault(map.next_value()?)
                     .map_or(Ok(()), |fault| Err(Error::custom(fault)))?;
@@ -99,6 +105,12 @@ impl<'de> Visitor<'de> for Fill<'_, Vec<Field<'_>>> {
                 return Err(Error::duplicate_field(fields[place].name));
             }
             map.next_value_seed(Fill(&mut *fields[place].part, budget.deeper()))?;
+        }
+        for (key, order) in orders {
+            match fields.iter_mut().find(|field| field.name == key).map(|field| field.part.view()) {
+                Some(View::List(table)) if table.is_table() => table.reorder(0, &order),
+                _ => return Err(Error::custom(not_a_table(&key))),
+            }
         }
         let missing = fields.iter().zip(given).find(|(field, given)| field.required && !given);
         missing.map_or(Ok(()), |(field, _)| Err(Error::missing_field(field.name)))

@@ -117,6 +117,8 @@ pub trait List: Sealed {
     fn name(&mut self, _place: usize) -> Option<&mut Name> {
         None
     }
+    /// Sorts a table's entries from `start` on as `order` lists them. Any others keep their places.
+    fn reorder(&mut self, _start: usize, _order: &[Name]) {}
 }
 
 /// One of several variants.

@@ -1,11 +1,21 @@
 //! Definitions by name.
 
-use alloc::vec::Vec;
+use alloc::{format, string::String, vec::Vec};
+use core::mem::take;
+
+use hashbrown::HashMap;
 
 use super::{
     Name,
     part::{List, Part, Sealed, View},
 };
+
+/// The key beside a record's tables that lists their names in order, for formats that sort maps.
+pub(crate) const KEY_ORDER: &str = "key_order";
+
+pub(crate) fn not_a_table(key: &str) -> String {
+    format!("`{KEY_ORDER}` lists `{key:.40}`, which is not a table of named entries here")
+}
 
 /// Named entries, in the order in which they were written.
 #[derive(Clone, Debug, PartialEq)]
@@ -104,5 +114,14 @@ impl<T: Part + Default> List for Table<T> {
 
     fn name(&mut self, place: usize) -> Option<&mut Name> {
         Some(&mut self.0.get_mut(place)?.0)
+    }
+
+    fn reorder(&mut self, start: usize, order: &[Name]) {
+        let ranks: HashMap<&Name, usize> = order.iter().zip(0..).collect();
+        let mut slots: Vec<_> =
+            self.0.iter_mut().skip(start).filter(|(name, _)| ranks.contains_key(name)).collect();
+        let mut entries: Vec<_> = slots.iter_mut().map(|slot| take(*slot)).collect();
+        entries.sort_by_cached_key(|(name, _)| ranks[name]);
+        slots.into_iter().zip(entries).for_each(|(slot, entry)| *slot = entry);
     }
 }

@@ -13,9 +13,10 @@ use hashbrown::{HashMap, HashSet};
 use super::leaf;
 use crate::{
     content::{
-        Action, Content, ContentError, Path, Problem, ProblemKind, Segment, Vocabulary,
+        Action, Content, ContentError, Name, Path, Problem, ProblemKind, Segment, Vocabulary,
         origins::{Origin, Origins},
         part::{Choice, Field, List, Part, Rule, View},
+        table::{KEY_ORDER, not_a_table},
         walk::{MAX_ITEMS, MAX_PATH, too_deep, too_many_items},
     },
     document::{Entry, Node, Value},
@@ -44,6 +45,15 @@ pub(super) struct Reader {
     spoilt: HashSet<Path>,
     /// Some definitions were never read, so the rest cannot be checked.
     is_partial: bool,
+}
+
+/// The order of the entries that one file gives a table.
+struct Order {
+    /// The table's place in its record.
+    field: usize,
+    /// How many entries earlier files gave.
+    start: usize,
+    names: Vec<Name>,
 }
 
 impl Reader {
@@ -212,7 +222,8 @@ impl Reader {
             }
             return self.field(&mut fields[0], node.line, node);
         };
-        for entry in entries {
+        let orders = node.get(KEY_ORDER).map(|orders| self.orders(&mut fields, orders)).unwrap_or_default();
+        for entry in entries.iter().filter(|entry| entry.key != KEY_ORDER) {
             let find = |key: &str| names.iter().position(|&name| name == key);
             let place = match find(&entry.key) {
                 Some(place) if given[place] => {
@@ -243,11 +254,36 @@ impl Reader {
                 self.field(&mut fields[place], entry.line, &entry.value);
             }
         }
+        for Order { field, start, names } in orders {
+            if let View::List(table) = fields[field].part.view() {
+                table.reorder(start, &names);
+            }
+        }
         for (field, _) in fields.iter().zip(given).filter(|(field, given)| field.required && !given) {
             self.within(Segment::Key(field.name), node.line, |this| {
                 this.spoil(ProblemKind::Missing, node.line, format!("`{}` is missing", field.name));
             });
         }
+    }
+
+    /// Reads a record's `key_order`, before any of its tables.
+    fn orders(&mut self, fields: &mut [Field<'_>], node: &Node) -> Vec<Order> {
+        let order = |entry: &Entry| {
+            let field = fields.iter().position(|field| field.name == entry.key);
+            let (field, start) = match field.map(|field| (field, fields[field].part.view())) {
+                Some((field, View::List(table))) if table.is_table() => (field, table.count()),
+                _ => return Err(not_a_table(&entry.key)),
+            };
+            let names =
+                leaf::items(&entry.value).ok_or_else(|| leaf::expected("a list of names", &entry.value))?;
+            let names = names.iter().map(|name| leaf::text(name, "a name").map(Name::from));
+            Ok(Order { field, start, names: names.collect::<Result<_, _>>()? })
+        };
+        let entries = node.as_map().ok_or_else(|| leaf::expected("a map from tables to their names", node));
+        entries.and_then(|entries| entries.iter().map(order).collect()).unwrap_or_else(|message| {
+            self.report(ProblemKind::WrongType, Some(node.line), message);
+            Vec::new()
+        })
     }
 
     fn field(&mut self, field: &mut Field<'_>, line: u32, node: &Node) {
