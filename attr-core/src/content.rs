@@ -12,6 +12,7 @@ mod combat;
 mod delivery;
 mod deserialize;
 mod effect;
+pub(crate) mod extends;
 mod formula;
 mod library;
 mod link;

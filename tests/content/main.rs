@@ -1,6 +1,7 @@
 //! Content: formulas, files, serialization and saving.
 
 mod deleting;
+mod extends;
 mod formats;
 mod formulas;
 mod generate;

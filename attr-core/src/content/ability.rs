@@ -3,8 +3,8 @@
 use alloc::{string::String, vec};
 
 use super::{
-    Action, Affects, AttributeName, BehaviourName, Delivery, EffectName, GroupName, Lifetime, Magnitude,
-    Requirement, SourceValues, Span, TagName,
+    AbilityName, Action, Affects, AttributeName, BehaviourName, Delivery, EffectName, GroupName, Lifetime,
+    Magnitude, Requirement, SourceValues, Span, TagName, extends::Inheritance,
 };
 
 const PASSIVE: &str = "on a passive ability";
@@ -15,6 +15,11 @@ record! {
     pub struct Ability as ability {
         /// How it answers its key.
         input: one<Input>,
+        /// The ability that it starts from. Its own tables merge with the base's key by key, and
+        /// anything else replaces the base's. `alias` is not inherited.
+        extends: maybe<AbilityName> [Reference],
+        /// The keys of its base that it does not inherit, such as `period`. Dots lead into tables.
+        without: list<String>; if ability.extends.is_some() => "without `extends`",
         /// Text for tooltips.
         description: one<String>,
         /// What kind of ability it is, for boosts and filters. Its hits carry these too.
@@ -79,7 +84,7 @@ record! {
         behaviour: maybe<BehaviourName>,
         /// Its earlier names, by which saves and reloads still find it.
         alias: list<String>,
-    }
+    } + inheritance: Inheritance<Ability>;
 
     /// What an ability takes from a pool.
     pub struct Cost {

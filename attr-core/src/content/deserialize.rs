@@ -1,6 +1,6 @@
 //! Reading back what `Serialize` wrote, within the limits of depth and size.
 
-use alloc::{collections::BTreeMap, string::String, vec, vec::Vec};
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
 use core::{cell::Cell, fmt};
 
 use serde::{
@@ -9,7 +9,8 @@ use serde::{
 };
 
 use super::{
-    Content, Lifetime, Magnitude, Name,
+    Content, Lifetime, Magnitude, Name, Segment,
+    extends::{Keys, is_definition, note_own_keys},
     part::{Choice, Field, List, Part, View},
     table::{KEY_ORDER, not_a_table},
     walk::{MAX_ITEMS, MAX_PATH, too_deep, too_many_items},
@@ -24,7 +25,8 @@ impl<'de> Deserialize<'de> for Content {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut content = Self::default();
         let root: &mut dyn Part = &mut content;
-        Fill(root, Budget { depth: 0, items: &Cell::new(0) }).deserialize(deserializer)?;
+        Fill(root, Budget { depth: 0, items: &Cell::new(0), missing: None }).deserialize(deserializer)?;
+        content.apply_extends();
         Ok(content)
     }
 }
@@ -33,6 +35,8 @@ impl<'de> Deserialize<'de> for Content {
 struct Budget<'a> {
     depth: usize,
     items: &'a Cell<usize>,
+    /// Where a key could be inherited: a required key that was left out. `extends` may be yet to come.
+    missing: Option<&'a Cell<Option<&'static str>>>,
 }
 
 impl Budget<'_> {
@@ -41,13 +45,13 @@ impl Budget<'_> {
     }
 }
 
-/// Reads into something that is already there.
+/// Reads into something that is already there, and gives the keys that it read.
 struct Fill<'a, T>(T, Budget<'a>);
 
 impl<'de> DeserializeSeed<'de> for Fill<'_, &mut dyn Part> {
-    type Value = ();
+    type Value = Keys;
 
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Keys, D::Error> {
         let (Self(part, budget), is_text) = (self, from.is_human_readable());
         if budget.depth > MAX_PATH {
             return Err(Error::custom(too_deep()));
@@ -62,27 +66,27 @@ impl<'de> DeserializeSeed<'de> for Fill<'_, &mut dyn Part> {
             View::Magnitude(magnitude) => *magnitude = from.deserialize_string(Amount)?,
             View::Span(span) => *span = String::deserialize(from)?.as_str().into(),
             View::Lifetime(lifetime) => *lifetime = Lifetime::from(String::deserialize(from)?.as_str()),
-            View::Optional(optional) => Fill(optional.fill(), budget).deserialize(from)?,
-            View::List(table) if table.is_table() => from.deserialize_map(Items(table, budget))?,
-            View::List(list) => from.deserialize_seq(Items(list, budget))?,
-            View::Record(fields) => from.deserialize_map(Fill(fields, budget))?,
-            View::Choice(choice) if is_text => from.deserialize_any(Fill(choice, budget))?,
-            View::Choice(choice) => from.deserialize_map(Fill(choice, budget))?,
+            View::Optional(optional) => return Fill(optional.fill(), budget).deserialize(from),
+            View::List(table) if table.is_table() => return from.deserialize_map(Items(table, budget)),
+            View::List(list) => return from.deserialize_seq(Items(list, budget)),
+            View::Record(fields) => return from.deserialize_map(Fill(fields, budget)),
+            View::Choice(choice) if is_text => return from.deserialize_any(Fill(choice, budget)),
+            View::Choice(choice) => return from.deserialize_map(Fill(choice, budget)),
         }
-        Ok(())
+        Ok(Keys::default())
     }
 }
 
 impl<'de> Visitor<'de> for Fill<'_, Vec<Field<'_>>> {
-    type Value = ();
+    type Value = Keys;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a map of fields")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Keys, A::Error> {
         let Self(mut fields, budget) = self;
-        let (mut given, mut wants_version) = (vec![false; fields.len()], budget.depth == 0);
+        let (mut given, mut wants_version) = (Keys::default(), budget.depth == 0);
         let mut orders = BTreeMap::<String, Vec<Name>>::new();
         while let Some(key) = map.next_key::<String>()? {
             if key == KEY_ORDER {
@@ -101,10 +105,11 @@ impl<'de> Visitor<'de> for Fill<'_, Vec<Field<'_>>> {
                     fields.iter().map(|field| field.name),
                 )));
             };
-            if core::mem::replace(&mut given[place], true) {
-                return Err(Error::duplicate_field(fields[place].name));
+            let Field { name, part, .. } = &mut fields[place];
+            if given.0.contains_key(&Segment::Key(name)) {
+                return Err(Error::duplicate_field(name));
             }
-            map.next_value_seed(Fill(&mut *fields[place].part, budget.deeper()))?;
+            given.0.insert(Segment::Key(name), map.next_value_seed(Fill(&mut **part, budget.deeper()))?);
         }
         for (key, order) in orders {
             match fields.iter_mut().find(|field| field.name == key).map(|field| field.part.view()) {
@@ -112,29 +117,35 @@ impl<'de> Visitor<'de> for Fill<'_, Vec<Field<'_>>> {
                 _ => return Err(Error::custom(not_a_table(&key))),
             }
         }
-        let missing = fields.iter().zip(given).find(|(field, given)| field.required && !given);
-        missing.map_or(Ok(()), |(field, _)| Err(Error::missing_field(field.name)))
+        if let Some(field) =
+            fields.iter().find(|it| it.required && !given.0.contains_key(&Segment::Key(it.name)))
+        {
+            budget.missing.ok_or_else(|| Error::missing_field(field.name))?.set(Some(field.name));
+        }
+        Ok(given)
     }
 }
 
 impl<'de> Visitor<'de> for Fill<'_, &mut dyn Choice> {
-    type Value = ();
+    type Value = Keys;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a variant's name, or a map from it to its value")
     }
 
-    fn visit_str<E: Error>(self, name: &str) -> Result<(), E> {
-        choose(self.0, name)?.map_or(Ok(()), |_| Err(E::custom(format_args!("`{name}` needs a value"))))
+    fn visit_str<E: Error>(self, name: &str) -> Result<Keys, E> {
+        choose(self.0, name)?
+            .map_or(Ok(Keys::default()), |_| Err(E::custom(format_args!("`{name}` needs a value"))))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Keys, A::Error> {
         let not_one = || Error::custom("a choice is a map with exactly one key");
-        match choose(self.0, &map.next_key::<String>()?.ok_or_else(not_one)?)? {
+        let within = match choose(self.0, &map.next_key::<String>()?.ok_or_else(not_one)?)? {
             Some(payload) => map.next_value_seed(Fill(payload, self.1.deeper()))?,
-            None => map.next_value_seed(Nothing)?,
-        }
-        map.next_key::<IgnoredAny>()?.map_or(Ok(()), |_| Err(not_one()))
+            None => map.next_value_seed(Nothing).map(|()| Keys::default())?,
+        };
+        let given = Keys([(Segment::Key(self.0.chosen()), within)].into_iter().collect());
+        map.next_key::<IgnoredAny>()?.map_or(Ok(given), |_| Err(not_one()))
     }
 }
 
@@ -174,31 +185,37 @@ impl<'de> DeserializeSeed<'de> for &mut Items<'_> {
         if self.1.items.get() > MAX_ITEMS {
             return Err(Error::custom(too_many_items()));
         }
-        Fill(self.0.append(), self.1.deeper()).deserialize(from)
+        let (item, missing) = (self.0.append(), Cell::new(None));
+        let budget = Budget { missing: is_definition(item).then_some(&missing), ..self.1.deeper() };
+        let given = Fill(&mut *item, budget).deserialize(from)?;
+        let is_child = note_own_keys(item, given);
+        missing.get().filter(|_| !is_child).map_or(Ok(()), |name| Err(Error::missing_field(name)))
     }
 }
 
 impl<'de> Visitor<'de> for Items<'_> {
-    type Value = ();
+    type Value = Keys;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.0.is_table() { "a map from names to values" } else { "a list" })
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<(), A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Keys, A::Error> {
         (0..self.0.count()).rev().for_each(|place| self.0.delete(place));
         while items.next_element_seed(&mut self)?.is_some() {}
-        Ok(())
+        Ok(Keys::default())
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<(), A::Error> {
-        while let Some(key) = entries.next_key()? {
+    fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<Keys, A::Error> {
+        let mut given = Keys::default();
+        while let Some(key) = entries.next_key::<Name>()? {
+            given.0.insert(Segment::Entry(key.clone()), Keys::default());
             entries.next_value_seed(&mut self)?;
             if let Some(name) = self.0.name(self.0.count() - 1) {
                 *name = key;
             }
         }
-        Ok(())
+        Ok(given)
     }
 }
 

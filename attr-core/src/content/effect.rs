@@ -3,8 +3,9 @@
 use alloc::string::String;
 
 use super::{
-    AbilityFilter, AbilityName, Action, AttributeName, BehaviourName, EffectFilter, GroupName, HitFilter,
-    Lifetime, Magnitude, Reaction, Requirement, Span, StatName, TagName, part::UNREPORTED,
+    AbilityFilter, AbilityName, Action, AttributeName, BehaviourName, EffectFilter, EffectName, GroupName,
+    HitFilter, Lifetime, Magnitude, Reaction, Requirement, Span, StatName, TagName, extends::Inheritance,
+    part::UNREPORTED,
 };
 use crate::attributes::Operator;
 
@@ -17,6 +18,11 @@ record! {
     pub struct Effect as effect {
         /// How long it lasts.
         duration: one<Lifetime> [Once],
+        /// The effect that it starts from. Its own tables merge with the base's key by key, and
+        /// anything else replaces the base's. `alias` is not inherited.
+        extends: maybe<EffectName> [Reference],
+        /// The keys of its base that it does not inherit, such as `period`. Dots lead into tables.
+        without: list<String>; if effect.extends.is_some() => "without `extends`",
         /// Text for tooltips.
         description: one<String>,
         /// What kind of effect it is, for blocking and dispelling. Its hits carry these too.
@@ -79,7 +85,7 @@ record! {
         behaviour: maybe<BehaviourName>,
         /// Its earlier names, by which saves and reloads still find it.
         alias: list<String>,
-    }
+    } + inheritance: Inheritance<Effect>;
 
     /// A modifier that an effect holds. An actor that lacks the attribute skips it.
     pub struct EffectModifier {

@@ -21,7 +21,7 @@ pub(crate) use numbers::MAX_PROJECTILES;
 
 use super::{
     Content, ContentError, CueName, GroupName, Lifetime, Name, NameKind, Path, Problem, ProblemKind, Segment,
-    StatName, TagName, Vocabulary,
+    StatName, TagName, Vocabulary, extends,
     part::{List, Part, Rule, View},
     walk::{MAX_ITEMS, Site, Visitor, too_many_items, walk},
 };
@@ -43,9 +43,10 @@ pub(crate) struct Linked {
     pub warnings: Vec<Problem>,
 }
 
-/// Names keep their spelling, so the linked content equals the one that was given.
+/// Names keep their spelling, so the linked content equals the one that was given, once its
+/// `extends` are applied.
 pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Linked, ContentError> {
-    let mut problems = Vec::new();
+    let (extends, mut problems) = (extends::apply(&mut content), Vec::new());
     let mut linker = Linker {
         names: Names::declared(&content, vocabulary, &mut problems),
         graph: Graph::new(&content),
@@ -62,6 +63,7 @@ pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Link
     let (effect_needs, ability_needs) = graph.needs(&content, &mut problems);
     growth::report(&graph, &content, &mut problems);
     let aliases = aliases::gather(&content, &names, &mut problems);
+    extends.amend(&mut problems);
 
     problems.iter_mut().for_each(|problem| problem.locate(&content.origins));
     problems.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));

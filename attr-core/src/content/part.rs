@@ -14,12 +14,32 @@ use super::{
 use crate::attributes::Operator;
 
 mod sealed {
+    use core::any::Any;
+
     pub trait Sealed {}
+
+    /// Compares and copies parts whose type is not known. Both must be of one type.
+    pub trait AnyValue {
+        fn equals(&self, other: &dyn Any) -> bool;
+        fn assign(&mut self, other: &dyn Any);
+    }
+
+    impl<T: Any + Clone + PartialEq> AnyValue for T {
+        fn equals(&self, other: &dyn Any) -> bool {
+            other.downcast_ref() == Some(self)
+        }
+
+        fn assign(&mut self, other: &dyn Any) {
+            if let Some(other) = other.downcast_ref() {
+                self.clone_from(other);
+            }
+        }
+    }
 }
 pub(super) use sealed::Sealed;
 
 /// A piece of content: a definition, or any field or item within one.
-pub trait Part: Sealed + Any {
+pub trait Part: Sealed + sealed::AnyValue + Any {
     /// Opens it for reading and writing.
     fn view(&mut self) -> View<'_>;
 }
@@ -173,7 +193,7 @@ names! {
 
 impl<T> Sealed for Option<T> {}
 
-impl<T: Part + Default> Part for Option<T> {
+impl<T: Part + Default + Clone + PartialEq> Part for Option<T> {
     fn view(&mut self) -> View<'_> {
         View::Optional(self)
     }
@@ -195,7 +215,7 @@ impl<T: Part + Default> Optional for Option<T> {
 
 impl<T> Sealed for Vec<T> {}
 
-impl<T: Part + Default> Part for Vec<T> {
+impl<T: Part + Default + Clone + PartialEq> Part for Vec<T> {
     fn view(&mut self) -> View<'_> {
         View::List(self)
     }

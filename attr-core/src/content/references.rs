@@ -56,10 +56,12 @@ impl Content {
         if let Some((problem, message)) = self.rename_fault(kind, from, to) {
             return Err(ContentError::of(Problem::error(problem, &Path::default(), message)));
         }
-        self.each_name(kind, |_, name| {
-            if let Some(rest) = remainder(kind, name, from) {
-                *name = format!("{to}{rest}").into();
-            }
+        self.change_throughout(|content| {
+            content.each_name(kind, |_, name| {
+                if let Some(rest) = remainder(kind, name, from) {
+                    *name = format!("{to}{rest}").into();
+                }
+            });
         });
         if let Some(aliases) = self.aliases_mut(kind, from) {
             aliases.retain(|alias| alias != to);

@@ -77,7 +77,7 @@ impl<T> Default for Table<T> {
 
 impl<T> Sealed for Table<T> {}
 
-impl<T: Part + Default> Part for Table<T> {
+impl<T: Part + Default + Clone + PartialEq> Part for Table<T> {
     fn view(&mut self) -> View<'_> {
         View::List(self)
     }

@@ -1,4 +1,4 @@
-//! Content as it is stored: a tree without the fields that are at their defaults.
+//! Content as it is stored: a tree without the fields that are at their defaults or inherited.
 
 use alloc::{
     boxed::Box,
@@ -8,7 +8,8 @@ use alloc::{
 };
 
 use super::{
-    Content, ContentError, Lifetime, Magnitude, Name, Path, Problem, ProblemKind, Span,
+    Content, ContentError, Lifetime, Magnitude, Name, Path, Problem, ProblemKind, Segment, Span,
+    extends::{Keys, own_keys},
     part::{Part, View},
     walk::{MAX_PATH, too_deep},
 };
@@ -38,9 +39,42 @@ pub(crate) type Entries = Vec<(Name, Written)>;
 impl Written {
     /// The top-level keys of `content`.
     pub(crate) fn content(content: &Content) -> Result<Entries, ContentError> {
-        match Self::of(&mut content.clone(), 0) {
+        let mut content = content.clone();
+        content.apply_extends();
+        match Self::of(&mut content, 0) {
             Some(Self::Record { fields, .. }) => Ok(fields),
             _ => Err(ContentError::of(Problem::error(ProblemKind::Limit, &Path::default(), too_deep()))),
+        }
+    }
+
+    /// Only what a definition that `extends` another gives itself, even if that is a default.
+    fn own(part: &mut dyn Part, own: &Keys, depth: usize) -> Option<Self> {
+        match part.view() {
+            View::Optional(optional) => Self::own(optional.fill(), own, depth),
+            View::Record(fields) => {
+                let first = fields.first()?.name;
+                let set = fields
+                    .into_iter()
+                    .filter_map(|field| Some((own.0.get(&Segment::Key(field.name))?, field)));
+                let fields =
+                    set.map(|(own, field)| Some((field.name.into(), Self::own(field.part, own, depth + 1)?)));
+                Some(Self::Record { first, fields: fields.collect::<Option<_>>()? })
+            }
+            View::Choice(choice) => {
+                let (name, none) = (choice.chosen(), Keys::default());
+                let own = own.0.get(&Segment::Key(name)).unwrap_or(&none);
+                Some(match choice.payload() {
+                    Some(payload) => Self::Choice(name, Some(Self::own(payload, own, depth + 1)?.into())),
+                    None => Self::Choice(name, None),
+                })
+            }
+            _ => {
+                let mut written = Self::of(part, depth)?;
+                if let Self::Table(entries) = &mut written {
+                    entries.retain(|(name, _)| own.0.contains_key(&Segment::Entry(name.clone())));
+                }
+                Some(written)
+            }
         }
     }
 
@@ -48,6 +82,9 @@ impl Written {
     fn of(part: &mut dyn Part, depth: usize) -> Option<Self> {
         if depth > MAX_PATH {
             return None;
+        }
+        if let Some(own) = own_keys(part).cloned() {
+            return Self::own(part, &own, depth);
         }
         Some(match part.view() {
             View::Flag(flag) => Self::Flag(*flag),

@@ -76,6 +76,10 @@ pub(super) fn patch(item: &mut Item, old: &Written, new: &Written, is_top: bool,
         }
         (Written::Record { fields: before, first }, Written::Record { fields: after, .. }) => {
             if item.is_table_like() {
+                let extends = |fields: &Entries| fields.iter().any(|(name, _)| name == "extends");
+                if extends(after) && !extends(before) {
+                    drop_defaults(item, old);
+                }
                 return map(item, before, after, Place::Lines, trash);
             }
             match (emit::sole(old), emit::sole(new), item.as_value_mut()) {
@@ -104,6 +108,26 @@ pub(super) fn patch(item: &mut Item, old: &Written, new: &Written, is_top: bool,
             }
         }
         _ => replace(item, new),
+    }
+}
+
+/// Removes the keys that only spell out a default. Beside a new `extends` they would be overrides.
+fn drop_defaults(item: &mut Item, written: &Written) {
+    let Some(table) = item.as_table_like_mut() else { return };
+    match written {
+        Written::Record { fields, .. } => {
+            let keys: Vec<_> = table.iter().map(|(key, _)| key.to_string()).collect();
+            for key in keys {
+                match (fields.iter().find(|(name, _)| *name == *key), table.get_mut(&key)) {
+                    (Some((_, field)), Some(item)) => drop_defaults(item, field),
+                    _ => _ = table.remove(&key),
+                }
+            }
+        }
+        Written::Choice(_, Some(payload)) => {
+            table.iter_mut().for_each(|(_, item)| drop_defaults(item, payload))
+        }
+        _ => {}
     }
 }
 

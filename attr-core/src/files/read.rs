@@ -14,6 +14,7 @@ use super::leaf;
 use crate::{
     content::{
         Action, Content, ContentError, Name, Path, Problem, ProblemKind, Segment, Vocabulary,
+        extends::{Keys, is_definition, note_own_keys},
         origins::{Origin, Origins},
         part::{Choice, Field, List, Part, Rule, View},
         table::{KEY_ORDER, not_a_table},
@@ -39,6 +40,8 @@ pub(super) struct Reader {
     parent: Option<u32>,
     /// Where each table entry, and each setting that only one file may give, was first met.
     claimed: HashMap<Path, Origin>,
+    /// The keys that have been read within the present part, if it can inherit the rest.
+    given: Option<Keys>,
     items: usize,
     problems: Vec<Problem>,
     /// The parts that hold a default in place of what their file meant.
@@ -89,6 +92,7 @@ impl Reader {
         vocabulary: Option<&Vocabulary>,
     ) -> Result<Content, ContentError> {
         content.origins = core::mem::take(&mut self.origins);
+        content.apply_extends();
         let mut problems = core::mem::take(&mut self.problems);
         if !self.is_partial && (vocabulary.is_some() || !problems.is_empty()) {
             let definitions: HashSet<_> = self.spoilt.iter().map(definition).collect();
@@ -132,9 +136,13 @@ impl Reader {
         }
         let outer = self.parent;
         self.parent = Some(self.origins.note(outer, segment.clone(), (self.file.clone(), line)));
+        // A list is replaced whole, so its items inherit nothing.
+        let inner = (self.given.is_some() && !matches!(segment, Segment::Item(_))).then(Keys::default);
+        let given = core::mem::replace(&mut self.given, inner);
         self.path.push(segment);
         read(self);
-        self.path.pop();
+        let inner = self.path.pop().zip(core::mem::replace(&mut self.given, given));
+        self.given.iter_mut().zip(inner).for_each(|(given, (key, inner))| _ = given.0.insert(key, inner));
         self.parent = outer;
     }
 
@@ -200,7 +208,7 @@ impl Reader {
             }
             self.within(Segment::Entry(entry.key.as_str().into()), entry.line, |this| {
                 if this.claim(&entry.key, entry.line) {
-                    this.part(table.append(), &entry.value);
+                    this.entry(table.append(), &entry.value);
                     if let Some(name) = table.name(table.count() - 1) {
                         *name = entry.key.as_str().into();
                     }
@@ -210,9 +218,20 @@ impl Reader {
         Ok(())
     }
 
+    fn entry(&mut self, part: &mut dyn Part, node: &Node) {
+        if !is_definition(part) || node.get("extends").is_none_or(Node::is_null) {
+            return self.part(part, node);
+        }
+        self.given = Some(Keys::default());
+        self.part(part, node);
+        note_own_keys(part, self.given.take().unwrap_or_default());
+    }
+
     fn record(&mut self, mut fields: Vec<Field<'_>>, node: &Node) {
         let names: Vec<&str> = fields.iter().map(|field| field.name).collect();
         let mut given = vec![false; fields.len()];
+        // The base may have them, which is checked once every file is read.
+        fields.iter_mut().for_each(|field| field.required &= self.given.is_none());
         let Some(entries) = node.as_map() else {
             if fields[1..].iter().any(|field| field.required) {
                 let needed: Vec<_> =
