@@ -58,6 +58,7 @@ saved! {
         pub effects: Vec<String>,
         pub period: Option<String>,
         pub group: Option<String>,
+        pub stats: Vec<String>,
     }
 
     pub(super) struct Actor {

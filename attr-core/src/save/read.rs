@@ -154,9 +154,14 @@ impl<'a, K: AttributeType, C: EffectContext> Reader<'a, K, C> {
         self.notes.extend(structs.into_iter().map(RestoreNote::CapturedStruct));
         self.notes.extend(attributes.into_iter().map(RestoreNote::CapturedAttribute));
         let keys = |name: &Name| {
-            let saved::AbilityKeys { effects, period, group } = definitions.get(name.as_str())?;
+            let saved::AbilityKeys { effects, period, group, stats } = definitions.get(name.as_str())?;
             let effects = effects.iter().map(|name| name.as_str().into()).collect();
-            Some(AbilityKeys { effects, period: period.clone(), group: group.as_deref().map(Name::from) })
+            Some(AbilityKeys {
+                effects,
+                stats: stats.clone(),
+                period: period.clone(),
+                group: group.as_deref().map(Name::from),
+            })
         };
         let old = OldNames {
             keys: self.abilities.names.iter().map(keys).collect(),

@@ -284,10 +284,11 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
             cast,
         } = granted;
         self.definitions.entry(self.ability_name(*def)).or_insert_with(|| {
-            let AbilityKeys { effects, period, group } = AbilityKeys::of(&self.book.ability(*def).1);
+            let AbilityKeys { effects, period, group, stats } = AbilityKeys::of(&self.book.ability(*def).1);
             saved::AbilityKeys {
                 effects: effects.iter().map(text).collect(),
                 period,
+                stats,
                 group: group.as_ref().map(text),
             }
         });

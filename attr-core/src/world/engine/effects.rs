@@ -95,6 +95,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             return None;
         }
         self.follow_boost(id.actor, self.state.effect(id)?.def);
+        self.refresh_modifiers(id)
+    }
+
+    pub(super) fn refresh_modifiers(&mut self, id: EffectId) -> Option<()> {
+        self.state.effect(id).filter(|live| !live.traits.has(Traits::TIMED_MODIFIER))?;
         let (wanted, source) = (self.wanted_modifiers(id)?, Source::effect(id.serial.0));
         let mut sorted = wanted.clone();
         sorted.sort_by_key(|modifier| (modifier.attribute().index(), modifier.layer()));

@@ -72,7 +72,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         }
     }
 
-    fn refresh_passives(&mut self, actor: ActorId, picks: impl Fn(&LiveEffect<K, C>) -> bool) -> Option<()> {
+    pub(super) fn refresh_passives(
+        &mut self,
+        actor: ActorId,
+        picks: impl Fn(&LiveEffect<K, C>) -> bool,
+    ) -> Option<()> {
         let picked = self.own(actor)?.effects.iter().filter(|live| picks(live));
         for serial in picked.map(|live| live.serial).collect::<SmallVec<[_; 8]>>() {
             self.refresh_kept(EffectId { actor, serial });

@@ -17,6 +17,7 @@ use crate::{
         cause::{Cause, Shared},
         event::{CastEnd, EffectEnd, EventKind, Topic},
         ids::{AbilityId, AbilityIndex, ActorId, EffectId, LaunchId, TagIndex},
+        profile::Traits,
         state::{Keeper, Role, Stage, TagCounts},
     },
 };
@@ -239,9 +240,17 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
 
         abilities.iter().for_each(|&ability| _ = self.reconcile_ability(ability));
         effects.iter().for_each(|&effect| _ = self.reconcile_effect(effect));
+        effects.iter().for_each(|&effect| _ = self.refresh_modifiers(effect));
         for ability in abilities {
             let old = keys.get(&ability).copied();
-            self.refresh_passive(ability);
+            // A boost that reads what it boosts would grow at each reload.
+            let def = self.state.ability(ability).map(|granted| &self.book.ability(granted.def).1);
+            let has_new_stats =
+                old.zip(def).is_some_and(|(old, def)| old.stats != AbilityKeys::of(def).stats);
+            self.refresh_passives(id, |live| {
+                live.keeper == Some(Keeper::Passive(ability.serial))
+                    && (has_new_stats || !live.traits.has(Traits::BOOSTS))
+            });
             self.move_cooldown(ability, old);
             self.reconcile_cast(ability, old);
         }
@@ -329,7 +338,6 @@ impl<'a, K: AttributeType, C: EffectContext> Engine<'a, K, C> {
         if effect.shield.is_none() && self.state.effect(id)?.details.shield != Default::default() {
             self.touch_effect(id)?.details.shield = Default::default();
         }
-        self.hold_again(id);
         if effect.active_while.is_none() {
             self.enforce(id);
         }

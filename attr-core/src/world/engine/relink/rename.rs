@@ -45,12 +45,15 @@ pub(crate) struct AbilityKeys {
     pub effects: Vec<Name>,
     pub period: Option<String>,
     pub group: Option<Name>,
+    /// Each as `name = amount`.
+    pub stats: Vec<String>,
 }
 
 impl AbilityKeys {
     pub(crate) fn of(ability: &Ability) -> Self {
         Self {
             effects: ability.effects.iter().map(|name| name.0.clone()).collect(),
+            stats: ability.stats.iter().map(|(name, amount)| format!("{name} = {amount}")).collect(),
             period: ability.period.as_ref().map(ToString::to_string),
             group: ability.cooldown.as_ref().and_then(|cooldown| Some(cooldown.group.clone()?.0)),
         }
