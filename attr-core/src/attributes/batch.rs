@@ -236,6 +236,12 @@ impl<K: AttributeType> Batch<'_, K> {
         self.remove_all(|entry| entry.is_from(source))
     }
 
+    /// Removes, in one pass, each modifier that `picks` picks by its handle and source.
+    #[cfg(feature = "world")]
+    pub(crate) fn remove_where(&mut self, picks: &dyn Fn(ModifierId, Option<Source>) -> bool) {
+        self.remove_all(|entry| picks(entry.id(), entry.source()));
+    }
+
     #[inline]
     fn remove_all(&mut self, doomed: impl Fn(&Entry) -> bool) -> usize {
         let schema = self.attributes.schema;

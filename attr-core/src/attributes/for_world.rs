@@ -1,9 +1,14 @@
 //! What the world needs of a character beyond the public API.
 
+use smallvec::SmallVec;
+
 use super::{
+    handle::Source,
+    modifier::Modifier,
     pool_state::{Level, PoolState},
-    rule::Term,
-    settle::{Stale, default_base},
+    rule::{self, Term},
+    set::AttributeSet,
+    settle::{Stale, clamp, default_base},
     state::Attributes,
 };
 use crate::schema::{AttributeType, Number, Schema, Values};
@@ -36,6 +41,65 @@ impl<K: AttributeType> Attributes<K> {
         self.pools.iter().copied().map(PoolMark)
     }
 
+    /// Runs `write`, and also returns the attributes that it changed. [`changed`](Self::changed), which
+    /// is the game's, gains them as usual.
+    #[inline]
+    pub(crate) fn tracking<R>(&mut self, write: impl FnOnce(&mut Self) -> R) -> (R, AttributeSet<K>) {
+        let mut all = self.take_changed();
+        let (outcome, changed) = (write(self), self.changed());
+        all.add(changed);
+        self.changed = all.0;
+        (outcome, changed)
+    }
+
+    #[inline]
+    pub(crate) fn modifiers_from(&self, source: Source) -> impl Iterator<Item = Modifier<K>> {
+        self.stack.all().iter().filter(move |entry| entry.is_from(source)).map(|entry| entry.modifier())
+    }
+
+    /// Each value that `extra` modifiers would change, with its result. `scratch` is a copy to work in.
+    pub(crate) fn values_with(
+        &self,
+        extra: &[Modifier<K>],
+        scratch: &mut Option<Self>,
+    ) -> Option<SmallVec<[(K, K::Value); 4]>> {
+        let mut values = SmallVec::<[(K, K::Value); 4]>::new();
+        for attribute in extra.iter().map(Modifier::attribute) {
+            if values.iter().all(|&(known, _)| known != attribute) {
+                let Some(value) = self.lone_value_with(attribute, extra) else {
+                    let trial = scratch.get_or_insert_with(|| self.clone());
+                    trial.clone_from(self);
+                    trial.add_modifiers(extra.iter().copied()).ok()?;
+                    return Some(
+                        trial.iter().filter(|&(attribute, value)| value != self.get(attribute)).collect(),
+                    );
+                };
+                values.push((attribute, value));
+            }
+        }
+        Some(values)
+    }
+
+    /// The value with `extra`, if nothing depends on it and it takes the value rule's usual case.
+    #[inline]
+    fn lone_value_with(&self, attribute: K, extra: &[Modifier<K>]) -> Option<K::Value> {
+        let field = self
+            .schema
+            .field(attribute)
+            .filter(|field| field.plain && field.declared.dependants.is_empty())?;
+        let own = extra.iter().filter(|modifier| modifier.attribute == attribute);
+        own.clone().all(|modifier| modifier.group.is_none()).then_some(())?;
+        let own = own.map(|&Modifier { operator, amount, layer, group, .. }| Term {
+            operator,
+            amount: amount.to_f64(),
+            layer,
+            group,
+        });
+        let base = self.bases.as_ref()[field.index()].to_f64();
+        let value = rule::evaluate_usual::<K::Value>(base, self.stack.terms(field.index()).chain(own))?;
+        Some(Number::from_f64(clamp(value, field.range()) + 0.0))
+    }
+
     /// Moves the pools to their present limits from where they stood at `marks`, as if the limits
     /// had gone there in one step.
     pub(crate) fn settle_pools_from(&mut self, marks: &[PoolMark]) {
@@ -58,17 +122,6 @@ impl<K: AttributeType> Attributes<K> {
         let schema = core::ptr::from_ref(self.schema).addr() as u64;
         held.flatten()
             .fold(schema, |digest, part| (digest.rotate_left(5) ^ part).wrapping_mul(0x9E37_79B9_7F4A_7C15))
-    }
-
-    /// Removes every modifier that a world's effect holds.
-    pub(crate) fn remove_effect_modifiers(&mut self) {
-        let held = self
-            .modifiers()
-            .filter(|(_, modifier)| modifier.source().is_some_and(|source| source.id().is_none()));
-        let held: alloc::vec::Vec<_> = held.map(|(id, _)| id).collect();
-        if !held.is_empty() {
-            self.batch(|batch| held.into_iter().for_each(|id| _ = batch.remove_modifier(id)));
-        }
     }
 
     /// Reads something from each stretch of its own memory, to bring that into the cache.

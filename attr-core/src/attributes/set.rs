@@ -66,6 +66,32 @@ impl<K: AttributeType> AttributeSet<K> {
         core::iter::from_fn(move || bits.pop().map(|index| K::ALL[index]))
     }
 
+    /// One bit for each attribute, where indices that differ by 32 share a bit.
+    #[cfg(feature = "world")]
+    #[inline]
+    pub(crate) fn folded(&self) -> u32 {
+        self.words().iter().fold(0, |all, word| all | word)
+    }
+
+    #[cfg(feature = "world")]
+    #[inline]
+    pub(crate) fn none() -> Self {
+        Self(Bits::empty())
+    }
+
+    #[cfg(feature = "world")]
+    pub(crate) fn all() -> Self {
+        let mut bits = Bits::empty();
+        (0..K::COUNT).for_each(|index| bits.insert(index));
+        Self(bits)
+    }
+
+    #[cfg(feature = "world")]
+    #[inline]
+    pub(crate) fn add(&mut self, other: Self) {
+        self.0.0.as_mut().iter_mut().zip(other.words()).for_each(|(word, more)| *word |= more);
+    }
+
     #[inline]
     fn words(&self) -> &[u32] {
         self.0.0.as_ref()

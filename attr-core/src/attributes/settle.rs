@@ -28,7 +28,7 @@ impl Stages {
 
 /// `f64::clamp` without its check of the limits.
 #[inline(always)]
-fn clamp(value: f64, (low, high): (f64, f64)) -> f64 {
+pub(super) fn clamp(value: f64, (low, high): (f64, f64)) -> f64 {
     rule::smaller(rule::larger(value, low), high)
 }
 

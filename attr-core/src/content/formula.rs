@@ -41,7 +41,6 @@ impl Formula {
     }
 
     /// Whether any branch reads a variable that `picks` picks.
-    #[cfg(feature = "net")]
     pub(crate) fn reads_any(&self, picks: &dyn Fn(Variable<'_>) -> bool) -> bool {
         self.root.as_ref().is_some_and(|root| root.reads_any(picks))
     }

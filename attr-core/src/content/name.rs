@@ -1,6 +1,6 @@
 //! Names by which content refers to things.
 
-use alloc::{boxed::Box, string::String, sync::Arc};
+use alloc::string::String;
 use core::{
     borrow::Borrow,
     cmp::Ordering,
@@ -10,13 +10,13 @@ use core::{
 };
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use smol_str::SmolStr;
 
 /// A name in content. It is cheap to clone, and reads and compares as a `str`.
 #[derive(Clone)]
-pub struct Name(Arc<Resolved>);
-
-struct Resolved {
-    text: Box<str>,
+pub struct Name {
+    /// Up to 23 bytes are held inline, so that events copy most names without counting references.
+    text: SmolStr,
     /// The place of what is named, once the content is linked.
     index: u32,
     /// One past the last tag beneath this one. Tags are numbered parents first.
@@ -26,24 +26,25 @@ struct Resolved {
 impl Name {
     /// A name that stands for place `index`, and for a tag, has the tags before `end` beneath it.
     pub(crate) fn resolved(text: &str, index: u32, end: u32) -> Self {
-        Self(Arc::new(Resolved { text: text.into(), index, end }))
+        Self { text: text.into(), index, end }
     }
 
     /// The text.
+    #[inline]
     #[must_use]
     pub fn as_str(&self) -> &str {
-        &self.0.text
+        &self.text
     }
 
     #[inline]
     pub(crate) fn index(&self) -> usize {
-        self.0.index as usize
+        self.index as usize
     }
 
     /// Whether the tag at `index` is this one, or beneath it.
     #[inline]
     pub(crate) fn covers(&self, index: usize) -> bool {
-        (self.index()..self.0.end as usize).contains(&index)
+        (self.index()..self.end as usize).contains(&index)
     }
 }
 
@@ -62,6 +63,7 @@ impl Default for Name {
 impl Deref for Name {
     type Target = str;
 
+    #[inline]
     fn deref(&self) -> &str {
         self.as_str()
     }
@@ -70,13 +72,14 @@ impl Deref for Name {
 impl PartialEq for Name {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.as_str() == other.as_str()
+        self.text == other.text
     }
 }
 
 impl Eq for Name {}
 
 impl Hash for Name {
+    #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.as_str().hash(state);
     }
@@ -109,6 +112,7 @@ macro_rules! like_text {
         }
 
         impl Borrow<str> for $name {
+            #[inline]
             fn borrow(&self) -> &str {
                 self.as_str()
             }

@@ -42,16 +42,6 @@ record! {
     }
 }
 
-impl Requirement {
-    /// Whether the tag lists hold, given a way to ask for a tag.
-    #[inline]
-    pub(crate) fn tags_hold(&self, has: impl Fn(&TagName) -> bool) -> bool {
-        self.all.iter().all(&has)
-            && (self.any.is_empty() || self.any.iter().any(&has))
-            && !self.none.iter().any(has)
-    }
-}
-
 /// Requires one tag.
 impl From<&str> for Requirement {
     fn from(tag: &str) -> Self {
@@ -66,14 +56,6 @@ impl EffectFilter {
 
     pub(crate) fn picks(&self, name: &Name, tags: &[TagName]) -> bool {
         self.names.iter().any(|known| known.index() == name.index())
-            || self.tags.iter().any(|tag| tag.is_among(tags))
-    }
-}
-
-impl AbilityFilter {
-    pub(crate) fn picks(&self, name: &Name, tags: &[TagName]) -> bool {
-        (self.tags.is_empty() && self.names.is_empty())
-            || self.names.iter().any(|known| known.index() == name.index())
             || self.tags.iter().any(|tag| tag.is_among(tags))
     }
 }

@@ -30,10 +30,9 @@ use crate::{
     AttributeType, EffectContext,
     world::{
         AbilityId, ActorId, Aim, Cause, Event, Refusal, Rules, Topic, World,
-        dice::Dice,
-        ids::Serial,
-        state::{Actor, Launch},
-        view::not_finite,
+        ability::launches::Launch,
+        actor::state::Actor,
+        base::{Rng, Serial},
     },
 };
 
@@ -123,10 +122,10 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
     #[must_use]
     pub fn new(rules: Rules<K, C>, settings: Settings) -> Self {
         let mut world = World::new(rules, 0);
-        (world.dice, world.state.veiled) = (Dice::UNKNOWN, vec![false; K::COUNT]);
+        (world.rng, world.state.hidden) = (Rng::UNKNOWN, vec![false; K::COUNT]);
         Self {
             settings,
-            net_schema: NetSchema::of(&world.rules.0),
+            net_schema: NetSchema::of(&world.rules.bound),
             world,
             replicas: BTreeMap::new(),
             launches: BTreeMap::new(),
@@ -263,7 +262,7 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
         let number = self.verdicts.checked_add(self.pending.len() as u32 + 1);
         if !self.is_connected() || !self.owns(ability.actor) {
             return Err(Refusal::NotOwner);
-        } else if not_finite(&aim).is_some() {
+        } else if aim.not_finite().is_some() {
             return Err(Refusal::NotFinite);
         }
         let number = number.filter(|_| self.pending.len() < room).ok_or(Refusal::TooFast)?;
@@ -272,7 +271,7 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
             Vec::new(),
         );
         request
-            .write(&mut Writer::new(&mut bytes, &self.world.rules.0))
+            .write(&mut Writer::new(&mut bytes, &self.world.rules.bound))
             .filter(|()| bytes.len() <= MAX_REQUEST)
             .ok_or(Refusal::Unsendable)?;
 
@@ -306,8 +305,8 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
     /// Passes each outgoing message to `deliver`. The transport must bring every one to the server, once
     /// and in order.
     pub fn send(&mut self, mut deliver: impl FnMut(&[u8])) {
-        let (book, now, mut message) = (&*self.world.rules.0, self.clock.local(), Vec::new());
-        let out = &mut Writer::new(&mut message, book);
+        let (rules, now, mut message) = (&*self.world.rules.bound, self.clock.local(), Vec::new());
+        let out = &mut Writer::new(&mut message, rules);
         if let Some(reason) = self.closed {
             if core::mem::take(&mut self.must_send_close) {
                 deliver(out.put(&MessageKind::Close).put(&reason).bytes);
@@ -317,7 +316,7 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
         let Some(last_sent_at) = self.last_sent_at else {
             self.last_sent_at = Some(now);
             return deliver(
-                out.put(&MessageKind::Hello).put(&VERSION).put(&Fingerprint::of(book)).put(&now).bytes,
+                out.put(&MessageKind::Hello).put(&VERSION).put(&Fingerprint::of(rules)).put(&now).bytes,
             );
         };
         // Heartbeats start before the first update, which may take longer than the timeout to arrive.

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     AttributeType, EffectContext, context,
     schema::{Expression, FieldInfo, Number},
-    world::{Rules, book::Book},
+    world::{Rules, binding::Binding},
 };
 
 /// Raise it with any change to the bytes, or to how a world runs.
@@ -113,8 +113,8 @@ fn hash(bytes: impl IntoIterator<Item = u8>) -> u64 {
 }
 
 /// Content that has passed its checks can always be written.
-pub(super) fn content_bytes<K: AttributeType, C: EffectContext>(book: &Book<K, C>) -> Vec<u8> {
-    postcard::to_allocvec(book.content()).unwrap_or_default()
+pub(super) fn content_bytes<K: AttributeType, C: EffectContext>(rules: &Binding<K, C>) -> Vec<u8> {
+    postcard::to_allocvec(rules.content()).unwrap_or_default()
 }
 
 /// A field's range, made the same on 32-bit and 64-bit machines: an end that comes from an integer
@@ -128,9 +128,9 @@ fn portable_range<K: AttributeType>(field: &FieldInfo<K>) -> [f64; 2] {
 }
 
 impl Fingerprint {
-    pub(super) fn of<K: AttributeType, C: EffectContext>(book: &Book<K, C>) -> Self {
+    pub(super) fn of<K: AttributeType, C: EffectContext>(rules: &Binding<K, C>) -> Self {
         let mut text = format!("{} {:?}", K::Value::KIND, K::__NAMES);
-        for schema in sorted_schemas(book) {
+        for schema in sorted_schemas(rules) {
             text += schema.name();
             for field in schema.fields() {
                 let code = [field.formula(), field.moving_min(), field.moving_max()];
@@ -145,7 +145,7 @@ impl Fingerprint {
                 text += &format!("({} {code:?} {range:?} {choices:?})", field.index());
             }
         }
-        let (context, content) = (hash(context::signature::<C>()), hash(content_bytes(book)));
+        let (context, content) = (hash(context::signature::<C>()), hash(content_bytes(rules)));
         Self { schema: hash(text.bytes()), context, content }
     }
 
@@ -165,7 +165,7 @@ impl Fingerprint {
 /// can join.
 #[must_use]
 pub fn protocol_hash<K: AttributeType, C: EffectContext>(rules: &Rules<K, C>) -> u64 {
-    let Fingerprint { schema, context, content } = Fingerprint::of(&rules.0);
+    let Fingerprint { schema, context, content } = Fingerprint::of(&rules.bound);
     hash([VERSION.into(), schema, context, content].into_iter().flat_map(u64::to_le_bytes))
 }
 

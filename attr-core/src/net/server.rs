@@ -74,8 +74,8 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         let mut server = Self {
             settings,
             rules: world.rules.clone(),
-            fingerprint: Fingerprint::of(&world.rules.0),
-            net_schema: NetSchema::of(&world.rules.0),
+            fingerprint: Fingerprint::of(&world.rules.bound),
+            net_schema: NetSchema::of(&world.rules.bound),
             tap_token: Arc::new(()),
             owners: BTreeMap::new(),
             peers: BTreeMap::new(),
@@ -185,20 +185,20 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
 
     /// Schedules a full update for every client if the world was replaced or its content reloaded.
     fn sync_with(&mut self, world: &mut World<K, C>) {
-        let is_same_world = Weak::as_ptr(&world.log.tapper) == Arc::as_ptr(&self.tap_token);
-        let has_same_rules = Arc::ptr_eq(&self.rules.0, &world.rules.0);
+        let is_same_world = Weak::as_ptr(&world.tap.owner) == Arc::as_ptr(&self.tap_token);
+        let has_same_rules = Arc::ptr_eq(&self.rules.bound, &world.rules.bound);
         if !is_same_world {
             // With a new token, a world that is swapped out and back in also counts as replaced.
             self.tap_token = Arc::new(());
             self.subscribe(world);
-            (world.log.tapper, world.log.tap) = (Arc::downgrade(&self.tap_token), Vec::new());
+            (world.tap.owner, world.tap.events) = (Arc::downgrade(&self.tap_token), Vec::new());
             self.peers.values_mut().flat_map(|peer| &mut peer.queue).for_each(|queued| queued.at = 0);
             self.peers.values_mut().for_each(|peer| (peer.not_before, peer.missed_events) = (0, 0));
         }
         if !has_same_rules {
             self.rules = world.rules.clone();
             (self.fingerprint, self.net_schema) =
-                (Fingerprint::of(&self.rules.0), NetSchema::of(&self.rules.0));
+                (Fingerprint::of(&self.rules.bound), NetSchema::of(&self.rules.bound));
         }
         if !(is_same_world && has_same_rules) {
             self.cache = SnapshotCache::default();
@@ -210,13 +210,13 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
     fn subscribe(&self, world: &mut World<K, C>) {
         let unsent = [Topic::Attributes, Topic::Pools, Topic::Tags, Topic::Faults];
         let topics = if self.has_clients() { Topic::ALL } else { &[] };
-        world.log.tapped = topics.iter().copied().filter(|topic| !unsent.contains(topic)).collect();
+        world.tap.topics = topics.iter().copied().filter(|topic| !unsent.contains(topic)).collect();
     }
 
     /// Counts a tick, and keeps a server that does not send from growing without end.
     fn limit_unsent(&mut self, world: &mut World<K, C>) {
         self.unsent_ticks = self.unsent_ticks.saturating_add(1);
-        let waiting = world.log.tap.len();
+        let waiting = world.tap.events.len();
         if self.unsent_ticks > MAX_UNSENT_TICKS && (waiting == 0 || waiting > MAX_UNSENT_EVENTS) {
             self.clear_unsent(world);
         }
@@ -224,7 +224,7 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
 
     /// Drops the waiting events, and the owners of despawned actors, which only those events need.
     fn clear_unsent(&mut self, world: &mut World<K, C>) {
-        world.log.tap.clear();
+        world.tap.events.clear();
         self.unsent_ticks = 0;
         self.peers.values_mut().for_each(|peer| peer.missed_events = 0);
         self.owners.retain(|&actor, _| world.contains(actor));

@@ -49,7 +49,7 @@ sections! {
     Tags,
     /// An effect's definition and cause. This and the next four are numbered by serial.
     Effect,
-    /// An effect's stacks, timers and shield.
+    /// An effect's stacks, timers and variables.
     EffectState,
     Ability,
     Held,
@@ -57,6 +57,8 @@ sections! {
     Cooldowns,
     Slots,
     Regeneration,
+    /// The actor's own variables.
+    Vars,
 }
 
 /// A section's kind, and its number among those of that kind.
@@ -68,6 +70,8 @@ const FOUR_BYTES: u64 = 1;
 const EIGHT_BYTES: u64 = 2;
 const COUNTED: u64 = 3;
 const LAST: u64 = 4;
+/// A header has four bits for the kind. From this one on, the rest of the kind follows it.
+const LATER_KINDS: u64 = 15;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Snapshot {
@@ -123,7 +127,11 @@ impl Snapshot {
             let header: u64 = from.take()?;
             let key = match header >> 3 & 1 {
                 0 => (Section::Value, header >> 4),
-                _ => (SECTIONS[(header >> 4 & 15) as usize], header >> 8),
+                _ => {
+                    let rest: u8 = if header >> 4 & 15 == LATER_KINDS { from.take()? } else { 0 };
+                    let kind = SECTIONS.get((header >> 4 & 15) as usize + usize::from(rest));
+                    (*kind.ok_or(NetError::Malformed("kind of section"))?, header >> 8)
+                }
             };
             if previous.replace(key) >= Some(key) {
                 return Err(NetError::Malformed("order of sections"));
@@ -144,11 +152,10 @@ impl Snapshot {
     }
 }
 
-const _: () = assert!(SECTIONS.len() == 16, "a section's kind is four bits");
-
 #[inline]
 fn write_section((section, number): SectionKey, bytes: Option<&[u8]>, out: &mut Vec<u8>) {
-    let key = if section == Section::Value { number << 1 } else { (number << 4 | section as u64) << 1 | 1 };
+    let kind = (section as u64).min(LATER_KINDS);
+    let key = if section == Section::Value { number << 1 } else { (number << 4 | kind) << 1 | 1 };
     let size = match bytes.map(<[u8]>::len) {
         None => REMOVED,
         Some(4) => FOUR_BYTES,
@@ -156,6 +163,7 @@ fn write_section((section, number): SectionKey, bytes: Option<&[u8]>, out: &mut 
         Some(_) => COUNTED,
     };
     put_varint(key << 3 | size, out);
+    out.extend((kind == LATER_KINDS).then(|| section as u8 - LATER_KINDS as u8));
     let bytes = bytes.unwrap_or_default();
     if size == COUNTED {
         put_varint(bytes.len() as u64, out);

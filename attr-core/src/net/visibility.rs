@@ -15,7 +15,12 @@ use crate::{
         walk::{Site, walk},
     },
     schema::{FieldInfo, Number, Replicate, Schema},
-    world::{ActorId, Cause, HitReport, Refusal, book::Book},
+    world::{
+        ActorId, Cause, HitReport, Refusal,
+        base::{VarValue, Vars},
+        binding::Binding,
+        defs::VarDef,
+    },
 };
 
 /// Whether a field is sent to the actor's owner (`is_owner`) or to other clients.
@@ -90,6 +95,16 @@ impl Amounts {
 }
 
 impl Visibility {
+    /// What may be sent of the variables that their owner `declares`. A hidden one goes as NaN whether
+    /// or not it has been written.
+    pub(super) fn vars<C: EffectContext>(&self, vars: &Vars, declares: &[VarDef]) -> Vars {
+        let sent = |def: &VarDef| {
+            let is_hidden = def.inputs.iter().any(|amount| self.hides::<C>(amount));
+            Some((def.var, if is_hidden { VarValue::Number(f64::NAN) } else { vars.get(def.var)? }))
+        };
+        declares.iter().filter_map(sent).collect()
+    }
+
     /// Whether `amount` is hidden, because it reads a hidden number.
     pub(super) fn hides<C: EffectContext>(&self, amount: &Magnitude) -> bool {
         self.hides_with::<C>(amount, self)
@@ -117,18 +132,18 @@ impl Visibility {
     /// With `foreign`, finds what is hidden from an owner about its own actions. Without, finds what is
     /// hidden about anyone else's.
     fn find<K: AttributeType, C: EffectContext>(
-        book: &Book<K, C>,
+        rules: &Binding<K, C>,
         amounts: &Amounts,
         foreign: Option<&Self>,
     ) -> Self {
-        let (content, combat) = (book.content(), book.combat());
-        let fields = || book.code.schemas.iter().flat_map(|schema| schema.fields());
+        let (content, combat) = (rules.content(), &rules.content().combat);
+        let fields = || rules.schemas.iter().flat_map(|schema| schema.fields());
         let hidden = || fields().filter(|field| !is_sent(field, foreign.is_some()));
         let mut attributes = vec![false; K::COUNT];
         hidden().for_each(|field| attributes[field.index()] = true);
         let mut visibility = Self {
             hidden_attributes: attributes,
-            hidden_stats: vec![false; book.stats.names.len()],
+            hidden_stats: vec![false; rules.stats.names.len()],
             hidden_given: Vec::new(),
             // A hit involves two actors, so a context field that it writes may reveal the other's
             // values.
@@ -195,10 +210,14 @@ pub(super) struct NetSchema<K: AttributeType> {
 }
 
 impl<K: AttributeType> NetSchema<K> {
-    pub(super) fn of<C: EffectContext>(book: &Book<K, C>) -> Self {
-        let amounts = Amounts::of(book.content());
-        let foreign = Visibility::find(book, &amounts, None);
-        Self { schemas: sorted_schemas(book), own: Visibility::find(book, &amounts, Some(&foreign)), foreign }
+    pub(super) fn of<C: EffectContext>(rules: &Binding<K, C>) -> Self {
+        let amounts = Amounts::of(rules.content());
+        let foreign = Visibility::find(rules, &amounts, None);
+        Self {
+            schemas: sorted_schemas(rules),
+            own: Visibility::find(rules, &amounts, Some(&foreign)),
+            foreign,
+        }
     }
 
     #[inline]
@@ -234,7 +253,7 @@ impl<'a, K: AttributeType> Audience<'a, K> {
         if is_own { &self.net_schema.own } else { &self.net_schema.foreign }
     }
 
-    fn actor_visibility(self) -> &'a Visibility {
+    pub(super) fn actor_visibility(self) -> &'a Visibility {
         if self.owner.is_some() { &self.net_schema.own } else { &self.net_schema.foreign }
     }
 
@@ -278,9 +297,9 @@ impl<'a, K: AttributeType> Audience<'a, K> {
 
 /// The actors' structs sorted by name, so that the order in which the game lists them does not matter.
 pub(super) fn sorted_schemas<K: AttributeType, C: EffectContext>(
-    book: &Book<K, C>,
+    rules: &Binding<K, C>,
 ) -> Vec<&'static Schema<K>> {
-    let mut schemas = book.code.schemas.clone();
+    let mut schemas = rules.schemas.clone();
     schemas.sort_by_key(|schema| schema.name());
     schemas
 }

@@ -16,9 +16,9 @@ pub(super) use state::{read_launch, write_launch};
 
 use super::NetError;
 use crate::{
-    AttributeType, EffectContext,
+    AttributeType,
     schema::{Number, decimal},
-    world::book::{Book, Index},
+    world::defs::{Defs, NameTable},
 };
 
 pub(super) type ReadResult<T> = Result<T, NetError>;
@@ -26,19 +26,20 @@ pub(super) type ReadResult<T> = Result<T, NetError>;
 /// The content's names, which both ends share.
 #[derive(Clone, Copy)]
 pub(super) struct NameTables<'a> {
-    effects: &'a Index,
-    abilities: &'a Index,
-    tags: &'a Index,
-    stats: &'a Index,
-    groups: &'a Index,
-    cues: &'a Index,
+    effects: &'a NameTable,
+    abilities: &'a NameTable,
+    tags: &'a NameTable,
+    stats: &'a NameTable,
+    groups: &'a NameTable,
+    cues: &'a NameTable,
+    vars: &'a NameTable,
 }
 
 impl<'a> NameTables<'a> {
     #[inline]
-    fn of<K: AttributeType, C: EffectContext>(book: &'a Book<K, C>) -> Self {
-        let Book { effects, abilities, tags, stats, groups, cues, .. } = book;
-        Self { effects, abilities, tags, stats, groups, cues }
+    fn of(rules: &'a Defs) -> Self {
+        let Defs { effects, abilities, tags, stats, groups, cues, vars, .. } = rules;
+        Self { effects, abilities, tags, stats, groups, cues, vars: &vars.names }
     }
 }
 
@@ -49,11 +50,8 @@ pub(super) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     #[inline]
-    pub(super) fn new<K: AttributeType, C: EffectContext>(
-        bytes: &'a mut Vec<u8>,
-        book: &'a Book<K, C>,
-    ) -> Self {
-        Self { bytes, names: NameTables::of(book) }
+    pub(super) fn new(bytes: &'a mut Vec<u8>, rules: &'a Defs) -> Self {
+        Self { bytes, names: NameTables::of(rules) }
     }
 
     #[inline]
@@ -89,8 +87,8 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new<K: AttributeType, C: EffectContext>(bytes: &'a [u8], book: &'a Book<K, C>) -> Self {
-        Self { bytes, names: NameTables::of(book) }
+    pub(super) fn new(bytes: &'a [u8], rules: &'a Defs) -> Self {
+        Self { bytes, names: NameTables::of(rules) }
     }
 
     pub(super) fn take<T: Wire>(&mut self) -> ReadResult<T> {

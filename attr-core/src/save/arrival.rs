@@ -6,10 +6,7 @@ use super::{RestoreNote, RestoreReport, read::ReadActor};
 use crate::{
     AttributeType, EffectContext, attributes,
     schema::Number,
-    world::{
-        AbilityId, ActorId, EffectId, LaunchId, World,
-        engine::{Engine, OldNames},
-    },
+    world::{AbilityId, ActorId, EffectId, LaunchId, World, engine::Engine, reload::old::OldNames},
 };
 
 /// State that is in a world, with indices that are still the save's own.
@@ -31,18 +28,16 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         if !is_unchanged {
             actors.iter().for_each(|actor| _ = engine.hold_pools(actor));
         }
-        let knows_tags = actors.iter().all(|actor| actor.knows_tags);
-        let (mut losses, keys) = engine.rebind(&old, &ids, &launches, knows_tags);
+        let (mut losses, keys) = engine.rebind(&old, &ids, &launches);
         let mut at_stake = Vec::new();
         if is_unchanged {
             // Nothing is worked out again, so it continues bit for bit.
             engine.resume(&ids);
         } else {
             ids.iter().for_each(|&id| _ = engine.list_holdings(id, &mut at_stake));
-            ids.iter().for_each(|&id| _ = engine.reconcile(id, &keys, &mut losses));
+            ids.iter().for_each(|&id| _ = engine.reconcile(id, &old, &keys, &mut losses));
             actors.iter_mut().for_each(|actor| _ = engine.note_pools(actor));
         }
-        drop(keys);
         engine.schedule_all(&ids, &launches);
         self.settle();
 
@@ -66,9 +61,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Makes pools move once, from where they were saved, though the struct and the content may
     /// each move their limits.
     fn hold_pools(&mut self, actor: &ReadActor) -> Option<()> {
-        let start = self.work.pool_marks.len() as u32;
-        self.touch(actor.id)?.notes.pool_marks = (!actor.pools.is_empty()).then_some(start);
-        self.work.pool_marks.extend(&actor.pools);
+        let start = self.scratch.pool_marks.len() as u32;
+        self.touch(actor.id)?.cache.pool_marks = (!actor.pools.is_empty()).then_some(start);
+        self.scratch.pool_marks.extend(&actor.pools);
         Some(())
     }
 
@@ -96,12 +91,13 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Adds the note that each of the actor's effects, abilities and casts would get if it ended.
     fn list_holdings(&self, actor: ActorId, notes: &mut Vec<RestoreNote>) -> Option<()> {
         let holder = self.state.actors.get(actor)?;
-        for live in &holder.effects {
-            let name = self.book.effect(live.def).0.clone();
+        for live in holder.effects.iter() {
+            let name = self.rules.effect(live.def).name.0.clone();
             notes.push(RestoreNote::EffectEnded(EffectId { actor, serial: live.serial }, name));
         }
         for granted in &holder.abilities {
-            let (id, name) = (AbilityId { actor, serial: granted.serial }, &self.book.ability(granted.def).0);
+            let (id, name) =
+                (AbilityId { actor, serial: granted.serial }, &self.rules.ability(granted.def).name.0);
             notes.push(RestoreNote::AbilityRevoked(id, name.clone()));
             notes.extend(granted.cast.as_ref().map(|_| RestoreNote::CastEnded(id, name.clone())));
         }

@@ -19,10 +19,8 @@ use crate::{
     AttributeType, EffectContext,
     attributes::Wide,
     world::{
-        ActorId, EventKind, LaunchId, Rules, Team, World, WorldError,
-        engine::dash_tags,
-        ids::{Serial, TagIndex},
-        state::{Actor, State},
+        ActorId, EventKind, LaunchId, Rules, Team, World, WorldError, actor::state::Actor, base::Serial,
+        state::State,
     },
 };
 
@@ -33,12 +31,12 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// A client's world is incomplete, so its save refuses to be serialized or restored.
     #[must_use]
     pub fn save(&self) -> SavedWorld {
-        let Some(random) = self.dice.0 else { return SavedWorld(Envelope::Unusable(RestoreError::Replica)) };
-        let State { actors, launches, stances, time: _, serial: _, aliases: _, veiled: _ } = &self.state;
+        let Some(random) = self.rng.0 else { return SavedWorld(Envelope::Unusable(RestoreError::Replica)) };
+        let State { actors, launches, stances, time: _, serial: _, aliases: _, hidden: _ } = &self.state;
         let mut is_retired = vec![true; actors.places()];
         let ids = actors.iter().map(|(id, _)| id).chain(actors.free.iter().copied());
         ids.for_each(|id| is_retired[id.index as usize] = false);
-        let mut writer = Writer::new(&self.rules.0);
+        let mut writer = Writer::new(&self.rules.bound);
         let body = saved::World {
             footer: self.footer(),
             random: Wide(random),
@@ -72,8 +70,8 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     ) -> Result<(Self, RestoreReport), RestoreError> {
         let (body, expected) = saved.borrow().0.open()?;
         let mut world = Self::new(rules, body.random.0);
-        let (book, state) = (&*world.rules.0, &mut world.state);
-        let mut reader = Reader::new(book, &body.footer, &body.causes, None)?;
+        let (rules, state) = (&*world.rules.bound, &mut world.state);
+        let mut reader = Reader::new(rules, &body.footer, &body.causes, None)?;
         (state.time, state.serial) = (body.footer.time.0, Serial(body.footer.serial.0));
         let is_sound = body.stances.iter().all(|(a, b)| a <= b) && body.stances.is_sorted_by(|a, b| a < b);
         within("the list of teams' stances", ensure(is_sound, "is out of order"))?;
@@ -90,11 +88,11 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         for saved in &body.launches {
             let launch =
                 within(format_args!("a launch of `{}`", saved.ability), reader.launch(state, saved))?;
-            state.launches.push_back(launch);
+            state.launches.push(launch);
         }
 
         let launches = state.launches.iter().map(|launch| LaunchId(launch.serial)).collect();
-        let found = fingerprint(book, body, state.actors.iter().map(|(_, actor)| actor));
+        let found = fingerprint(rules, body, state.actors.iter().map(|(_, actor)| actor));
         let (old, notes) = reader.finish(&body.definitions);
         let is_unchanged = found.is_some() && found == expected && notes.is_empty();
         let report = world.take_in(Arrival { old, notes, actors, launches, is_unchanged });
@@ -108,16 +106,15 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// If the id is stale.
     pub fn save_actor(&self, actor: ActorId) -> Result<SavedActor, WorldError> {
         let state = self.view().actor(actor)?;
-        if self.dice.0.is_none() {
+        if self.rng.0.is_none() {
             return Ok(SavedActor(Envelope::Unusable(RestoreError::Replica)));
         }
-        let mut writer = Writer::new(&self.rules.0);
+        let mut writer = Writer::new(&self.rules.bound);
         let launches = self.state.launches.iter().filter(|launch| launch.caster == actor);
         // Its dashes stay behind, and their tags with them.
-        let (book, mut tags) = (&self.rules.0, state.tags.clone());
+        let (rules, mut tags) = (&self.rules.bound, state.tags.clone());
         for dash in launches.clone().filter(|launch| launch.is_dash()) {
-            let granted = dash_tags(&book.ability(dash.def).1).iter();
-            granted.flat_map(|tag| book.lineage(TagIndex::of(tag))).for_each(|tag| _ = tags.lower(tag));
+            rules.ability(dash.def).dash_grants.iter().for_each(|&tag| _ = tags.lower(tag));
         }
         let body = saved::LoneActor {
             footer: self.footer(),
@@ -142,7 +139,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         &mut self,
         saved: impl Borrow<SavedActor>,
     ) -> Result<(ActorId, RestoreReport), RestoreError> {
-        if self.work.is_running_jobs {
+        if self.scratch.is_running_jobs {
             return Err(RestoreError::InBehaviour);
         }
         let (body, expected) = saved.borrow().0.open()?;
@@ -150,9 +147,9 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         let body = &*body;
         let moved = self.state.actors.next_id().and_then(|next| Move::plan::<C>(body, next, self.state.time));
         let moved = moved.ok_or(RestoreError::Full)?;
-        let mut reader = Reader::new(&self.rules.0, &body.footer, &body.causes, Some(moved))?;
+        let mut reader = Reader::new(&self.rules.bound, &body.footer, &body.causes, Some(moved))?;
         let (read, actor) = reader.actor(&body.actor)?;
-        let found = fingerprint(&self.rules.0, body, [&actor]);
+        let found = fingerprint(&self.rules.bound, body, [&actor]);
         let (old, mut notes) = reader.finish(&body.definitions);
         notes.extend(renumbered);
         // Without its launches it may lack the tags of a dash.
@@ -171,7 +168,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         saved::Footer {
             time: Wide(self.state.time),
             serial: Wide(self.state.serial.0),
-            unfinished: !self.work.jobs.is_empty(),
+            unfinished: !self.scratch.jobs.is_empty(),
         }
     }
 
@@ -180,7 +177,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         body: B,
         actors: impl IntoIterator<Item = &'a Actor<K, C>>,
     ) -> Envelope<B> {
-        Envelope::Whole { fingerprint: fingerprint(&self.rules.0, &body, actors), body: Box::new(body) }
+        Envelope::Whole { fingerprint: fingerprint(&self.rules.bound, &body, actors), body: Box::new(body) }
     }
 }
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::{
     AttributeType, EffectContext,
     attributes::Wide,
-    world::{book::Book, state::Actor},
+    world::{actor::state::Actor, binding::Binding},
 };
 
 /// 64-bit FNV-1a. Any change to one byte changes it.
@@ -50,11 +50,11 @@ pub(super) fn checksum(key: &str, bytes: &[u8]) -> [u8; 8] {
 /// load arrives at the same, it has nothing to work out again. A release may change how it is
 /// made, as a mismatch only takes the longer way.
 pub(super) fn fingerprint<'a, K: AttributeType, C: EffectContext>(
-    book: &Book<K, C>,
+    rules: &Binding<K, C>,
     body: &impl Serialize,
     actors: impl IntoIterator<Item = &'a Actor<K, C>>,
 ) -> Option<Wide> {
-    let content = book.digest.get_or_init(|| Box::new(Digest::EMPTY.with(book.content()).map(|all| all.0)));
+    let content = rules.digest.get_or_init(|| Box::new(Digest::EMPTY.with(rules.content()).map(|all| all.0)));
     let start = Digest((*content)?).with(body)?;
     let mut values = actors.into_iter().map(|actor| actor.attributes.values().as_ref());
     values.try_fold(start, Digest::with).map(|all| Wide(all.0))

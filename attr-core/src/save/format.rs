@@ -19,13 +19,16 @@ use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 pub(super) use v1::{
-    Ability, Boost, Captured, CapturedSource, Cast, Cause, CausePlace, Cooldown, CooldownOf, Effect, Footer,
-    Keeper, Launch, Length, Moment, Regeneration, Shape, Slot, Stage, StatModifier, Struck, Ticker, Who,
+    Ability, Boost, Captured, CapturedSource, Cast, Cause, CausePlace, Cooldown, CooldownOf, Footer, Keeper,
+    Launch, Length, Moment, Regeneration, Shape, Slot, Stage, StatModifier, Struck, Ticker, Who,
 };
 
 use crate::attributes::{SavedAttributes, Wide};
 
 pub(super) const VERSION: u32 = 2;
+
+/// By name. New kinds of live state go here, and need no new version.
+pub(super) type Variables = BTreeMap<String, Value>;
 
 saved! {
     pub(super) struct World {
@@ -78,5 +81,31 @@ saved! {
         pub cooldowns: Vec<Cooldown>,
         pub slots: Vec<Slot>,
         pub regeneration: Vec<Regeneration>,
+        pub variables: Variables,
+    }
+
+    pub(super) struct Effect {
+        pub serial: Wide,
+        /// A timed modifier has none.
+        pub name: Option<String>,
+        pub stacks: u32,
+        pub active: bool,
+        pub cause: CausePlace,
+        pub expires: Option<Moment>,
+        pub duration: Wide,
+        /// The other stacks' own timers, on the clock of `expires`.
+        pub later: Vec<Wide>,
+        pub keeper: Option<Keeper>,
+        pub ticker: Option<Ticker>,
+        pub interval: Option<Ticker>,
+        pub seed: Option<Wide>,
+        pub variables: Variables,
+    }
+
+    #[derive(Copy)]
+    pub(super) enum Value {
+        Number(f64),
+        Actor(Who),
+        Deadline(Moment),
     }
 }

@@ -25,7 +25,7 @@ pub(super) struct Move {
     /// The new world's clock.
     pub time: u64,
     pub actor: Who,
-    /// For the actor, and for everyone that its causes mention.
+    /// For the actor, and for everyone that its causes and variables mention.
     pub ids: BTreeMap<Who, ActorId>,
 }
 
@@ -37,7 +37,14 @@ impl Move {
         mut next: ActorId,
         time: u64,
     ) -> Option<Self> {
-        let mentioned = RefCell::new(body.causes.iter().flat_map(actors).collect::<BTreeSet<_>>());
+        let variables =
+            body.actor.effects.iter().map(|effect| &effect.variables).chain([&body.actor.variables]);
+        let linked = variables.flat_map(BTreeMap::values).filter_map(|value| match value {
+            saved::Value::Actor(who) => Some(*who),
+            _ => None,
+        });
+        let mentioned =
+            RefCell::new(body.causes.iter().flat_map(actors).chain(linked).collect::<BTreeSet<_>>());
         for cause in &body.causes {
             cause.context.restore::<C>(&|kind, number| {
                 mentioned.borrow_mut().extend(as_actor(kind, number));

@@ -30,11 +30,9 @@ use crate::{
     schema::Schema,
     world::{
         ActorId,
-        book::Book,
-        cause::Shared,
-        engine::{AbilityKeys, OldNames},
-        ids::Serial,
-        time::{END_OF_TIME, Length, Moment, Ticker},
+        base::{Deadline, END_OF_TIME, Length, Serial, SharedCause, Ticker, VarIndex, VarValue, Vars},
+        binding::Binding,
+        reload::old::{AbilityKeys, OldNames},
     },
 };
 
@@ -96,24 +94,25 @@ struct Unplaced {
 }
 
 pub(super) struct Reader<'a, K: AttributeType, C: EffectContext> {
-    book: &'a Book<K, C>,
+    rules: &'a Binding<K, C>,
     /// The saved world's clock.
     time: u64,
     serial: u64,
     moved: Option<Move>,
-    causes: Vec<Shared<K, C>>,
+    causes: Vec<SharedCause<K, C>>,
     effects: Numbering,
     abilities: Numbering,
     tags: Numbering,
     stats: Numbering,
     groups: Numbering,
     unplaced: Unplaced,
+    knows_tags: bool,
     pub notes: Vec<RestoreNote>,
 }
 
 impl<'a, K: AttributeType, C: EffectContext> Reader<'a, K, C> {
     pub(super) fn new(
-        book: &'a Book<K, C>,
+        rules: &'a Binding<K, C>,
         footer: &saved::Footer,
         causes: &[saved::Cause],
         moved: Option<Move>,
@@ -129,14 +128,15 @@ impl<'a, K: AttributeType, C: EffectContext> Reader<'a, K, C> {
             stats: Numbering::default(),
             groups: Numbering::default(),
             unplaced: Unplaced::default(),
+            knows_tags: true,
             notes: footer.unfinished.then_some(RestoreNote::Unfinished).into_iter().collect(),
-            book,
+            rules,
             time,
             serial,
             moved,
         };
         // Stats keep the content's own numbers, since renumbering a shared cause would copy it.
-        book.stats.names.iter().for_each(|name| _ = reader.stats.index(name));
+        rules.stats.names.iter().for_each(|name| _ = reader.stats.index(name));
         for (place, cause) in causes.iter().enumerate() {
             let cause = within(format_args!("cause {place}"), reader.new_cause(cause))?;
             reader.causes.push(cause);
@@ -170,13 +170,15 @@ impl<'a, K: AttributeType, C: EffectContext> Reader<'a, K, C> {
             tags: self.tags.names,
             stats: self.stats.names,
             groups: self.groups.names,
+            vars: self.rules.vars.names.names.clone(),
+            knows_tags: self.knows_tags,
         };
         (old, self.notes)
     }
 
     /// A struct's own name beats another's alias.
     fn schema(&self, name: &str) -> Option<&'static Schema<K>> {
-        let schemas = || self.book.code.schemas.iter().copied();
+        let schemas = || self.rules.schemas.iter().copied();
         let by_alias = || schemas().find(|schema| schema.aliases().contains(&name));
         schemas().find(|schema| schema.name() == name).or_else(by_alias)
     }
@@ -185,7 +187,7 @@ impl<'a, K: AttributeType, C: EffectContext> Reader<'a, K, C> {
         self.moved.as_ref().and_then(|moved| moved.ids.get(&who).copied()).unwrap_or(actor_id(who))
     }
 
-    fn cause(&self, place: CausePlace) -> Checked<Shared<K, C>> {
+    fn cause(&self, place: CausePlace) -> Checked<SharedCause<K, C>> {
         self.causes.get(place as usize).cloned().ok_or("has a cause that is not in the save")
     }
 
@@ -201,20 +203,39 @@ impl<'a, K: AttributeType, C: EffectContext> Reader<'a, K, C> {
     }
 
     /// One that may have passed.
-    fn moment(&self, moment: saved::Moment) -> Moment {
+    fn moment(&self, moment: saved::Moment) -> Deadline {
         match moment {
-            saved::Moment::Nanosecond(Wide(at)) => Moment { at: self.shifted(at), clock: Clock::Seconds },
-            saved::Moment::Turn(Wide(at)) => Moment { at, clock: Clock::Turns },
+            saved::Moment::Nanosecond(Wide(at)) => Deadline { at: self.shifted(at), clock: Clock::Seconds },
+            saved::Moment::Turn(Wide(at)) => Deadline { at, clock: Clock::Turns },
         }
     }
 
+    /// One that the rules do not know is dropped, as a reload would drop it.
+    fn variables(&self, saved: &saved::Variables) -> Checked<Vars> {
+        let known = saved
+            .iter()
+            .filter_map(|(name, &value)| Some((VarIndex(self.rules.vars.names.find(name)?), value)));
+        let read = |(var, value): (VarIndex, _)| {
+            let value = match value {
+                saved::Value::Number(number) => {
+                    ensure(finite(number)? >= self.rules.vars.minimums[var.get()], "has a negative size")?;
+                    VarValue::Number(number)
+                }
+                saved::Value::Actor(who) => VarValue::Actor(self.id(who)),
+                saved::Value::Deadline(deadline) => VarValue::Deadline(self.moment(deadline)),
+            };
+            Ok((var, value))
+        };
+        known.map(read).collect()
+    }
+
     /// A repeating deadline in the past would hold the clock until it had caught up.
-    fn deadline(&self, moment: saved::Moment) -> Checked<Moment> {
+    fn deadline(&self, moment: saved::Moment) -> Checked<Deadline> {
         let is_past = matches!(moment, saved::Moment::Nanosecond(Wide(at)) if at < self.time);
         ensure(!is_past, "has a deadline in the past").map(|()| self.moment(moment))
     }
 
-    fn any_deadline(&self, moment: Option<saved::Moment>) -> Checked<Option<Moment>> {
+    fn any_deadline(&self, moment: Option<saved::Moment>) -> Checked<Option<Deadline>> {
         moment.map(|moment| self.deadline(moment)).transpose()
     }
 

@@ -13,20 +13,26 @@ use crate::{
     schema::{Number, Schema, Values},
     world::{
         AbilityId, ActorId, Cause, Point, Shape,
-        book::Book,
-        cause::Shared,
-        engine::AbilityKeys,
-        ids::{AbilityIndex, EffectIndex, StatIndex},
-        state::{
-            Actor, Cast, Details, Granted, Keeper, Launch, LiveEffect, Recharge, RechargeKey, Regrowth,
-            Stage, StatTerm, TagCounts,
+        ability::{
+            launches::Launch,
+            state::{ActiveCast, Cast, CastPhase, Cooldown, CooldownKey, GrantedAbility, StatModifier},
         },
-        time::{Length, Moment, Ticker},
+        actor::{
+            state::{Actor, Regeneration},
+            tags::TagCounts,
+        },
+        base::{
+            AbilityIndex, Captured, Deadline, EffectIndex, Length, SharedCause, StatIndex, Ticker, VarValue,
+            Vars,
+        },
+        binding::Binding,
+        effect::state::{EffectExtras, EffectOwner, LiveEffect},
+        reload::old::AbilityKeys,
     },
 };
 
 pub(super) struct Writer<'a, K: AttributeType, C: EffectContext> {
-    book: &'a Book<K, C>,
+    rules: &'a Binding<K, C>,
     places: HashMap<*const Cause<K, C>, CausePlace>,
     /// Those that have been met, each once.
     pub causes: Vec<saved::Cause>,
@@ -41,7 +47,7 @@ fn text(name: &Name) -> String {
     name.as_str().into()
 }
 
-fn moment(Moment { at, clock }: Moment) -> saved::Moment {
+fn moment(Deadline { at, clock }: Deadline) -> saved::Moment {
     match clock {
         Clock::Seconds => saved::Moment::Nanosecond(Wide(at)),
         Clock::Turns => saved::Moment::Turn(Wide(at)),
@@ -85,8 +91,8 @@ fn captured<K: AttributeType>(schema: &Schema<K>, values: &Values<K>) -> saved::
     }
 }
 
-fn regeneration<K: AttributeType>(regrowth: &Regrowth<K>) -> saved::Regeneration {
-    let Regrowth { rule: _, pool, rate, serial, next, period, paused_until } = *regrowth;
+fn save_regeneration<K: AttributeType>(regen: &Regeneration<K>) -> saved::Regeneration {
+    let Regeneration { rule: _, pool, rate, serial, next, period, paused_until } = *regen;
     saved::Regeneration {
         serial: Wide(serial.0),
         pool: pool.name().into(),
@@ -99,30 +105,30 @@ fn regeneration<K: AttributeType>(regrowth: &Regrowth<K>) -> saved::Regeneration
 
 // Live state is taken apart field by field, so that one which is added cannot be forgotten.
 impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
-    pub(super) fn new(book: &'a Book<K, C>) -> Self {
-        Self { book, places: HashMap::new(), causes: Vec::new(), definitions: BTreeMap::new() }
+    pub(super) fn new(rules: &'a Binding<K, C>) -> Self {
+        Self { rules, places: HashMap::new(), causes: Vec::new(), definitions: BTreeMap::new() }
     }
 
     fn effect_name(&self, def: EffectIndex) -> String {
-        text(&self.book.effect(def).0)
+        text(&self.rules.effect(def).name.0)
     }
 
     pub(super) fn ability_name(&self, def: AbilityIndex) -> String {
-        text(&self.book.ability(def).0)
+        text(&self.rules.ability(def).name.0)
     }
 
     fn stat_name(&self, stat: StatIndex) -> String {
-        text(&self.book.stats.names[stat.get()])
+        text(&self.rules.stats.names[stat.get()])
     }
 
     fn stats(&self, stats: &[(StatIndex, f64)]) -> Vec<(String, f64)> {
         // The game may bring a cause that it kept from before a reload.
-        let name = |stat: StatIndex| self.book.stats.names.get(stat.get()).map(text);
+        let name = |stat: StatIndex| self.rules.stats.names.get(stat.get()).map(text);
         stats.iter().filter_map(|&(stat, number)| Some((name(stat)?, number))).collect()
     }
 
     /// `holder` is the struct of the actor that has it.
-    fn cause(&mut self, shared: &Shared<K, C>, holder: Option<&Schema<K>>) -> CausePlace {
+    fn cause(&mut self, shared: &SharedCause<K, C>, holder: Option<&Schema<K>>) -> CausePlace {
         let next = self.causes.len() as CausePlace;
         let place = *self.places.entry(Arc::as_ptr(shared)).or_insert(next);
         if place == next {
@@ -145,18 +151,7 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
             ref targets,
             ref given,
             boosting,
-            captured:
-                crate::world::cause::Captured {
-                    source,
-                    target,
-                    ref stats,
-                    hit,
-                    held,
-                    combo,
-                    chain,
-                    is_reaction,
-                    request: _,
-                },
+            captured: Captured { source, target, ref stats, hit, held, combo, chain, is_reaction, request: _ },
         } = *cause;
         let granted = |id: AbilityId| (who(id.actor), Wide(id.serial.0));
         let place = |point: Point| <[f32; 3]>::from(point).map(f32::to_f64);
@@ -188,8 +183,17 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
         }
     }
 
+    fn variables(&self, vars: &Vars) -> saved::Variables {
+        let value = |value| match value {
+            VarValue::Number(number) => saved::Value::Number(number),
+            VarValue::Actor(actor) => saved::Value::Actor(who(actor)),
+            VarValue::Deadline(deadline) => saved::Value::Deadline(moment(deadline)),
+        };
+        vars.iter().map(|(var, held)| (text(&self.rules.vars.names.names[var.get()]), value(held))).collect()
+    }
+
     pub(super) fn held_tags(&self, tags: &TagCounts) -> Vec<String> {
-        tags.0.iter().map(|count| text(self.book.tag(count.tag))).collect()
+        tags.all().iter().map(|count| text(self.rules.tag(count.tag))).collect()
     }
 
     pub(super) fn actor(&mut self, id: ActorId, actor: &Actor<K, C>) -> saved::Actor {
@@ -204,12 +208,13 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
             tags,
             effects,
             abilities,
-            recharges,
+            cooldowns,
             slots,
-            regrowths,
-            notes: _,
+            regeneration,
+            vars,
+            cache: _,
         } = actor;
-        let added = tags.0.iter().filter(|count| count.by_game > 0);
+        let added = tags.all().iter().filter(|count| count.by_game > 0);
         let slots = slots.iter().map(|slot| saved::Slot {
             ability: slot.ability.map(|id| Wide(id.serial.0)),
             key: slot.key.as_deref().map(Into::into),
@@ -222,14 +227,15 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
             dead: actor.is_dead(),
             turn: Wide(*turn),
             in_turn: *is_in_turn,
-            tags: added.map(|count| (text(self.book.tag(count.tag)), count.by_game)).collect(),
+            tags: added.map(|count| (text(self.rules.tag(count.tag)), count.by_game)).collect(),
             held_tags: Some(self.held_tags(tags)),
             attributes: attributes.save(),
             effects: effects.iter().map(|live| self.effect(live, attributes.schema())).collect(),
             abilities: abilities.iter().map(|granted| self.ability(granted, attributes.schema())).collect(),
-            cooldowns: recharges.iter().map(|recharge| self.cooldown(recharge)).collect(),
+            cooldowns: cooldowns.iter().map(|recharge| self.cooldown(recharge)).collect(),
             slots: slots.collect(),
-            regeneration: regrowths.iter().map(regeneration).collect(),
+            variables: self.variables(vars),
+            regeneration: regeneration.iter().map(save_regeneration).collect(),
         }
     }
 
@@ -238,15 +244,15 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
             serial,
             def,
             stacks,
-            traits: _,
+            flags: _,
             is_active,
             ref cause,
             expires,
             duration,
-            keeper,
-            ref details,
+            owner,
+            ref extras,
         } = *live;
-        let Details { ref later, ticker: period, interval, shield, seed } = **details;
+        let EffectExtras { ref later, ticker: period, interval, ref vars, seed } = **extras;
         saved::Effect {
             serial: Wide(serial.0),
             name: (def != EffectIndex::TIMED_MODIFIER).then(|| self.effect_name(def)),
@@ -256,21 +262,20 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
             expires: expires.map(moment),
             duration: Wide(duration),
             later: later.iter().copied().map(Wide).collect(),
-            keeper: keeper.map(|keeper| match keeper {
-                Keeper::Passive(serial) => saved::Keeper::Passive(Wide(serial.0)),
-                Keeper::Cast(serial) => saved::Keeper::Cast(Wide(serial.0)),
-                Keeper::Modifier(handle) => saved::Keeper::Modifier(handle),
+            keeper: owner.map(|owner| match owner {
+                EffectOwner::Passive(serial) => saved::Keeper::Passive(Wide(serial.0)),
+                EffectOwner::Cast(serial) => saved::Keeper::Cast(Wide(serial.0)),
+                EffectOwner::Modifier(handle) => saved::Keeper::Modifier(handle),
             }),
             ticker: period.map(ticker),
             interval: interval.map(ticker),
-            shield_left: shield.left,
-            shield_full: shield.full,
+            variables: self.variables(vars),
             seed: seed.0.map(Wide),
         }
     }
 
-    fn ability(&mut self, granted: &Granted<K, C>, holder: &Schema<K>) -> saved::Ability {
-        let Granted {
+    fn ability(&mut self, granted: &GrantedAbility<K, C>, holder: &Schema<K>) -> saved::Ability {
+        let GrantedAbility {
             serial,
             def,
             level,
@@ -284,7 +289,8 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
             cast,
         } = granted;
         self.definitions.entry(self.ability_name(*def)).or_insert_with(|| {
-            let AbilityKeys { effects, period, group, stats } = AbilityKeys::of(&self.book.ability(*def).1);
+            let AbilityKeys { effects, period, group, stats } =
+                AbilityKeys::of(&self.rules.ability_content(*def));
             saved::AbilityKeys {
                 effects: effects.iter().map(text).collect(),
                 period,
@@ -292,7 +298,7 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
                 group: group.as_ref().map(text),
             }
         });
-        let modifiers = modifiers.iter().map(|&StatTerm { id, stat, term, source }| {
+        let modifiers = modifiers.iter().map(|&StatModifier { id, stat, term, source }| {
             let Term { operator, amount, layer, group } = term;
             saved::StatModifier { id, stat: self.stat_name(stat), operator, amount, layer, group, source }
         });
@@ -313,11 +319,11 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
 
     fn cast(&mut self, Cast { serial, cause, stage }: &Cast<K, C>, holder: &Schema<K>) -> saved::Cast {
         let stage = match *stage {
-            Stage::Charging(since) => saved::Stage::Charging { since: Wide(since) },
-            Stage::Casting { since, commits } => {
+            CastPhase::Charging(since) => saved::Stage::Charging { since: Wide(since) },
+            CastPhase::Casting { since, commits } => {
                 saved::Stage::Casting { since: Wide(since), commits: moment(commits) }
             }
-            Stage::Active(crate::world::state::Active { ref notifies, ticker: period, ends, duration }) => {
+            CastPhase::Active(ActiveCast { ref notifies, ticker: period, ends, duration }) => {
                 saved::Stage::Active {
                     notifies: notifies.iter().copied().map(moment).collect(),
                     ticker: period.map(ticker),
@@ -325,16 +331,18 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
                     duration: Wide(duration),
                 }
             }
-            Stage::Ending => saved::Stage::Ending,
+            CastPhase::Ending => saved::Stage::Ending,
         };
         saved::Cast { serial: Wide(serial.0), cause: self.cause(cause, Some(holder)), stage }
     }
 
-    fn cooldown(&self, &Recharge { key, serial, spent, next, duration }: &Recharge) -> saved::Cooldown {
+    fn cooldown(&self, &Cooldown { key, serial, spent, next, duration }: &Cooldown) -> saved::Cooldown {
         let of = match key {
-            RechargeKey::Ability(serial) => saved::CooldownOf::Ability(Wide(serial.0)),
-            RechargeKey::Group(group) => saved::CooldownOf::Group(text(&self.book.groups.names[group.get()])),
-            RechargeKey::Orphan(def) => saved::CooldownOf::Revoked(self.ability_name(def)),
+            CooldownKey::Ability(serial) => saved::CooldownOf::Ability(Wide(serial.0)),
+            CooldownKey::Group(group) => {
+                saved::CooldownOf::Group(text(&self.rules.groups.names[group.get()]))
+            }
+            CooldownKey::Orphan(def) => saved::CooldownOf::Revoked(self.ability_name(def)),
         };
         saved::Cooldown { serial: Wide(serial.0), of, spent, next: moment(next), duration: Wide(duration) }
     }
@@ -353,9 +361,8 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
             struck,
             boosts,
         } = launch;
-        let struck = struck
-            .iter()
-            .map(|&(actor, again)| saved::Struck { actor: who(actor), again: again.map(moment) });
+        let struck =
+            struck.iter().map(|(actor, again)| saved::Struck { actor: who(actor), again: again.map(moment) });
         let boosts = boosts.iter().map(|boost| saved::Boost {
             effect: self.effect_name(boost.effect),
             place: boost.place,

@@ -72,3 +72,23 @@ pub(crate) fn sum(a: f64, b: f64) -> f64 {
 pub(crate) fn saturate(x: f64) -> f64 {
     x.clamp(f64::MIN, f64::MAX)
 }
+
+/// A product as it would be in decimal, and finite.
+#[cfg(feature = "world")]
+#[inline]
+pub(crate) fn product(product: f64) -> f64 {
+    snap(saturate(product), 0.0)
+}
+
+/// `a - b`, as it would be in decimal.
+#[cfg(feature = "world")]
+#[inline]
+pub(crate) fn difference(a: f64, b: f64) -> f64 {
+    if b == 0.0 {
+        a
+    } else if a == b {
+        0.0
+    } else {
+        sum(a, -b)
+    }
+}

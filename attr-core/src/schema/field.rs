@@ -299,6 +299,11 @@ impl<K: AttributeType> FieldInfo<K> {
         self.moving_min().is_some() || self.moving_max().is_some()
     }
 
+    #[cfg(feature = "world")]
+    pub(crate) fn has_max(&self) -> bool {
+        self.max().is_some() || self.moving_max().is_some()
+    }
+
     /// The `default`, else 0 clamped.
     #[inline]
     pub(crate) const fn fallback(&self) -> f64 {

@@ -2,30 +2,19 @@
 //!
 //! Definitions are held by their index in the world's rules.
 
-mod ability;
-mod actor;
-mod actors;
-mod aliases;
-mod effect;
-mod launch;
-mod tags;
-
-use alloc::{collections::VecDeque, vec::Vec};
-
-pub use ability::Slot;
-pub(crate) use ability::{Active, Cast, Granted, Recharge, RechargeKey, Stage, StatTerm};
-pub(crate) use actor::{Actor, Life, Regrowth, Role};
-pub(crate) use actors::Actors;
-pub(crate) use aliases::Aliases;
-pub(crate) use effect::{Details, Keeper, LiveEffect, Rare, ShieldState};
-pub(crate) use launch::{Launch, LaunchBoost};
-pub(crate) use tags::{TagCount, TagCounts};
+use alloc::vec::Vec;
 
 use super::{
-    derived::Derived,
-    ids::{AbilityId, ActorId, EffectId, LaunchId, Serial, Team},
-    queue::{Due, Timer},
-    time::{Moment, Now},
+    ability::{
+        launches::{Launch, Launches},
+        state::GrantedAbility,
+    },
+    actor::{
+        state::{Actor, Role},
+        storage::Actors,
+    },
+    base::{AbilityId, ActorId, Deadline, Due, EffectId, LaunchId, Now, Serial, ShownIds, Team, Timer},
+    effect::state::LiveEffect,
 };
 use crate::{AttributeType, content::Clock};
 
@@ -33,18 +22,17 @@ use crate::{AttributeType, content::Clock};
 pub(crate) struct State<K: AttributeType, C> {
     /// In nanoseconds.
     pub time: u64,
-    /// The last that was issued.
+    /// The last serial number that was issued.
     pub serial: Serial,
     pub actors: Actors<K, C>,
-    /// By serial.
-    pub launches: VecDeque<Launch<K, C>>,
+    pub launches: Launches<K, C>,
     /// The pairs of teams, lesser first and in order, that are friends though they differ, or
     /// enemies though they do not.
     pub stances: Vec<(Team, Team)>,
     /// On a client, by attribute index: the values that it does not know even of its own actors.
-    pub veiled: Vec<bool>,
+    pub hidden: Vec<bool>,
     /// On a client: the serials of effects and launches that the game met as predictions.
-    pub aliases: Aliases,
+    pub aliases: ShownIds,
 }
 
 impl<K: AttributeType, C> Default for State<K, C> {
@@ -53,10 +41,10 @@ impl<K: AttributeType, C> Default for State<K, C> {
             time: 0,
             serial: Serial::default(),
             actors: Actors::default(),
-            launches: VecDeque::new(),
+            launches: Launches::default(),
             stances: Vec::new(),
-            veiled: Vec::new(),
-            aliases: Aliases::default(),
+            hidden: Vec::new(),
+            aliases: ShownIds::default(),
         }
     }
 }
@@ -64,8 +52,8 @@ impl<K: AttributeType, C> Default for State<K, C> {
 impl<K: AttributeType, C> State<K, C> {
     /// Whether this is a client's state, which is not sent the attribute.
     #[inline]
-    pub(crate) fn is_veiled(&self, attribute: K) -> bool {
-        self.veiled.get(attribute.index()) == Some(&true)
+    pub(crate) fn is_hidden(&self, attribute: K) -> bool {
+        self.hidden.get(attribute.index()) == Some(&true)
     }
 
     #[inline]
@@ -81,26 +69,26 @@ impl<K: AttributeType, C> State<K, C> {
 
     #[inline]
     pub(crate) fn effect(&self, id: EffectId) -> Option<&LiveEffect<K, C>> {
-        self.actors.get(id.actor)?.effect(id.serial)
+        self.actors.get(id.actor)?.effects.get(id.serial)
     }
 
     #[inline]
-    pub(crate) fn ability(&self, id: AbilityId) -> Option<&Granted<K, C>> {
+    pub(crate) fn ability(&self, id: AbilityId) -> Option<&GrantedAbility<K, C>> {
         self.actors.get(id.actor)?.ability(id.serial)
     }
 
-    pub(crate) fn launch_place(&self, id: LaunchId) -> Option<usize> {
-        self.launches.binary_search_by_key(&id.0, |launch| launch.serial).ok()
+    pub(crate) fn dashes<'s>(&'s self, actor: &'s Actor<K, C>) -> impl Iterator<Item = &'s Launch<K, C>> {
+        actor.cache.launches.iter().filter_map(|&id| self.launches.get(id)).filter(|launch| launch.is_dash())
     }
 
-    pub(crate) fn launch(&self, id: LaunchId) -> Option<&Launch<K, C>> {
-        self.launches.get(self.launch_place(id)?)
+    /// Lists a launch with its caster, if it is tied to it and not listed yet.
+    pub(crate) fn tie_launch(&mut self, id: LaunchId) -> Option<()> {
+        let caster = self.launches.get(id).filter(|launch| launch.is_tied_to_caster())?.caster;
+        let launches = &mut self.actors.get_mut(caster)?.cache.launches;
+        launches.binary_search(&id).map_err(|place| launches.insert(place, id)).err()
     }
 
-    pub(crate) fn launch_mut(&mut self, id: LaunchId) -> Option<&mut Launch<K, C>> {
-        self.launch_place(id).map(|place| &mut self.launches[place])
-    }
-
+    #[inline]
     pub(crate) fn is_hostile(&self, a: Team, b: Team) -> bool {
         (a != b) != self.stances.binary_search(&(a.min(b), a.max(b))).is_ok()
     }
@@ -110,7 +98,7 @@ impl<K: AttributeType, C> State<K, C> {
         for (id, actor) in self.actors.iter().filter(|(_, actor)| actor.role != Role::Remote) {
             actor.deadlines(&mut on_clock(Clock::Seconds, id, show));
         }
-        for launch in &self.launches {
+        for launch in self.launches.iter() {
             launch.deadlines(&mut on_clock(Clock::Seconds, launch.caster, show));
         }
     }
@@ -120,7 +108,7 @@ impl<K: AttributeType, C> State<K, C> {
         for (id, actor) in actors.iter().filter_map(|&id| Some((id, self.actors.get(id)?))) {
             actor.deadlines(&mut on_clock(Clock::Seconds, id, show));
         }
-        for launch in launches.iter().filter_map(|&id| self.launch(id)) {
+        for launch in launches.iter().filter_map(|&id| self.launches.get(id)) {
             launch.deadlines(&mut on_clock(Clock::Seconds, launch.caster, show));
         }
     }
@@ -128,8 +116,14 @@ impl<K: AttributeType, C> State<K, C> {
     /// Shows every deadline that counts the turns of `id`.
     pub(crate) fn turn_timers(&self, id: ActorId, show: &mut dyn FnMut(Timer)) {
         let show = &mut on_clock(Clock::Turns, id, show);
-        self.actors.get(id).into_iter().for_each(|actor| actor.deadlines(show));
-        self.launches.iter().filter(|launch| launch.caster == id).for_each(|launch| launch.deadlines(show));
+        let Some(actor) = self.actors.get(id) else { return };
+        actor.deadlines(show);
+        actor
+            .cache
+            .launches
+            .iter()
+            .filter_map(|&id| self.launches.get(id))
+            .for_each(|launch| launch.deadlines(show));
     }
 }
 
@@ -137,9 +131,9 @@ fn on_clock(
     clock: Clock,
     actor: ActorId,
     show: &mut dyn FnMut(Timer),
-) -> impl FnMut(Option<Moment>, Serial, Due) {
+) -> impl FnMut(Option<Deadline>, Serial, Due) {
     move |moment, serial, due| {
-        if let Some(Moment { at, .. }) = moment.filter(|moment| moment.clock == clock) {
+        if let Some(Deadline { at, .. }) = moment.filter(|moment| moment.clock == clock) {
             show(Timer { at, serial, actor, due });
         }
     }

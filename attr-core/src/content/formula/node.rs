@@ -146,10 +146,7 @@ impl Node {
         let result = self.value::<true>(&mut was_read);
         (!was_read.0).then_some(result)
     }
-}
 
-#[cfg(feature = "net")]
-impl Node {
     /// Whether any branch reads a variable that `picks` picks.
     pub(super) fn reads_any(&self, picks: &dyn Fn(Variable<'_>) -> bool) -> bool {
         let any = |nodes: &[Self]| nodes.iter().any(|node| node.reads_any(picks));

@@ -7,7 +7,11 @@ use super::Client;
 use crate::{
     AttributeType, EffectContext,
     net::settings::nanos,
-    world::{ActorId, Event, EventKind, LaunchId, ids::Serial, queue::Timer, state::Role},
+    world::{
+        ActorId, Event, EventKind, LaunchId,
+        actor::state::Role,
+        base::{Serial, Timer},
+    },
 };
 
 impl<K: AttributeType, C: EffectContext> Client<K, C> {
@@ -36,16 +40,15 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
             state.actors.put(id, actor.clone());
         }
         state.launches.clear();
-        state.launches.extend(self.launches.values().cloned());
-        for dash in state.launches.iter().filter(|launch| launch.is_dash()) {
-            if let Some(caster) =
-                state.actors.get_mut(dash.caster).filter(|caster| caster.role == Role::Predicted)
-            {
-                caster.notes.dashes.push(LaunchId(dash.serial));
+        for launch in self.launches.values() {
+            state.launches.push(launch.clone());
+            if state.actors.get(launch.caster).is_some_and(|caster| caster.role == Role::Predicted) {
+                state.tie_launch(LaunchId(launch.serial));
             }
         }
+        self.world.scratch.held_keys.clear();
         let is_own = |id| state.actors.get(id).is_some_and(|actor| actor.role == Role::Predicted);
-        self.world.work.queue.rebuild(|show| {
+        self.world.scratch.timers.rebuild(&|show| {
             state.timers(&mut |timer: Timer| {
                 if timer.at >= time && is_own(timer.actor) {
                     show(timer);
@@ -115,7 +118,7 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
             }
         }
         let state = &mut self.world.state;
-        let holds = |serial| state.actors.iter().any(|(_, actor)| actor.effect(serial).is_some());
+        let holds = |serial| state.actors.iter().any(|(_, actor)| actor.effects.get(serial).is_some());
         let lasting =
             state.aliases.0.iter().filter(|(serial, _)| self.launches.contains_key(serial) || holds(*serial));
         state.aliases.0 = lasting.copied().collect();

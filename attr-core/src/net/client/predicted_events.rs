@@ -12,7 +12,8 @@ use crate::{
     content::{Input, Name},
     world::{
         AbilityId, AbilityMoment, ActorId, EffectMoment, Event, EventKind, LaunchId, LaunchMoment, Shape,
-        World, ids::Serial, state::Aliases,
+        World,
+        base::{Serial, ShownIds},
     },
 };
 
@@ -187,7 +188,7 @@ impl Incoming {
 /// Rewrites the launch id in the event's cause to the one that the game knows.
 fn alias_launch<K: AttributeType, C: EffectContext>(
     mut event: Event<K, C>,
-    aliases: &Aliases,
+    aliases: &ShownIds,
 ) -> Event<K, C> {
     if let Some(cause) = &mut event.cause
         && let Some(shown) = cause.launch.map(|id| aliases.shown(id.0)).filter(|&shown| shown > Serial::SHOWN)
@@ -200,7 +201,7 @@ fn alias_launch<K: AttributeType, C: EffectContext>(
 impl PredictedEvents {
     /// Finds the entry that predicted `incoming`, among those not raised since the last update. If the
     /// event starts an effect or a launch, that gets the entry's serial as an alias.
-    fn find_match(&self, incoming: &Incoming, aliases: &mut Aliases) -> Option<usize> {
+    fn find_match(&self, incoming: &Incoming, aliases: &mut ShownIds) -> Option<usize> {
         let is_open = |entry: &Entry| {
             // An entry with a serial from the server matches only that serial.
             let fits =
@@ -281,13 +282,13 @@ impl PredictedEvents {
     }
 
     /// Marks every entry as not raised, and drops the aliases of the last replay's serials.
-    pub(super) fn begin_replay(&mut self, aliases: &mut Aliases) {
+    pub(super) fn begin_replay(&mut self, aliases: &mut ShownIds) {
         aliases.0.truncate(self.lasting);
         self.entries.iter_mut().for_each(|entry| entry.is_raised = false);
     }
 
     /// Keeps the current aliases through the next [`begin_replay`](Self::begin_replay).
-    pub(super) fn keep_aliases(&mut self, aliases: &Aliases) {
+    pub(super) fn keep_aliases(&mut self, aliases: &ShownIds) {
         self.lasting = aliases.0.len();
     }
 

@@ -20,7 +20,9 @@ use crate::{
     schema::{Array, Values},
     world::{
         AbilityId, AbilityMoment, ActorId, CastEnd, EffectMoment, Event, EventKind, LaunchId, LaunchMoment,
-        Refusal, Topic, World, event::Topics, ids::EffectIndex, state::Role,
+        Refusal, Topic, World,
+        actor::state::Role,
+        base::{EffectIndex, Topics},
     },
 };
 
@@ -120,8 +122,9 @@ impl<K: AttributeType, C: EffectContext> EventReconciler<K, C> {
             EventKind::TagGained(tag) => reported.tags.push(tag.clone()),
             EventKind::TagLost(tag) => reported.tags.retain(|held| held != tag),
             EventKind::Effect { id, name, moment: EffectMoment::Applied } => {
-                let book = &world.rules.0;
-                let lasts = book.effects.find(name).is_none_or(|def| book.effect(EffectIndex(def)).1.lasts());
+                let rules = &world.rules.bound;
+                let lasts =
+                    rules.effects.find(name).is_none_or(|def| rules.effect_content(EffectIndex(def)).lasts());
                 return !lasts || reported.effects.insert(id.serial, (name.clone(), cause())).is_none();
             }
             EventKind::Effect { id, moment: EffectMoment::Ended(_), .. } => {
@@ -230,7 +233,7 @@ impl<K: AttributeType, C: EffectContext> EventReconciler<K, C> {
             let id = LaunchId(world.state.aliases.shown(launch.serial));
             if !self.launches.contains_key(&id.0) {
                 let (name, moment) = (
-                    AbilityName(world.rules.0.ability(launch.def).0.clone()),
+                    AbilityName(world.rules.bound.ability(launch.def).name.0.clone()),
                     LaunchMoment::Started(launch.shape),
                 );
                 corrections.push((

@@ -13,14 +13,14 @@ use crate::{
     world::{
         AbilityId, AbilityMoment, ActorId, CastEnd, Cause, EffectEnd, EffectId, EffectMoment, EventKind,
         Refusal, World,
-        cause::Shared,
-        ids::Serial,
-        state::{Actor, Stage},
+        ability::state::CastPhase,
+        actor::state::Actor,
+        base::{Serial, SharedCause},
     },
 };
 
 /// Effects or launches that have started and not ended, by the serial that the game knows.
-pub(super) type Open<N, K, C> = BTreeMap<Serial, (N, Option<Shared<K, C>>)>;
+pub(super) type Open<N, K, C> = BTreeMap<Serial, (N, Option<SharedCause<K, C>>)>;
 
 /// An actor as the events reported so far describe it.
 pub(super) struct ReportedState<K: AttributeType, C> {
@@ -37,13 +37,13 @@ pub(super) struct ReportedState<K: AttributeType, C> {
 
 pub(super) struct OpenCast<K: AttributeType, C> {
     pub name: AbilityName,
-    pub cause: Option<Shared<K, C>>,
+    pub cause: Option<SharedCause<K, C>>,
     /// `Charging` was reported, and `Started` has yet to be.
     pub is_charging: bool,
 }
 
 /// Events that bring the reported state in line with the world.
-pub(super) type Corrections<K, C> = Vec<(EventKind<K>, Option<Shared<K, C>>)>;
+pub(super) type Corrections<K, C> = Vec<(EventKind<K>, Option<SharedCause<K, C>>)>;
 
 impl<K: AttributeType, C: EffectContext> ReportedState<K, C> {
     pub(super) fn new(values: Values<K>) -> Self {
@@ -70,14 +70,14 @@ impl<K: AttributeType, C: EffectContext> ReportedState<K, C> {
         let (aliases, reason) =
             (&world.state.aliases, if actor.is_some() { EffectEnd::Removed } else { EffectEnd::Despawned });
         for (&serial, (name, cause)) in &self.effects {
-            if actor.is_none_or(|actor| actor.effect(aliases.inner(serial)).is_none()) {
+            if actor.is_none_or(|actor| actor.effects.get(aliases.inner(serial)).is_none()) {
                 corrections.push((effect(serial, name.clone(), EffectMoment::Ended(reason)), cause.clone()));
             }
         }
-        for live in actor.iter().flat_map(|actor| &actor.effects) {
+        for live in actor.iter().flat_map(|actor| actor.effects.iter()) {
             let serial = aliases.shown(live.serial);
             let mut push = |moment| {
-                let name = EffectName(world.rules.0.effect(live.def).0.clone());
+                let name = EffectName(world.rules.bound.effect(live.def).name.0.clone());
                 corrections.push((effect(serial, name, moment), Some(Arc::clone(&live.cause))));
             };
             if !self.effects.contains_key(&serial) {
@@ -115,10 +115,10 @@ impl<K: AttributeType, C: EffectContext> ReportedState<K, C> {
         }
         for granted in actor.iter().flat_map(|actor| &actor.abilities) {
             let Some(cast) = &granted.cast else { continue };
-            let is_charging = matches!(cast.stage, Stage::Charging(_));
+            let is_charging = matches!(cast.stage, CastPhase::Charging(_));
             if self.casts.get(&granted.serial).is_none_or(|open| open.is_charging != is_charging) {
                 let id = AbilityId { actor: id, serial: granted.serial };
-                let name = AbilityName(world.rules.0.ability(granted.def).0.clone());
+                let name = AbilityName(world.rules.bound.ability(granted.def).name.0.clone());
                 let moment = if is_charging { AbilityMoment::Charging } else { AbilityMoment::Started };
                 corrections.push((EventKind::Ability { id, name, moment }, Some(Arc::clone(&cast.cause))));
             }
@@ -142,7 +142,7 @@ impl<K: AttributeType, C: EffectContext> ReportedState<K, C> {
         world: &World<K, C>,
         corrections: &mut Corrections<K, C>,
     ) {
-        let tags = || actor.tags.0.iter().map(|count| world.rules.0.tag(count.tag));
+        let tags = || actor.tags.all().iter().map(|count| world.rules.bound.tag(count.tag));
         let lost =
             self.tags.iter().filter(|&tag| tags().all(|held| held != tag)).cloned().map(EventKind::TagLost);
         let gained = tags().filter(|tag| !self.tags.contains(tag)).cloned().map(EventKind::TagGained);

@@ -14,10 +14,10 @@ use crate::{
     },
     world::{
         ActorId, Event, Refusal, Rules, Team,
-        book::Book,
-        ids::Serial,
-        state::{Actor, Launch, Role},
-        time::END_OF_TIME,
+        ability::launches::Launch,
+        actor::state::{Actor, Role},
+        base::{END_OF_TIME, Serial},
+        binding::Binding,
     },
 };
 
@@ -51,7 +51,7 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
             return Err(NetError::Oversized(MAX_TO_CLIENT));
         }
         let rules = self.world.rules.clone();
-        let from = &mut Reader::new(message, &rules.0);
+        let from = &mut Reader::new(message, &rules.bound);
         if from
             .valid::<MessageKind>("kind", |kind| matches!(kind, MessageKind::Update | MessageKind::Close))?
             == MessageKind::Close
@@ -69,12 +69,12 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
         let time = since + from.valid::<u64>("time", |&step| step <= END_OF_TIME - since)?;
 
         if flags & flag::CONTENT == 0 {
-            let update = self.read_update(from.bytes, &rules.0, &self.net_schema, flags, time)?;
+            let update = self.read_update(from.bytes, &rules.bound, &self.net_schema, flags, time)?;
             self.apply_update(update);
         } else {
             let rules = self.reloaded(from.blob()?)?;
-            let net_schema = NetSchema::of(&rules.0);
-            let update = self.read_update(from.bytes, &rules.0, &net_schema, flags, time)?;
+            let net_schema = NetSchema::of(&rules.bound);
+            let update = self.read_update(from.bytes, &rules.bound, &net_schema, flags, time)?;
             (self.world.rules, self.net_schema) = (rules, net_schema);
             self.notices.push_back(ClientNotice::Reloaded);
             self.apply_update(update);
@@ -97,12 +97,12 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
     fn read_update(
         &self,
         bytes: &[u8],
-        book: &Book<K, C>,
+        rules: &Binding<K, C>,
         net_schema: &NetSchema<K>,
         flags: u8,
         time: u64,
     ) -> ReadResult<Update<K, C>> {
-        let (from, has) = (&mut Reader::new(bytes, book), |flag: u8| flags & flag != 0);
+        let (from, has) = (&mut Reader::new(bytes, rules), |flag: u8| flags & flag != 0);
         let clock_offset = has(flag::CLOCK_OFFSET).then(|| from.take()).transpose()?;
         let (mut verdicts, mut refusals) = (self.verdicts, Vec::new());
         if has(flag::VERDICTS) {
@@ -164,7 +164,7 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
                     let snapshot = snapshot.patched(from)?;
                     let actor = decode(
                         &snapshot,
-                        book,
+                        rules,
                         net_schema,
                         if is_own { Role::Predicted } else { Role::Remote },
                     )?;
@@ -281,6 +281,6 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
                 };
             }
         }
-        self.world.state.veiled = hidden;
+        self.world.state.hidden = hidden;
     }
 }

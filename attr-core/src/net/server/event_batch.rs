@@ -10,7 +10,10 @@ use crate::{
         protocol::Record,
         wire::{Writer, write_events, write_launch},
     },
-    world::{ActorId, Event, EventKind, event::Topics, ids::Serial},
+    world::{
+        ActorId, Event, EventKind, LaunchId,
+        base::{Serial, Topics},
+    },
 };
 
 /// Consecutive events of one actor, or one launch.
@@ -23,7 +26,7 @@ pub(super) struct BatchItem {
     /// about.
     pub launch: Option<Serial>,
     pub has_started: bool,
-    /// Its range in the world's events or launches.
+    /// The range of a run in the world's events.
     pub places: Range<usize>,
     /// The range of its record in the batch's bytes, for others and for the owner, once it is encoded.
     records: [Option<Range<usize>>; 2],
@@ -56,12 +59,12 @@ impl EventBatch {
         };
         self.bytes.clear();
         self.launches.clear();
-        for (place, launch) in world.state.launches.iter().enumerate() {
-            let item = item(launch.caster, Some(launch.serial), place..place + 1);
+        for launch in world.state.launches.iter() {
+            let item = item(launch.caster, Some(launch.serial), 0..0);
             self.launches.push(BatchItem { has_started: launch.starts.is_none(), ..item });
         }
         self.runs.clear();
-        for (place, Event { actor, kind, .. }) in world.log.tap.iter().enumerate() {
+        for (place, Event { actor, kind, .. }) in world.tap.events.iter().enumerate() {
             let launch = match kind {
                 EventKind::Launch { id, .. } if !world.contains(*actor) => Some(id.0),
                 _ => None,
@@ -105,10 +108,10 @@ impl BatchItem {
     ) -> &'b [u8] {
         let (actor, world) = (self.actor, context.world);
         self.record(client, bytes, |bytes, places, owner| {
-            let (start, out) = (bytes.len(), &mut Writer::new(bytes, &world.rules.0));
+            let (start, out) = (bytes.len(), &mut Writer::new(bytes, &world.rules.bound));
             Record::Events.write(actor.index.into(), out);
             out.put(&actor.generation);
-            let events = world.log.tap[places]
+            let events = world.tap.events[places]
                 .iter()
                 .filter(|event| owner.is_some() || topics.has(event.kind.topic()));
             if write_events(out, events, world.state.time, context.audience(actor, owner)) == 0 {
@@ -123,11 +126,12 @@ impl BatchItem {
         client: ClientId,
         bytes: &'b mut Vec<u8>,
     ) -> &'b [u8] {
-        self.record(client, bytes, |bytes, places, owner| {
-            let (launch, out) = (
-                &context.world.state.launches[places.start],
-                &mut Writer::new(bytes, &context.world.rules.0),
-            );
+        let (world, serial) = (context.world, self.launch);
+        self.record(client, bytes, |bytes, _, owner| {
+            let Some(launch) = serial.and_then(|serial| world.state.launches.get(LaunchId(serial))) else {
+                return;
+            };
+            let out = &mut Writer::new(bytes, &world.rules.bound);
             Record::Launch.write(launch.serial.0, out);
             write_launch(out, launch, context.audience(launch.caster, owner));
         })

@@ -6,7 +6,7 @@ use super::backlog::Backlog;
 use crate::{
     AttributeType,
     net::{Settings, request::QueuedRequest},
-    world::{ActorId, Refusal, Team, ids::Serial},
+    world::{ActorId, Refusal, Team, base::Serial},
 };
 
 /// The actors that a client sees besides its own.

@@ -41,7 +41,7 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
             return Err(NetError::Oversized(MAX_TO_SERVER));
         }
         let rules = world.rules.clone();
-        let from = &mut Reader::new(message, &rules.0);
+        let from = &mut Reader::new(message, &rules.bound);
         let outcome = match from.take()? {
             MessageKind::Hello if !has_joined => self.handshake(client, from, world),
             MessageKind::Requests if has_joined => self.take_requests(client, from, world.state.time),
@@ -72,7 +72,7 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         let peer = self.peer(client)?;
         (peer.content, peer.clock_offset, peer.silent_for) =
             (Some(theirs.content), Some(world.state.time.wrapping_sub(clock).cast_signed()), 0);
-        peer.missed_events = world.log.tap.len();
+        peer.missed_events = world.tap.events.len();
         self.subscribe(world);
         self.notices.push_back(ServerNotice::Joined(client));
         Ok(())

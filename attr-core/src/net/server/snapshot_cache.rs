@@ -71,12 +71,12 @@ impl SnapshotCache {
         let have_owners_changed = core::mem::take(&mut self.have_owners_changed);
         for (id, actor) in world.state.actors.iter() {
             let entry = &mut self.entries[id.index as usize];
-            let is_same = entry.revision == actor.notes.revision;
+            let is_same = entry.revision == actor.cache.revision;
             let is_current =
                 [entry.is_current[0] && is_same, entry.is_current[1] && is_same && !have_owners_changed];
             *entry = CacheEntry {
                 generation: id.generation.get(),
-                revision: actor.notes.revision,
+                revision: actor.cache.revision,
                 is_current,
                 ..CacheEntry::default()
             };
@@ -119,7 +119,7 @@ impl SnapshotCache {
         let (index, side, start) = (id.index as usize, usize::from(owner.is_some()), self.changes.len());
         let Some(actor) = context.world.state.actors.get(id) else { return };
         let (snapshot, entry) = (&mut self.snapshots[index][side], &mut self.entries[index]);
-        encode(&mut self.scratch, &context.world.rules.0, actor, context.audience(id, owner));
+        encode(&mut self.scratch, &context.world.rules.bound, actor, context.audience(id, owner));
         self.scratch.write_changes(snapshot, &mut self.changes);
         core::mem::swap(snapshot, &mut self.scratch);
         (entry.is_current[side], entry.changes[side]) = (true, start as u32..self.changes.len() as u32);

@@ -17,7 +17,7 @@ use crate::{
         settings::nanos,
         wire::Writer,
     },
-    world::{World, event::Topics},
+    world::{World, base::Topics},
 };
 
 impl<K: AttributeType, C: EffectContext> Server<K, C> {
@@ -33,10 +33,10 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         for client in stalled.map(|(&client, _)| client).collect::<Vec<_>>() {
             self.close(client, Closed::Stalled);
         }
-        let (book, mut message) = (&*self.rules.0, Vec::new());
+        let (rules, mut message) = (&*self.rules.bound, Vec::new());
         for (client, reason) in self.unsent_closes.drain(..) {
             message.clear();
-            Writer::new(&mut message, book).put(&MessageKind::Close).put(&reason);
+            Writer::new(&mut message, rules).put(&MessageKind::Close).put(&reason);
             deliver(client, &message);
         }
 
@@ -67,9 +67,9 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
             );
             let is_full = peer.last_update_time.is_none();
             let lacks_content = peer.content.replace(self.fingerprint.content) != peer.content;
-            let content = lacks_content.then(|| &content.get_or_insert_with(|| content_bytes(book))[..]);
+            let content = lacks_content.then(|| &content.get_or_insert_with(|| content_bytes(rules))[..]);
             message.clear();
-            let out = &mut Writer::new(&mut message, book);
+            let out = &mut Writer::new(&mut message, rules);
             peer.write_header(out, writer.context.world, self.is_paused, content);
             out.put(&writer.count).raw(&writer.records);
             peer.backlog.add(&message, is_full);
@@ -174,7 +174,7 @@ impl<K: AttributeType, C: EffectContext> UpdateWriter<'_, K, C> {
     }
 
     fn actors(&mut self, client: ClientId, known: &[SentActor]) {
-        let out = &mut Writer::new(&mut self.records, &self.context.world.rules.0);
+        let out = &mut Writer::new(&mut self.records, &self.context.world.rules.bound);
         let (mut known, mut visible, mut own_place) =
             (known.iter().peekable(), self.visible.iter().peekable(), 0);
         while let Some(index) = known.peek().into_iter().chain(visible.peek()).map(|sent| sent.id.index).min()
@@ -210,7 +210,7 @@ impl<K: AttributeType, C: EffectContext> UpdateWriter<'_, K, C> {
     }
 
     fn launches(&mut self, client: ClientId, peer: &Peer<K, C>, known: &[SentLaunch]) {
-        let out = &mut Writer::new(&mut self.records, &self.context.world.rules.0);
+        let out = &mut Writer::new(&mut self.records, &self.context.world.rules.bound);
         let (mut known, mut gone) = (known.iter().peekable(), Vec::new());
         for item in &mut self.batch.launches {
             // Only the owner is sent a launch that has not started, because it predicts the start.

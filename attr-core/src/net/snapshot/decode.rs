@@ -14,9 +14,14 @@ use crate::{
     },
     schema::{Number, Schema},
     world::{
-        book::Book,
-        ids::Serial,
-        state::{Actor, Cast, Granted, LiveEffect, Regrowth, Role, TagCount},
+        ability::state::{Cast, GrantedAbility},
+        actor::{
+            state::{Actor, Regeneration, Role},
+            tags::TagCount,
+        },
+        base::Serial,
+        binding::Binding,
+        effect::state::LiveEffect,
     },
 };
 
@@ -24,11 +29,11 @@ const BAD_SECTION: NetError = NetError::Malformed("actor");
 
 pub(in crate::net) fn decode<K: AttributeType, C: EffectContext>(
     snapshot: &Snapshot,
-    book: &Book<K, C>,
+    rules: &Binding<K, C>,
     net_schema: &NetSchema<K>,
     role: Role,
 ) -> ReadResult<Actor<K, C>> {
-    let mut sections = snapshot.iter().map(|(key, bytes)| (key, Reader::new(bytes, book))).peekable();
+    let mut sections = snapshot.iter().map(|(key, bytes)| (key, Reader::new(bytes, rules))).peekable();
     let (_, mut from) = sections.next_if(|(key, _)| *key == (Section::Identity, 0)).ok_or(BAD_SECTION)?;
     let (mut reader, team, name) =
         (AttributeReader::new(net_schema.schema(from.take()?)?, role), from.take()?, from.take()?);
@@ -43,14 +48,13 @@ pub(in crate::net) fn decode<K: AttributeType, C: EffectContext>(
     let mut actor = Actor { role, name, ..Actor::new(attributes, team) };
     for ((section, number), mut from) in sections {
         while !from.bytes.is_empty() {
-            read_section(&mut actor, (section, Serial(number)), &mut from, book, net_schema)?;
+            read_section(&mut actor, (section, Serial(number)), &mut from, rules, net_schema)?;
             if !matches!(section, Section::Tags | Section::Cooldowns | Section::Slots | Section::Regeneration)
             {
                 from.finish()?;
             }
         }
     }
-    actor.gather_traits();
     Ok(actor)
 }
 
@@ -122,39 +126,35 @@ fn read_section<K: AttributeType, C: EffectContext>(
     actor: &mut Actor<K, C>,
     (section, serial): (Section, Serial),
     from: &mut Reader<'_>,
-    book: &Book<K, C>,
+    rules: &Binding<K, C>,
     net_schema: &NetSchema<K>,
 ) -> ReadResult<()> {
     match section {
         Section::Status => (actor.life, (actor.turn, actor.is_in_turn)) = from.take()?,
         Section::Tags => {
-            let last = actor.tags.0.last().map(|count| count.tag);
+            let last = actor.tags.all().last().map(|count| count.tag);
             let (tag, total) = from.valid("tag", |&(tag, total)| Some(tag) > last && total > 0)?;
-            actor.tags.0.push(TagCount { tag, total, by_game: 0 });
+            actor.tags.push(TagCount { tag, total, by_game: 0 });
         }
         Section::Effect => {
             let def = from.take()?;
-            actor.effects.push(LiveEffect::new(
-                serial,
-                def,
-                book.profile(def).traits,
-                read_cause(from, net_schema)?,
-            ));
+            let live = LiveEffect::new(serial, def, rules.effect(def).flags, read_cause(from, net_schema)?);
+            actor.effects.push(rules, live);
         }
         Section::EffectState => {
             let is_owner = actor.role == Role::Predicted;
-            let live = actor.effect_mut(serial).ok_or(BAD_SECTION)?;
+            let live = actor.effects.get_mut(serial).ok_or(BAD_SECTION)?;
             live.stacks = from.valid("count of stacks", |&stacks| stacks > 0)?;
             (live.is_active, live.expires) = from.take()?;
             live.duration = from.valid("duration", |&duration| duration <= 1 << 62)?;
-            live.details.later = from.valid("timer", |later: &Vec<u64>| later.is_sorted())?;
-            live.details.shield = from.take::<Option<_>>()?.unwrap_or_default();
+            live.extras.later = from.valid("timer", |later: &Vec<u64>| later.is_sorted())?;
+            live.extras.vars = from.take()?;
             if is_owner {
-                (live.keeper, live.details.ticker) = from.take()?;
+                (live.owner, live.extras.ticker) = from.take()?;
             }
         }
         Section::Ability => {
-            let mut granted = Granted::new(serial, from.take()?, from.take()?, from.take()?);
+            let mut granted = GrantedAbility::new(serial, from.take()?, from.take()?, from.take()?);
             (granted.bases, (granted.modifiers, granted.rests_until)) = from.take()?;
             actor.abilities.push(granted);
         }
@@ -166,15 +166,16 @@ fn read_section<K: AttributeType, C: EffectContext>(
                 Cast { serial: from.take()?, stage: from.take()?, cause: read_cause(from, net_schema)? };
             actor.ability_mut(serial).ok_or(BAD_SECTION)?.cast = Some(cast);
         }
-        Section::Cooldowns => actor.recharges.push(from.take()?),
+        Section::Cooldowns => actor.cooldowns.push(from.take()?),
+        Section::Vars => actor.vars = from.take()?,
         Section::Slots => actor.slots.push(from.take()?),
         Section::Regeneration => {
             let rule = from
-                .valid("regeneration", |&rule: &u32| (rule as usize) < book.content().regeneration.len())?;
+                .valid("regeneration", |&rule: &u32| (rule as usize) < rules.content().regeneration.len())?;
             let (WireAttribute(pool), WireAttribute(rate)) = from.take()?;
             let (serial, next, period, paused_until) =
                 (from.take()?, from.take()?, from.take()?, from.take()?);
-            actor.regrowths.push(Regrowth { rule, pool, rate, serial, next, period, paused_until });
+            actor.regeneration.push(Regeneration { rule, pool, rate, serial, next, period, paused_until });
         }
         _ => return Err(BAD_SECTION),
     }

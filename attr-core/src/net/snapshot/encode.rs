@@ -17,15 +17,17 @@ use crate::{
     },
     schema::{Number, NumberKind},
     world::{
-        book::{Book, attribute},
-        state::{Active, Actor, ShieldState, Stage},
+        ability::state::{ActiveCast, CastPhase},
+        actor::state::Actor,
+        base::Vars,
+        binding::Binding,
     },
 };
 
 struct SnapshotWriter<'a, K: AttributeType, C: EffectContext> {
     out: Writer<'a>,
     sections: &'a mut Vec<(SectionKey, usize)>,
-    book: &'a Book<K, C>,
+    rules: &'a Binding<K, C>,
     actor: &'a Actor<K, C>,
     audience: Audience<'a, K>,
     is_owner: bool,
@@ -33,14 +35,14 @@ struct SnapshotWriter<'a, K: AttributeType, C: EffectContext> {
 
 pub(in crate::net) fn encode<K: AttributeType, C: EffectContext>(
     snapshot: &mut Snapshot,
-    book: &Book<K, C>,
+    rules: &Binding<K, C>,
     actor: &Actor<K, C>,
     audience: Audience<'_, K>,
 ) {
     snapshot.clear();
-    let (out, is_owner) = (Writer::new(&mut snapshot.bytes, book), audience.owner.is_some());
+    let (out, is_owner) = (Writer::new(&mut snapshot.bytes, rules), audience.owner.is_some());
     let mut writer =
-        SnapshotWriter { out, sections: &mut snapshot.sections, book, actor, audience, is_owner };
+        SnapshotWriter { out, sections: &mut snapshot.sections, rules, actor, audience, is_owner };
     writer.out.put(&audience.net_schema.place(actor.attributes.schema())).put(&actor.team).put(&actor.name);
     writer.end(Section::Identity, 0);
     if is_owner {
@@ -50,7 +52,7 @@ pub(in crate::net) fn encode<K: AttributeType, C: EffectContext>(
     }
     writer.out.put(&actor.life).put(&actor.turn).put(&actor.is_in_turn);
     writer.end(Section::Status, 0);
-    for count in &actor.tags.0 {
+    for count in actor.tags.all() {
         writer.out.put(&count.tag).put(&count.total);
     }
     writer.end(Section::Tags, 0);
@@ -58,6 +60,11 @@ pub(in crate::net) fn encode<K: AttributeType, C: EffectContext>(
     writer.abilities();
     if is_owner {
         writer.slots_and_regeneration();
+    }
+    let vars = audience.actor_visibility().vars::<C>(&actor.vars, &rules.vars.of_actors);
+    if vars != Vars::EMPTY {
+        writer.out.put(&vars);
+        writer.end(Section::Vars, 0);
     }
     debug_assert!(snapshot.sections.is_sorted());
 }
@@ -97,10 +104,9 @@ impl<K: AttributeType, C: EffectContext> SnapshotWriter<'_, K, C> {
         let mut pinned: SmallVec<_> = fields.map(|field| field.attribute()).collect();
         for live in self.actor.effects.iter().filter(|live| live.is_active) {
             let visibility = self.audience.visibility_of(&live.cause);
-            let held = self.book.effect(live.def).1.modifiers.iter().filter(|def| def.when.is_none());
+            let held = self.rules.effect(live.def).modifiers.iter().filter(|def| def.when.is_none());
             pinned.extend(
-                held.filter(|def| visibility.hides::<C>(&def.amount))
-                    .map(|def| attribute::<K>(&def.attribute)),
+                held.filter(|def| visibility.hides::<C>(&def.amount)).map(|def| def.of.variant::<K>()),
             );
         }
         pinned
@@ -148,25 +154,25 @@ impl<K: AttributeType, C: EffectContext> SnapshotWriter<'_, K, C> {
 
     fn effects(&mut self) {
         let (actor, detail) = (self.actor, self.detail());
-        for live in &actor.effects {
+        for live in actor.effects.iter() {
             self.out.put(&live.def);
             write_cause(&mut self.out, &live.cause, self.audience, detail);
             self.end(Section::Effect, live.serial.0);
         }
-        for live in &actor.effects {
+        for live in actor.effects.iter() {
             self.out
                 .put(&live.stacks)
                 .put(&live.is_active)
                 .put(&live.expires)
                 .put(&live.duration)
-                .put(&live.details.later);
-            let shield = self.book.effect(live.def).1.shield.as_ref().map(|shield| {
-                let is_hidden = self.audience.visibility_of(&live.cause).hides::<C>(&shield.amount);
-                if is_hidden { ShieldState { left: f64::NAN, full: f64::NAN } } else { live.details.shield }
-            });
-            self.out.put(&shield);
+                .put(&live.extras.later);
+            let vars = self
+                .audience
+                .visibility_of(&live.cause)
+                .vars::<C>(&live.extras.vars, &self.rules.effect(live.def).vars);
+            self.out.put(&vars);
             if self.is_owner {
-                self.out.put(&live.keeper).put(&live.details.ticker);
+                self.out.put(&live.owner).put(&live.extras.ticker);
             }
             self.end(Section::EffectState, live.serial.0);
         }
@@ -194,15 +200,15 @@ impl<K: AttributeType, C: EffectContext> SnapshotWriter<'_, K, C> {
             let Some(cast) = &granted.cast else { continue };
             self.out.put(&cast.serial);
             match cast.stage {
-                Stage::Active(Active { ends, duration, .. }) if !self.is_owner => {
-                    self.out.put(&Stage::Active(Active { ends, duration, ..Active::default() }))
+                CastPhase::Active(ActiveCast { ends, duration, .. }) if !self.is_owner => {
+                    self.out.put(&CastPhase::Active(ActiveCast { ends, duration, ..ActiveCast::default() }))
                 }
                 ref stage => self.out.put(stage),
             };
             write_cause(&mut self.out, &cast.cause, self.audience, detail);
             self.end(Section::Cast, granted.serial.0);
         }
-        actor.recharges.iter().for_each(|recharge| _ = self.out.put(recharge));
+        actor.cooldowns.iter().for_each(|recharge| _ = self.out.put(recharge));
         self.end(Section::Cooldowns, 0);
     }
 
@@ -210,20 +216,13 @@ impl<K: AttributeType, C: EffectContext> SnapshotWriter<'_, K, C> {
         let (actor, schema) = (self.actor, self.actor.attributes.schema());
         actor.slots.iter().for_each(|slot| _ = self.out.put(slot));
         self.end(Section::Slots, 0);
-        for regrowth in &actor.regrowths {
+        for regen in &actor.regeneration {
             // Regeneration timers would reveal whether a hidden pool is full.
-            let is_known = schema.field(regrowth.pool).is_some_and(|pool| is_computable(schema, pool))
-                && schema.field(regrowth.rate).is_some_and(|rate| is_sent(rate, true));
+            let is_known = schema.field(regen.pool).is_some_and(|pool| is_computable(schema, pool))
+                && schema.field(regen.rate).is_some_and(|rate| is_sent(rate, true));
             if is_known {
-                self.out
-                    .put(&regrowth.rule)
-                    .put(&WireAttribute(regrowth.pool))
-                    .put(&WireAttribute(regrowth.rate));
-                self.out
-                    .put(&regrowth.serial)
-                    .put(&regrowth.next)
-                    .put(&regrowth.period)
-                    .put(&regrowth.paused_until);
+                self.out.put(&regen.rule).put(&WireAttribute(regen.pool)).put(&WireAttribute(regen.rate));
+                self.out.put(&regen.serial).put(&regen.next).put(&regen.period).put(&regen.paused_until);
             }
         }
         self.end(Section::Regeneration, 0);

@@ -13,7 +13,7 @@ use crate::{
     schema::{Array, Number, Values},
     world::{
         Cause, Team,
-        cause::{Likeness, Shared},
+        base::{SharedCause, SourceSnapshot},
     },
 };
 
@@ -151,7 +151,7 @@ fn write_context<C: EffectContext>(out: &mut Writer<'_>, context: &C, hidden: &[
 pub(in crate::net) fn read_cause<K: AttributeType, C: EffectContext>(
     from: &mut Reader<'_>,
     net_schema: &NetSchema<K>,
-) -> ReadResult<Shared<K, C>> {
+) -> ReadResult<SharedCause<K, C>> {
     let mask: u32 = from.valid("cause", |&mask| mask < has::CAPTURED << 1)?;
     fn some<T: Wire>(from: &mut Reader<'_>, bit: u32) -> ReadResult<Option<T>> {
         (bit != 0).then(|| from.take()).transpose()
@@ -176,7 +176,7 @@ pub(in crate::net) fn read_cause<K: AttributeType, C: EffectContext>(
     if mask & has::CAPTURED != 0 {
         if let Some((place, team)) = from.take()? {
             let actor = cause.instigator.ok_or(NetError::Malformed("cause"))?;
-            captured.source = Some(Likeness {
+            captured.source = Some(SourceSnapshot {
                 actor,
                 team,
                 schema: net_schema.schema(place)?,
@@ -193,7 +193,7 @@ pub(in crate::net) fn read_cause<K: AttributeType, C: EffectContext>(
         let mut values = Values::<K>::zeroed();
         values.as_mut().fill(Number::from_f64(f64::NAN));
         captured.source =
-            Some(Likeness { actor, team: Team::default(), schema: net_schema.schema(0)?, values });
+            Some(SourceSnapshot { actor, team: Team::default(), schema: net_schema.schema(0)?, values });
     }
     cause.context.decode(&mut from.bytes).map_err(|_| NetError::Malformed("context"))?;
     Ok(Arc::new(cause))

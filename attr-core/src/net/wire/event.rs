@@ -17,14 +17,14 @@ use crate::{
     },
     world::{
         AbilityId, AbilityMoment, ActorId, Blocked, CastEnd, EffectEnd, EffectId, EffectMoment, Event,
-        EventKind, HitOutcome, HitReport, LaunchMoment, Refusal, book::Index, cause::Shared,
+        EventKind, HitOutcome, HitReport, LaunchMoment, Refusal, base::SharedCause, defs::NameTable,
     },
 };
 
 /// Writes a name as its index, or as text if the content lacks it, as with a cue that the game plays
 /// itself.
 #[inline]
-fn write_name(out: &mut Writer<'_>, name: &Name, index: &Index) {
+fn write_name(out: &mut Writer<'_>, name: &Name, index: &NameTable) {
     let is_linked = index.names.get(name.index()) == Some(name);
     match if is_linked { Some(name.index() as u32) } else { index.find(name) } {
         Some(place) => (place + 1).put(out),
@@ -32,7 +32,7 @@ fn write_name(out: &mut Writer<'_>, name: &Name, index: &Index) {
     }
 }
 
-fn read_name(from: &mut Reader<'_>, index: &Index) -> ReadResult<Name> {
+fn read_name(from: &mut Reader<'_>, index: &NameTable) -> ReadResult<Name> {
     match from.take::<usize>()?.checked_sub(1) {
         Some(place) => index.names.get(place).cloned().ok_or(NetError::Malformed("name")),
         None => Ok(Name::from(&*from.take::<Box<str>>()?)),
@@ -103,7 +103,7 @@ pub(in crate::net) fn write_events<'e, K: AttributeType, C: EffectContext>(
     now: u64,
     audience: Audience<'_, K>,
 ) -> usize {
-    let (mut count, mut time, mut last) = (0, now, None::<&Shared<K, C>>);
+    let (mut count, mut time, mut last) = (0, now, None::<&SharedCause<K, C>>);
     for event in events {
         let start = out.bytes.len();
         out.bytes.push(0);

@@ -12,9 +12,16 @@ use crate::{
     net::visibility::{Audience, NetSchema},
     world::{
         AbilityId, ActorId, LaunchId, Point, Shape, Slot, Team, Wait,
-        ids::{AbilityIndex, EffectIndex, GroupIndex, Serial, StatIndex, TagIndex},
-        state::{Active, Keeper, Launch, Life, Recharge, RechargeKey, ShieldState, Stage, StatTerm},
-        time::{Length, Moment, Ticker},
+        ability::{
+            launches::{Launch, Struck},
+            state::{ActiveCast, CastPhase, Cooldown, CooldownKey, StatModifier},
+        },
+        actor::state::Life,
+        base::{
+            AbilityIndex, Deadline, EffectIndex, GroupIndex, Length, Serial, StatIndex, TagIndex, Ticker,
+            VarIndex, VarValue, Vars,
+        },
+        effect::state::EffectOwner,
     },
 };
 
@@ -25,6 +32,8 @@ wire_as! {
     [] NonZeroU32, "generation": u32 = |number| number.get(), |number, _| Self::new(number);
     [] Serial, "serial": u64 = |serial| serial.0, |number, _| (number < Self::PREDICTED.0).then_some(Self(number));
     [] LaunchId, "launch": Serial = |id| id.0, |serial, _| Some(Self(serial));
+    [] Vars, "variables": SmallVec<[(VarIndex, VarValue); 2]> = |vars| vars.iter().collect(),
+        |vars, _| vars.is_sorted_by(|a, b| a.0 < b.0).then(|| vars.into_iter().collect());
     [] Team, "team": u32 = |team| team.0, |number, _| Some(Self(number));
     [] Duration, "time": u64 = |time| time.as_nanos() as u64, |nanos, _| Some(Self::from_nanos(nanos));
     [] ModifierId, "handle": u32 = |id| id.number(), |number, _| Some(Self::new(number));
@@ -52,28 +61,29 @@ indices! {
     TagIndex in tags, "tag";
     StatIndex in stats, "stat";
     GroupIndex in groups, "group";
+    VarIndex in vars, "variable";
 }
 
 wire_struct!(ActorId { index, generation });
 wire_struct!(AbilityId { actor, serial });
 wire_struct!(Point { x, y, z });
-wire_struct!(Moment { at, clock });
+wire_struct!(Deadline { at, clock });
 wire_struct!(Length { amount, clock }, "length" if amount <= LONGEST);
 wire_struct!(Ticker { next, span, parts, part }, "period" if (1..=LONGEST).contains(&span) && part < parts);
-wire_struct!(ShieldState { left, full });
 wire_struct!(Term { operator, amount, layer, group }, "modifier" if f64::is_finite(amount));
-wire_struct!(StatTerm { id, stat, term, source });
-wire_struct!(Active { notifies, ticker, ends, duration });
-wire_struct!(Recharge { key, serial, spent, next, duration }, "cooldown" if spent > 0 && duration <= LONGEST);
+wire_struct!(StatModifier { id, stat, term, source });
+wire_struct!(ActiveCast { notifies, ticker, ends, duration });
+wire_struct!(Cooldown { key, serial, spent, next, duration }, "cooldown" if spent > 0 && duration <= LONGEST);
 wire_struct!(Slot { ability, key, button });
 
 wire_enum!([] Clock, "clock" { 0 => Seconds, 1 => Turns });
 wire_enum!([] Wait, "wait" { 0 => Time(time), 1 => Turns(turns) });
+wire_enum!([] VarValue, "variable" { 0 => Number(number), 1 => Actor(actor), 2 => Deadline(deadline) });
 wire_enum!([] Life, "life" { 0 => Alive, 1 => Dead });
 wire_enum!([] Anchor, "anchor" { 0 => Caster, 1 => Point });
-wire_enum!([] Keeper, "keeper" { 0 => Passive(serial), 1 => Cast(serial), 2 => Modifier(handle) });
-wire_enum!([] RechargeKey, "cooldown" { 0 => Ability(serial), 1 => Group(group), 2 => Orphan(def) });
-wire_enum!([] Stage, "stage" {
+wire_enum!([] EffectOwner, "keeper" { 0 => Passive(serial), 1 => Cast(serial), 2 => Modifier(handle) });
+wire_enum!([] CooldownKey, "cooldown" { 0 => Ability(serial), 1 => Group(group), 2 => Orphan(def) });
+wire_enum!([] CastPhase, "stage" {
     0 => Charging(since), 1 => Casting { since, commits }, 2 => Active(active), 3 => Ending,
 });
 wire_enum!([] Shape, "shape" {
@@ -108,7 +118,7 @@ pub(in crate::net) fn read_launch<K: AttributeType, C: EffectContext>(
         cause: read_cause(from, net_schema)?,
         hits_left: None,
         rehit: None,
-        struck: SmallVec::new(),
+        struck: Struck::default(),
         boosts: SmallVec::new(),
     })
 }

@@ -2,7 +2,7 @@
 
 use alloc::collections::BTreeMap;
 
-use super::{Actor, LoneActor, World, v1};
+use super::{Actor, Effect, LoneActor, Value, World, v1};
 
 impl From<v1::World> for World {
     fn from(old: v1::World) -> Self {
@@ -30,11 +30,54 @@ impl From<v1::Actor> for Actor {
             tags: old.tags,
             held_tags: None,
             attributes: old.attributes,
-            effects: old.effects,
+            effects: old.effects.into_iter().map(Effect::from).collect(),
             abilities: old.abilities,
             cooldowns: old.cooldowns,
             slots: old.slots,
             regeneration: old.regeneration,
+            variables: BTreeMap::new(),
+        }
+    }
+}
+
+impl From<v1::Effect> for Effect {
+    fn from(old: v1::Effect) -> Self {
+        let v1::Effect {
+            serial,
+            name,
+            stacks,
+            active,
+            cause,
+            expires,
+            duration,
+            later,
+            keeper,
+            ticker,
+            interval,
+            seed,
+            ..
+        } = old;
+        let shield = [("shield", old.shield_left), ("shield_full", old.shield_full)];
+        let has_shield = shield.iter().any(|&(_, number)| number != 0.0);
+        let variables = shield
+            .into_iter()
+            .filter(|_| has_shield)
+            .map(|(name, number)| (name.into(), Value::Number(number)))
+            .collect();
+        Self {
+            serial,
+            name,
+            stacks,
+            active,
+            cause,
+            expires,
+            duration,
+            later,
+            keeper,
+            ticker,
+            interval,
+            seed,
+            variables,
         }
     }
 }

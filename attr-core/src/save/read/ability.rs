@@ -7,20 +7,24 @@ use crate::{
     save::{RestoreNote, format as saved},
     world::{
         AbilityId, ActorId,
-        ids::{AbilityIndex, EffectIndex, GroupIndex, StatIndex},
-        state::{Active, Cast, Granted, Recharge, RechargeKey, Stage, StatTerm},
+        ability::state::{ActiveCast, Cast, CastPhase, Cooldown, CooldownKey, GrantedAbility, StatModifier},
+        base::{AbilityIndex, EffectIndex, GroupIndex, StatIndex},
     },
 };
 
 impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
-    pub(super) fn ability(&mut self, actor: ActorId, saved: &saved::Ability) -> Checked<Granted<K, C>> {
+    pub(super) fn ability(
+        &mut self,
+        actor: ActorId,
+        saved: &saved::Ability,
+    ) -> Checked<GrantedAbility<K, C>> {
         let id = AbilityId { actor, serial: self.serial(saved.serial)? };
         let handles = saved.modifiers.iter().map(|modifier| modifier.id);
         ensure(
             handles.chain([ModifierId::new(saved.next_modifier)]).is_sorted_by(|a, b| a < b),
             "has modifiers whose handles are out of order, or were never issued",
         )?;
-        Ok(Granted {
+        Ok(GrantedAbility {
             serial: id.serial,
             def: AbilityIndex(self.abilities.index(&saved.name)),
             level: saved.level,
@@ -35,10 +39,10 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
         })
     }
 
-    fn stat_term(&mut self, saved: &saved::StatModifier) -> Checked<StatTerm> {
+    fn stat_term(&mut self, saved: &saved::StatModifier) -> Checked<StatModifier> {
         let saved::StatModifier { id, ref stat, operator, amount, layer, group, source } = *saved;
         let term = Term { operator, amount: finite(amount)?, layer, group };
-        Ok(StatTerm { id, stat: StatIndex(self.stats.index(stat)), term, source })
+        Ok(StatModifier { id, stat: StatIndex(self.stats.index(stat)), term, source })
     }
 
     fn since(&self, Wide(since): Wide) -> Checked<u64> {
@@ -52,30 +56,30 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
                 if self.shifted(self.time) - since < self.time - then.0 {
                     self.notes.push(RestoreNote::ChargeCut(id));
                 }
-                Stage::Charging(since)
+                CastPhase::Charging(since)
             }
             saved::Stage::Casting { since, commits } => {
-                Stage::Casting { since: self.since(since)?, commits: self.deadline(commits)? }
+                CastPhase::Casting { since: self.since(since)?, commits: self.deadline(commits)? }
             }
-            saved::Stage::Active { ref notifies, ticker, ends, duration } => Stage::Active(Active {
+            saved::Stage::Active { ref notifies, ticker, ends, duration } => CastPhase::Active(ActiveCast {
                 notifies: all(notifies, |&notify| self.deadline(notify))?,
                 ticker: self.ticker(ticker, 1)?,
                 ends: self.any_deadline(ends)?,
                 duration: span(duration)?,
             }),
-            saved::Stage::Ending => Stage::Ending,
+            saved::Stage::Ending => CastPhase::Ending,
         };
         Ok(Cast { serial: self.serial(saved.serial)?, cause: self.cause(saved.cause)?, stage })
     }
 
-    pub(super) fn cooldown(&mut self, saved: &saved::Cooldown) -> Checked<Recharge> {
+    pub(super) fn cooldown(&mut self, saved: &saved::Cooldown) -> Checked<Cooldown> {
         ensure(saved.spent > 0, "has no charge to give back")?;
         let key = match &saved.of {
-            saved::CooldownOf::Ability(serial) => RechargeKey::Ability(self.serial(*serial)?),
-            saved::CooldownOf::Group(name) => RechargeKey::Group(GroupIndex(self.groups.index(name))),
-            saved::CooldownOf::Revoked(name) => RechargeKey::Orphan(AbilityIndex(self.abilities.index(name))),
+            saved::CooldownOf::Ability(serial) => CooldownKey::Ability(self.serial(*serial)?),
+            saved::CooldownOf::Group(name) => CooldownKey::Group(GroupIndex(self.groups.index(name))),
+            saved::CooldownOf::Revoked(name) => CooldownKey::Orphan(AbilityIndex(self.abilities.index(name))),
         };
-        Ok(Recharge {
+        Ok(Cooldown {
             key,
             serial: self.serial(saved.serial)?,
             spent: saved.spent,

@@ -2,7 +2,7 @@
 
 use alloc::{collections::BTreeSet, vec::Vec};
 
-use super::{Checked, Reader, actor_id, all, ensure, size, span, within};
+use super::{Checked, Reader, actor_id, all, ensure, span, within};
 use crate::{
     AttributeType, Attributes, EffectContext,
     attributes::{self, PoolMark},
@@ -10,14 +10,17 @@ use crate::{
     save::{RestoreError, format as saved},
     world::{
         AbilityId, ActorId, Slot, Team,
-        dice::Dice,
-        ids::{EffectIndex, Serial, TagIndex},
-        profile::Traits,
-        state::{
-            Actor, Details, Keeper, Life, LiveEffect, Rare, RechargeKey, Regrowth, ShieldState, TagCount,
+        ability::state::CooldownKey,
+        actor::{
+            state::{Actor, Life, Regeneration},
+            tags::TagCount,
         },
-        time::END_OF_TIME,
-        work::MAX_EFFECTS,
+        base::{END_OF_TIME, EffectIndex, Rng, Serial, TagIndex},
+        defs::EffectFlags,
+        effect::{
+            list::MAX_EFFECTS,
+            state::{EffectExtras, EffectOwner, LazyExtras, LiveEffect},
+        },
     },
 };
 
@@ -27,7 +30,6 @@ pub(in crate::save) struct ReadActor {
     /// Its pools as they were saved.
     pub pools: Vec<PoolMark>,
     pub notes: Vec<attributes::RestoreNote>,
-    pub knows_tags: bool,
 }
 
 impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
@@ -51,46 +53,47 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
         };
         for effect in &saved.effects {
             let name = effect.name.as_deref().unwrap_or("timed modifier");
-            actor.effects.push(within(format_args!("the effect `{name}` of {old}"), self.effect(effect))?);
+            actor
+                .effects
+                .push(self.rules, within(format_args!("the effect `{name}` of {old}"), self.effect(effect))?);
         }
         for ability in &saved.abilities {
             let granted = self.ability(id, ability);
             actor.abilities.push(within(format_args!("the ability `{}` of {old}", ability.name), granted)?);
         }
         let cooldowns = all(&saved.cooldowns, |cooldown| self.cooldown(cooldown));
-        actor.recharges = within(format_args!("a cooldown of {old}"), cooldowns)?;
+        actor.cooldowns = within(format_args!("a cooldown of {old}"), cooldowns)?;
         for regeneration in &saved.regeneration {
-            let regrowth = self.regrowth(&actor.attributes, regeneration);
-            actor.regrowths.extend(within(format_args!("the regeneration of {old}"), regrowth)?);
+            let regen = self.regen(&actor.attributes, regeneration);
+            actor.regeneration.extend(within(format_args!("the regeneration of {old}"), regen)?);
         }
+        self.knows_tags &= saved.held_tags.is_some();
         // The counts are made again. Until then a total of 1 marks each tag that it had.
         for name in saved.held_tags.iter().flatten() {
-            actor.tags.0.push(TagCount { tag: TagIndex(self.tags.index(name)), total: 1, by_game: 0 });
+            actor.tags.push(TagCount { tag: TagIndex(self.tags.index(name)), total: 1, by_game: 0 });
         }
         for (name, &count) in &saved.tags {
             within(format_args!("the tag `{name}` of {old}"), ensure(count > 0, "is held 0 times"))?;
-            actor.tags.0.push(TagCount { tag: TagIndex(self.tags.index(name)), total: 0, by_game: count });
+            actor.tags.push(TagCount { tag: TagIndex(self.tags.index(name)), total: 0, by_game: count });
         }
         actor.slots.extend(saved.slots.iter().map(|slot| Slot {
             ability: slot.ability.map(|serial| AbilityId { actor: id, serial: Serial(serial.0) }),
             key: slot.key.as_deref().map(Into::into),
             button: slot.button.as_deref().map(Into::into),
         }));
+        actor.vars = within(format_args!("a variable of {old}"), self.variables(&saved.variables))?;
         within(old, check_ties(&actor))?;
-        Ok((
-            ReadActor { id, pools, notes: report.notes().into(), knows_tags: saved.held_tags.is_some() },
-            actor,
-        ))
+        Ok((ReadActor { id, pools, notes: report.notes().into() }, actor))
     }
 
     fn effect(&mut self, saved: &saved::Effect) -> Checked<LiveEffect<K, C>> {
         let keeper = match saved.keeper {
             None => None,
-            Some(saved::Keeper::Passive(serial)) => Some(Keeper::Passive(self.serial(serial)?)),
-            Some(saved::Keeper::Cast(serial)) => Some(Keeper::Cast(self.serial(serial)?)),
-            Some(saved::Keeper::Modifier(handle)) => Some(Keeper::Modifier(handle)),
+            Some(saved::Keeper::Passive(serial)) => Some(EffectOwner::Passive(self.serial(serial)?)),
+            Some(saved::Keeper::Cast(serial)) => Some(EffectOwner::Cast(self.serial(serial)?)),
+            Some(saved::Keeper::Modifier(handle)) => Some(EffectOwner::Modifier(handle)),
         };
-        let is_timed_modifier = matches!(keeper, Some(Keeper::Modifier(_)));
+        let is_timed_modifier = matches!(keeper, Some(EffectOwner::Modifier(_)));
         ensure(saved.name.is_none() == is_timed_modifier, "must have either a name or a modifier")?;
         ensure(!is_timed_modifier || (saved.active && saved.expires.is_some()), "is suspended or endless")?;
         ensure(saved.stacks > 0, "has no stacks")?;
@@ -109,28 +112,28 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
             serial: self.serial(saved.serial)?,
             def: def.unwrap_or(EffectIndex::TIMED_MODIFIER),
             stacks: saved.stacks,
-            traits: Traits::default(),
+            flags: EffectFlags::default(),
             is_active: saved.active,
             cause: self.cause(saved.cause)?,
             expires,
             duration: span(saved.duration)?,
-            keeper,
-            details: Rare::from(Details {
+            owner: keeper,
+            extras: LazyExtras::from(EffectExtras {
                 later,
                 ticker: self.ticker(saved.ticker, u32::MAX)?,
                 interval: self.ticker(saved.interval, 1)?,
-                shield: ShieldState { left: size(saved.shield_left)?, full: size(saved.shield_full)? },
-                seed: Dice(saved.seed.map(|seed| seed.0)),
+                vars: self.variables(&saved.variables)?,
+                seed: Rng(saved.seed.map(|seed| seed.0)),
             }),
         })
     }
 
     /// `None` if its pool or its rate is gone, which the attributes' own notes tell.
-    fn regrowth(
+    fn regen(
         &self,
         attributes: &Attributes<K>,
         saved: &saved::Regeneration,
-    ) -> Checked<Option<Regrowth<K>>> {
+    ) -> Checked<Option<Regeneration<K>>> {
         let (next, period) = (self.any_deadline(saved.next)?, span(saved.period)?);
         // One that has never woken has no serial.
         let serial =
@@ -138,7 +141,7 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
         let paused_until = saved.paused_until.map(|until| self.moment(until));
         let attribute = |name| attributes.schema().field_named(name).ok().map(|field| field.attribute());
         let pair = attribute(&saved.pool).zip(attribute(&saved.rate));
-        Ok(pair.map(|(pool, rate)| Regrowth { rule: 0, pool, rate, serial, next, period, paused_until }))
+        Ok(pair.map(|(pool, rate)| Regeneration { rule: 0, pool, rate, serial, next, period, paused_until }))
     }
 }
 
@@ -153,7 +156,7 @@ fn check_ties<K: AttributeType, C>(actor: &Actor<K, C>) -> Checked<()> {
     )?;
 
     let casts = actor.abilities.iter().filter_map(|granted| Some(granted.cast.as_ref()?.serial));
-    let cooldowns = actor.recharges.iter().map(|recharge| recharge.serial);
+    let cooldowns = actor.cooldowns.iter().map(|recharge| recharge.serial);
     let mut seen = BTreeSet::new();
     let mut serials = effects().chain(abilities()).chain(casts).chain(cooldowns);
     ensure(serials.all(|serial| seen.insert(serial)), "has two things with one serial number")?;
@@ -162,22 +165,25 @@ fn check_ties<K: AttributeType, C>(actor: &Actor<K, C>) -> Checked<()> {
     ensure(defined.count() <= MAX_EFFECTS, "has more effects than an actor can")?;
     let mut holders = actor.attributes.modifiers().filter_map(|(_, modifier)| modifier.source()?.as_effect());
     ensure(
-        holders.all(|serial| actor.effect(Serial(serial)).is_some_and(|live| live.is_active)),
+        holders.all(|serial| actor.effects.get(Serial(serial)).is_some_and(|live| live.is_active)),
         "has a modifier from an effect that is missing or suspended",
     )?;
 
     let mut givers = actor.abilities.iter().filter_map(|granted| granted.giver);
-    ensure(givers.all(|giver| actor.effect(giver).is_some()), "has an ability from an effect that it lacks")?;
+    ensure(
+        givers.all(|giver| actor.effects.get(giver).is_some()),
+        "has an ability from an effect that it lacks",
+    )?;
 
     let mut granted: BTreeSet<Serial> = abilities().collect();
-    let mut keepers = actor.effects.iter().filter_map(|live| live.keeper);
+    let mut keepers = actor.effects.iter().filter_map(|live| live.owner);
     ensure(
-        keepers.all(|keeper| !matches!(keeper, Keeper::Passive(serial) if !granted.contains(&serial))),
+        keepers.all(|keeper| !matches!(keeper, EffectOwner::Passive(serial) if !granted.contains(&serial))),
         "has an effect from an ability that it lacks",
     )?;
-    let mut keys = actor.recharges.iter().map(|recharge| recharge.key);
+    let mut keys = actor.cooldowns.iter().map(|recharge| recharge.key);
     ensure(
-        keys.all(|key| !matches!(key, RechargeKey::Ability(serial) if !granted.contains(&serial))),
+        keys.all(|key| !matches!(key, CooldownKey::Ability(serial) if !granted.contains(&serial))),
         "has a cooldown of an ability that it lacks",
     )?;
     let mut slotted = actor.slots.iter().filter_map(|slot| slot.ability);

@@ -10,8 +10,7 @@ use crate::{
     schema::{Array, Number, Schema, Values},
     world::{
         AbilityId, Cause, LaunchId, Point, Team,
-        cause::{Captured, Likeness, Shared, Stats},
-        ids::{Serial, StatIndex},
+        base::{Captured, Serial, SharedCause, SourceSnapshot, StatIndex, Stats},
     },
 };
 
@@ -21,7 +20,7 @@ fn point(point: Option<[f64; 3]>) -> Checked<Option<Point>> {
 }
 
 impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
-    pub(super) fn new_cause(&mut self, saved: &saved::Cause) -> Checked<Shared<K, C>> {
+    pub(super) fn new_cause(&mut self, saved: &saved::Cause) -> Checked<SharedCause<K, C>> {
         let (context, lost) = saved.context.restore(&|kind, number| {
             self.moved.as_ref().map_or(number, |moved| moved.translate(kind, number))
         });
@@ -42,7 +41,7 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
             boosting: saved.boosting.map(|ability| self.ability_id(ability)),
             captured: self.captured(saved)?,
         };
-        Ok(if cause == *self.book.blank { Arc::clone(&self.book.blank) } else { Arc::new(cause) })
+        Ok(if cause == *self.rules.blank { Arc::clone(&self.rules.blank) } else { Arc::new(cause) })
     }
 
     /// An ability that stays behind gets the serial that none has.
@@ -56,14 +55,14 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
         for (name, number) in &saved.stats {
             let number = finite(*number)?;
             // No formula can read a stat that is gone, so nothing is lost with it.
-            if self.book.stats.find(name).is_some()
-                || self.book.linked.aliases.stats.contains_key(name.as_str())
+            if self.rules.stats.find(name).is_some()
+                || self.rules.linked.aliases.stats.contains_key(name.as_str())
             {
                 stats.push((StatIndex(self.stats.index(name)), number));
             }
         }
         saved.hit.iter().try_for_each(|&number| finite(number).map(drop))?;
-        let source = saved.source.as_ref().map(|source| self.likeness(source)).transpose()?;
+        let source = saved.source.as_ref().map(|source| self.source_snapshot(source)).transpose()?;
         let target = saved.target.as_ref().map(|target| self.values(target)).transpose()?;
         Ok(Captured {
             request: Default::default(),
@@ -78,7 +77,7 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
         })
     }
 
-    fn likeness(&mut self, saved: &saved::CapturedSource) -> Checked<Option<Likeness<K>>> {
+    fn source_snapshot(&mut self, saved: &saved::CapturedSource) -> Checked<Option<SourceSnapshot<K>>> {
         let (values, schema) = self.values(&saved.captured)?;
         // A struct tells which of the values count in a hit, so the one most like it stands in.
         let misfits = |schema: &&'static Schema<K>| {
@@ -86,8 +85,8 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
             schema.fields().iter().filter(|field| !was_saved(field.attribute())).count().cast_signed() * 2
                 - schema.fields().len().cast_signed()
         };
-        let schema = schema.or_else(|| self.book.code.schemas.iter().copied().min_by_key(misfits));
-        Ok(schema.map(|schema| Likeness {
+        let schema = schema.or_else(|| self.rules.schemas.iter().copied().min_by_key(misfits));
+        Ok(schema.map(|schema| SourceSnapshot {
             actor: self.id(saved.actor),
             team: Team(saved.team),
             schema,

@@ -8,9 +8,9 @@ use crate::{
     schema::Number,
     world::{
         Shape,
-        ids::{AbilityIndex, EffectIndex},
-        state::{Launch, LaunchBoost, State},
-        time::Length,
+        ability::launches::{Launch, LaunchBoost},
+        base::{AbilityIndex, EffectIndex, Length},
+        state::State,
     },
 };
 
@@ -50,7 +50,10 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
     ) -> Checked<Launch<K, C>> {
         let (serial, caster, ends) =
             (self.serial(saved.serial)?, self.id(saved.caster), self.deadline(saved.ends)?);
-        ensure(state.launches.back().is_none_or(|older| older.serial < serial), "is out of order")?;
+        ensure(
+            state.launches.iter().next_back().is_none_or(|older| older.serial < serial),
+            "is out of order",
+        )?;
         ensure(saved.hits_left != Some(0), "has no hits left")?;
         ensure(
             ends.clock == Clock::Seconds || state.actors.get(caster).is_some(),

@@ -1,0 +1,14 @@
+//! Abilities: granting, checks, costs, casts, cooldowns, input and launches.
+
+mod cast;
+pub(crate) mod checks;
+mod cooldown;
+pub(crate) mod costs;
+mod delivery;
+mod grant;
+mod input;
+mod interrupts;
+mod launch;
+pub(crate) mod launches;
+pub(crate) mod state;
+mod stats;

@@ -1,0 +1,9 @@
+//! Actors: their storage, values, tags and regeneration, and what follows a change to one.
+
+pub(crate) mod flush;
+mod regeneration;
+mod spawn;
+pub(crate) mod state;
+pub(crate) mod storage;
+pub(crate) mod tags;
+pub(crate) mod values;

@@ -1,0 +1,115 @@
+//! What follows from a change to an actor: conditions, interrupts, death, events and regeneration.
+//!
+//! Each is looked at only if something that it reads has changed since the actor's last flush.
+
+use super::state::Role;
+use crate::{
+    AttributeType, EffectContext,
+    world::{
+        base::{ActorId, EventKind, SharedCause, Topic},
+        engine::Engine,
+        log::Record,
+        scratch::MAX_DEPTH,
+    },
+};
+
+/// What regeneration does when its pool is found to have lost something.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum OnLoss {
+    Pause,
+    CarryOn,
+}
+
+impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
+    /// Emits the events of the actor's changed values.
+    #[inline]
+    pub(crate) fn publish_values(&mut self, id: ActorId, on_loss: OnLoss) {
+        let Some(actor) = self.state.actors.get_mut(id) else { return };
+        actor.cache.pool_marks = None;
+        for attribute in actor.attributes.take_unpublished().iter() {
+            self.publish_value(id, attribute, on_loss);
+        }
+    }
+
+    fn publish_value(&mut self, id: ActorId, attribute: K, on_loss: OnLoss) -> Option<()> {
+        let (from, to) = self.state.actors.publish(id, attribute)?;
+        self.record_change(id, Topic::Attributes, Record::AttributeChanged(attribute, from, to));
+        if to < from {
+            let actor = self.state.actors.get(id)?;
+            let may_pause = on_loss == OnLoss::Pause && !actor.regeneration.is_empty();
+            if actor.attributes.is_empty_pool(attribute) {
+                self.emit_change(id, EventKind::PoolDepleted(attribute));
+            }
+            if may_pause {
+                self.pause_regeneration(id, attribute);
+            }
+        }
+        Some(())
+    }
+
+    /// As [`publish_values`](Self::publish_values). If they leave the actor dying, `cause` is to blame.
+    pub(crate) fn publish(&mut self, id: ActorId, cause: &SharedCause<K, C>, on_loss: OnLoss) {
+        if self.is_dying(id) {
+            self.die_unless_prevented(id, cause, on_loss);
+        } else {
+            self.publish_values(id, on_loss);
+        }
+    }
+
+    /// Flushes each actor that has been touched.
+    #[inline]
+    pub(crate) fn flush(&mut self) {
+        while let Some(id) = self.scratch.touched.pop_front() {
+            self.flush_actor(id);
+        }
+        self.scratch.pool_marks.clear();
+    }
+
+    fn flush_actor(&mut self, id: ActorId) -> Option<()> {
+        let (rules, mut rounds) = (self.rules, 0);
+        let mut actor = self.state.actors.get_mut(id)?;
+        let is_own = actor.role != Role::Remote;
+        loop {
+            if is_own
+                && rounds < MAX_DEPTH
+                && (actor.tags.has_changed() || actor.effects.needs_judging(actor.changes()))
+            {
+                let has_changed = self.judge_conditions(id) | self.interrupt(id);
+                rounds += u32::from(has_changed);
+                if rounds == MAX_DEPTH {
+                    self.run_away(id);
+                }
+                actor = self.state.actors.get_mut(id)?;
+                if has_changed {
+                    actor.effects.judge_all();
+                    actor.tags.mark_changed();
+                    continue;
+                }
+            }
+            if !(actor.attributes.was_written() && actor.is_dying(rules.vital)) {
+                break;
+            }
+            self.die_unless_prevented(id, &rules.blank, OnLoss::Pause);
+            actor = self.state.actors.get_mut(id)?;
+        }
+        let wakes = is_own
+            && !actor.regeneration.is_empty()
+            && (actor.attributes.was_written() || actor.tags.has_changed());
+        let repeats = is_own && actor.cache.may_hold_key;
+        self.publish_values(id, OnLoss::Pause);
+        if wakes {
+            self.wake_regeneration(id);
+        }
+        if repeats {
+            self.queue_repeats(id);
+        }
+        let actor = self.state.actors.get_mut(id)?;
+        actor.cache.is_touched = false;
+        actor.attributes.forget_changes();
+        // Conditions that never settled are tried again at the next change.
+        if rounds < MAX_DEPTH {
+            actor.tags.forget_changes();
+        }
+        Some(())
+    }
+}

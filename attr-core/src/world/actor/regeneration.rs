@@ -1,0 +1,142 @@
+//! Pools that refill by themselves.
+
+use core::mem;
+
+use super::{
+    flush::OnLoss,
+    state::{Actor, Regeneration},
+};
+use crate::{
+    AttributeType, EffectContext,
+    content::Clock,
+    schema::{Number, decimal},
+    world::{
+        base::{ActorId, Deadline, Due, Now, Rng, Serial},
+        engine::Engine,
+        script::eval::EvalContext,
+        view::WorldView,
+    },
+};
+
+impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
+    /// The actor is both the source and the target.
+    #[inline]
+    fn own_context(self, actor: &'a Actor<K, C>) -> EvalContext<'a, K, C> {
+        EvalContext {
+            source: Some(actor.attributes.values()),
+            ..self.context(&self.rules.blank, Some(actor), 1)
+        }
+    }
+
+    /// Whether a gain would change the pool.
+    #[inline]
+    fn would_regenerate(self, actor: &'a Actor<K, C>, regen: &Regeneration<K>) -> Option<bool> {
+        if self.state.is_hidden(regen.pool) || self.state.is_hidden(regen.rate) {
+            return None;
+        }
+        let (amount, (min, max)) =
+            (actor.attributes.pool_amount(regen.pool), actor.attributes.pool_limits(regen.pool));
+        let (rate, zero) = (actor.attributes.get(regen.rate), K::Value::default());
+        let has_room = (rate > zero && amount < max) || (rate < zero && amount > min);
+        let requires = &self.rules.regeneration[regen.rule as usize].requires;
+        Some(
+            has_room
+                && !actor.is_dead()
+                && self.own_context(actor).holds(requires, &actor.tags, &mut { Rng::UNKNOWN })?,
+        )
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
+    /// Gives the actor the rules that suit its struct. One for a pool and rate that it already has
+    /// keeps its timers.
+    pub(crate) fn assign_regeneration(&mut self, id: ActorId) -> Option<()> {
+        let rules = &self.rules.regeneration;
+        let actor = self.touch(id)?;
+        let mut old = mem::take(&mut actor.regeneration);
+        for (rule, def) in (0..).zip(rules) {
+            let (pool, rate): (K, K) = (def.pool.variant(), def.rate.variant());
+            if actor.has_pool(pool) && actor.attributes.has(rate) {
+                let kept = old
+                    .iter()
+                    .position(|old| (old.pool, old.rate) == (pool, rate))
+                    .map(|place| old.remove(place));
+                let asleep = Regeneration {
+                    rule,
+                    pool,
+                    rate,
+                    serial: Serial(0),
+                    next: None,
+                    period: 0,
+                    paused_until: None,
+                };
+                actor.regeneration.push(kept.map_or(asleep, |kept| Regeneration { rule, ..kept }));
+            }
+        }
+        actor.tags.mark_changed();
+        Some(())
+    }
+
+    /// Starts each regeneration that has something to do, and stops each that has not.
+    pub(crate) fn wake_regeneration(&mut self, id: ActorId) -> Option<()> {
+        for place in 0..self.state.actors.get(id)?.regeneration.len() {
+            let (view, rng) = self.view_and_rng();
+            let actor = view.state.actors.get(id)?;
+            let regen = &actor.regeneration[place];
+            match (view.would_regenerate(actor, regen), regen.next) {
+                (Some(false), Some(_)) => self.state.actors.get_mut(id)?.regeneration[place].next = None,
+                (Some(true), None) => {
+                    let span = &view.rules.regeneration[regen.rule as usize].period;
+                    let Some(period) = view.own_context(actor).period(span, rng) else { continue };
+                    let now = Now { time: view.state.time, turn: actor.turn };
+                    let start = match regen.paused_until {
+                        Some(pause) if pause.clock == period.clock && now.until(pause).amount > 0 => pause,
+                        _ => now.on(period.clock),
+                    };
+                    let (next, serial) = (start.plus(period.amount), self.state.next_serial());
+                    let regen = &mut self.state.actors.get_mut(id)?.regeneration[place];
+                    (regen.next, regen.period, regen.serial) = (Some(next), period.amount, serial);
+                    self.schedule(next, id, serial, Due::Regeneration);
+                }
+                _ => {}
+            }
+        }
+        Some(())
+    }
+
+    /// Delays the regeneration of a pool that has lost something. The pool must have been written.
+    pub(crate) fn pause_regeneration(&mut self, id: ActorId, pool: K) -> Option<()> {
+        for place in 0..self.own(id)?.regeneration.len() {
+            let (view, rng) = self.view_and_rng();
+            let actor = view.state.actors.get(id)?;
+            let regen = &actor.regeneration[place];
+            if regen.pool == pool
+                && let Some(delay) = &view.rules.regeneration[regen.rule as usize].delay
+            {
+                let until = view.state.now(id).after(view.own_context(actor).length(delay, rng)?);
+                let regen = &mut self.touch(id)?.regeneration[place];
+                (regen.paused_until, regen.next) = (Some(until), None);
+            }
+        }
+        Some(())
+    }
+
+    pub(crate) fn regenerate(&mut self, id: ActorId, serial: Serial, deadline: Deadline) -> Option<()> {
+        let is_due = |regen: &Regeneration<K>| regen.serial == serial && regen.next == Some(deadline);
+        let (place, now) = (self.own(id)?.regeneration.iter().position(is_due)?, self.state.now(id));
+        let actor = self.touch(id)?;
+        // The flush that follows starts the next period, if there is still something to do.
+        actor.regeneration[place].next = None;
+        let Regeneration { pool, rate, period, paused_until, .. } = actor.regeneration[place];
+        // A pause on the other clock cannot be scheduled around.
+        if paused_until.is_some_and(|pause| now.until(pause).amount > 0) {
+            actor.tags.mark_changed();
+            return Some(());
+        }
+        let length = if deadline.clock == Clock::Seconds { period as f64 / 1e9 } else { period as f64 };
+        let gain = decimal::product(actor.attributes.get(rate).to_f64() * length);
+        actor.attributes.put_pool(pool, decimal::sum(actor.attributes.pool_amount(pool), gain));
+        self.publish(id, &self.rules.blank, OnLoss::CarryOn);
+        Some(())
+    }
+}

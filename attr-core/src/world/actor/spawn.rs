@@ -1,0 +1,82 @@
+//! Adding and removing actors, and the tags that they are given.
+
+use core::mem;
+
+use super::state::{Actor, Life};
+use crate::{
+    AttributeType, Attributes, EffectContext,
+    content::SourceValues,
+    world::{
+        base::{ActorId, CastEnd, EffectEnd, EffectId, EffectMoment, EventKind, TagIndex, Team, Topic},
+        engine::Engine,
+        log::Record,
+    },
+};
+
+impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
+    /// `None` if there is no id left.
+    pub(crate) fn spawn(&mut self, mut attributes: Attributes<K>, team: Team) -> Option<ActorId> {
+        // A copy of another actor's attributes comes without that actor's effects.
+        attributes.batch(|batch| {
+            batch.remove_where(&|_, source| source.is_some_and(|source| source.id().is_none()))
+        });
+        let id = self.state.actors.reserve()?;
+        self.state.actors.put(id, Actor::new(attributes, team));
+        self.announce(id, None, EventKind::Spawned);
+        self.assign_regeneration(id);
+        Some(id)
+    }
+
+    pub(crate) fn despawn(&mut self, id: ActorId) -> Option<()> {
+        let mut readers = mem::take(&mut self.touch(id)?.cache.live_readers);
+        readers.sort_unstable();
+        readers.dedup();
+        for reader in readers {
+            if self.state.effect(reader).is_some_and(|live| {
+                live.cause.instigator == Some(id)
+                    && self.rules.effect(live.def).source_values == SourceValues::Live
+            }) {
+                self.recapture(reader);
+            }
+        }
+        // Dead, so that nothing which its leaving sets off can give it more.
+        self.touch(id)?.life = Life::Dead;
+        self.stop_casting(id, &CastEnd::Revoked);
+        for live in mem::take(&mut self.touch(id)?.effects).iter() {
+            let effect = EffectId { actor: id, serial: live.serial };
+            self.emit_effect(effect, live.def, &live.cause, EffectMoment::Ended(EffectEnd::Despawned));
+        }
+        // Those that are left count turns which it will never have.
+        for launch in mem::take(&mut self.touch(id)?.cache.launches) {
+            self.end_launch(launch);
+        }
+        self.state.actors.remove(id);
+        self.announce(id, None, EventKind::Despawned);
+        Some(())
+    }
+
+    /// Counts each of `tags`, which must list their parents too.
+    #[inline]
+    pub(crate) fn raise_tags(&mut self, id: ActorId, tags: &[TagIndex]) {
+        tags.iter().for_each(|&tag| self.raise_tag(id, tag));
+    }
+
+    #[inline]
+    pub(crate) fn lower_tags(&mut self, id: ActorId, tags: &[TagIndex]) {
+        tags.iter().for_each(|&tag| self.lower_tag(id, tag));
+    }
+
+    #[inline(never)]
+    fn raise_tag(&mut self, id: ActorId, tag: TagIndex) {
+        if self.touch(id).is_some_and(|actor| actor.tags.raise(tag, 1)) {
+            self.record_change(id, Topic::Tags, Record::TagGained(tag));
+        }
+    }
+
+    #[inline(never)]
+    fn lower_tag(&mut self, id: ActorId, tag: TagIndex) {
+        if self.touch(id).is_some_and(|actor| actor.tags.lower(tag)) {
+            self.record_change(id, Topic::Tags, Record::TagLost(tag));
+        }
+    }
+}

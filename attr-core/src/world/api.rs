@@ -1,0 +1,27 @@
+//! What a game calls. Each method of `World` checks its arguments, and then runs one operation.
+
+mod abilities;
+mod actors;
+mod aim;
+mod behaviour;
+mod calculation;
+mod casts;
+mod clock;
+mod combat;
+mod effects;
+mod events;
+mod launches;
+mod refs;
+mod rules;
+mod world;
+
+pub use self::{
+    actors::AttributesMut,
+    aim::Aim,
+    behaviour::Behaviour,
+    combat::Hit,
+    effects::Dispelling,
+    refs::*,
+    rules::{Rules, RulesBuilder},
+    world::World,
+};

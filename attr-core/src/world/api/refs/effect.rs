@@ -1,0 +1,116 @@
+//! One live effect, to read.
+
+use core::fmt;
+
+use super::actor::ActorRef;
+use crate::{
+    AttributeType, EffectContext,
+    content::Effect,
+    schema::Number,
+    world::{
+        base::{ActorId, Cause, EffectId, Length, VarIndex, Wait, WorldError},
+        effect::state::LiveEffect,
+        view::WorldView,
+    },
+};
+
+/// One live effect, to read. `Display` writes its name, its stacks and who applied it.
+pub struct EffectRef<'a, K: AttributeType, C: EffectContext = ()> {
+    view: WorldView<'a, K, C>,
+    holder: ActorId,
+    live: &'a LiveEffect<K, C>,
+}
+
+copyable!(EffectRef);
+
+impl<'a, K: AttributeType, C: EffectContext> EffectRef<'a, K, C> {
+    pub(crate) fn new(view: WorldView<'a, K, C>, holder: ActorId, live: &'a LiveEffect<K, C>) -> Self {
+        Self { view, holder, live }
+    }
+
+    pub(crate) fn find(view: WorldView<'a, K, C>, id: EffectId) -> Result<Self, WorldError> {
+        let inner = EffectId { serial: view.state.aliases.inner(id.serial), ..id };
+        view.state
+            .effect(inner)
+            .map(|live| Self::new(view, id.actor, live))
+            .ok_or(WorldError::StaleEffect(id))
+    }
+
+    /// Its id.
+    #[must_use]
+    pub fn id(self) -> EffectId {
+        EffectId { actor: self.holder, serial: self.view.state.aliases.shown(self.live.serial) }
+    }
+
+    /// Its definition's name.
+    #[must_use]
+    pub fn name(self) -> &'a str {
+        &self.view.rules.effect(self.live.def).name
+    }
+
+    /// Its definition.
+    #[must_use]
+    pub fn definition(self) -> &'a Effect {
+        &self.view.rules.effect_content(self.live.def)
+    }
+
+    /// Who and what was behind its latest application.
+    #[must_use]
+    pub fn cause(self) -> &'a Cause<K, C> {
+        &self.live.cause
+    }
+
+    /// How many stacks it has.
+    #[must_use]
+    pub fn stacks(self) -> u32 {
+        self.live.stacks
+    }
+
+    /// Whether its `active_while` does not hold.
+    #[must_use]
+    pub fn is_suspended(self) -> bool {
+        !self.live.is_active
+    }
+
+    /// The wait until its last timer runs out, unless it lasts until it is removed. An effect that
+    /// loses one stack at a time starts again then.
+    #[must_use]
+    pub fn time_left(self) -> Option<Wait> {
+        self.live.ends().map(|ends| self.view.state.now(self.holder).until(ends).into())
+    }
+
+    /// The duration of its latest application, for drawing a bar.
+    #[must_use]
+    pub fn duration(self) -> Option<Wait> {
+        self.live.expires.map(|expires| Length::new(self.live.duration, expires.clock).into())
+    }
+
+    /// What its shield can still absorb, if it has one.
+    #[must_use]
+    pub fn shield(self) -> Option<K::Value> {
+        let left = self.definition().shield.as_ref().map(|_| self.live.extras.vars.number(VarIndex::SHIELD));
+        left.filter(|left| !left.is_nan()).map(Number::from_f64)
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> fmt::Display for EffectRef<'_, K, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())?;
+        if self.stacks() > 1 {
+            write!(f, " ×{}", self.stacks())?;
+        }
+        let Some(id) = self.cause().instigator else { return Ok(()) };
+        match self.view.state.actors.get(id) {
+            Some(actor) => write!(f, " by {}", ActorRef::new(self.view, id, actor)),
+            None => write!(f, " by {id}"),
+        }
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> fmt::Debug for EffectRef<'_, K, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut effect = f.debug_struct("Effect");
+        effect.field("name", &self.name()).field("stacks", &self.stacks());
+        effect.field("time_left", &self.time_left()).finish_non_exhaustive()
+    }
+}

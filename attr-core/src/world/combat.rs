@@ -1,0 +1,5 @@
+//! Hits: the calculation, shields and pools, and death.
+
+pub(crate) mod calculation;
+pub(crate) mod damage;
+mod death;

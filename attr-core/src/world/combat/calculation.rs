@@ -1,0 +1,295 @@
+//! A hit on its way through the pipeline, from its amount to the last step before shields.
+
+use alloc::borrow::Cow;
+
+use crate::{
+    AttributeType, Attributes, EffectContext,
+    content::{HitKind, HitNumber, Magnitude, Scaling, Who},
+    schema::{Number, Values, decimal},
+    world::{
+        actor::state::{Actor, Role},
+        base::{ActorId, BehaviourIndex, Cause, EffectId, HitNumbers, Rng},
+        defs::{EffectFlags, HitCondition, HitHook, ScaleDef, Stage, StepDef, TagSet},
+        effect::modifiers::Modifiers,
+        script::eval::{EvalContext, HitSides},
+        view::WorldView,
+    },
+};
+
+/// A hit that a [`Behaviour`](crate::world::Behaviour) may change before it lands.
+pub struct Calculation<'a, K: AttributeType, C: EffectContext = ()> {
+    pub(crate) view: WorldView<'a, K, C>,
+    pub(crate) cause: &'a Cause<K, C>,
+    pub(crate) kind: HitKind,
+    pub(crate) target: (ActorId, &'a Actor<K, C>),
+    pub(crate) source: Option<(ActorId, &'a Actor<K, C>)>,
+    /// The effect whose behaviour is being asked.
+    pub(crate) effect: Option<EffectId>,
+    pub(crate) tags: Cow<'a, TagSet>,
+    pub(crate) context: Cow<'a, C>,
+    pub(crate) numbers: HitNumbers,
+    pub(crate) through_shields: f64,
+    pub(crate) rng: Rng,
+    /// The source's and the target's values, if conditional modifiers change them.
+    adjusted: [Option<Values<K>>; 2],
+    /// The number of tags that `adjusted` took into account.
+    adjusted_for: usize,
+    /// Those of both sides' effects.
+    flags: EffectFlags,
+}
+
+impl<K: AttributeType, C: EffectContext> WorldView<'_, K, C> {
+    /// Adds to `out` the actor's conditional modifiers that count during this hit.
+    pub(crate) fn hit_modifiers(
+        self,
+        actor: &Actor<K, C>,
+        context: &EvalContext<'_, K, C>,
+        sides: HitSides<'_>,
+        out: &mut Modifiers<K>,
+    ) -> Option<()> {
+        for live in actor.effects.with(EffectFlags::HIT_MODIFIERS) {
+            let context = EvalContext { cause: &live.cause, stacks: live.stacks, ..*context };
+            self.gather_modifiers(actor, live, out, |def| {
+                def.when
+                    .as_ref()
+                    .map_or(Some(false), |when| context.admits(when, sides, &mut { Rng::UNKNOWN }))
+            })?;
+        }
+        Some(())
+    }
+}
+
+impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
+    #[inline]
+    pub(crate) fn new(
+        view: WorldView<'a, K, C>,
+        cause: &'a Cause<K, C>,
+        kind: HitKind,
+        target: (ActorId, &'a Actor<K, C>),
+        tags: &'a TagSet,
+        rng: Rng,
+    ) -> Self {
+        let source = cause.instigator.and_then(|id| Some((id, view.state.actors.get(id)?)));
+        Self {
+            flags: source
+                .iter()
+                .fold(target.1.effects.flags(), |all, (_, actor)| all | actor.effects.flags()),
+            adjusted: [None, None],
+            adjusted_for: usize::MAX,
+            effect: None,
+            tags: Cow::Borrowed(tags),
+            context: Cow::Borrowed(&cause.context),
+            numbers: [0.0; 6],
+            through_shields: 0.0,
+            view,
+            cause,
+            kind,
+            target,
+            source,
+            rng,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn eval_context(&self) -> EvalContext<'_, K, C> {
+        let plain = self.view.context(self.cause, Some(self.target.1), 1);
+        let (source, target) =
+            (self.adjusted[0].as_ref().or(plain.source), self.adjusted[1].as_ref().or(plain.target));
+        EvalContext { source, target, context: &self.context, hit: &self.numbers, ..plain }
+    }
+
+    #[inline]
+    fn sides(&self) -> HitSides<'_> {
+        HitSides {
+            hit: &self.tags,
+            source: self.source.map(|(_, actor)| &actor.tags),
+            target: Some(&self.target.1.tags),
+        }
+    }
+
+    /// Replaces the amount.
+    #[inline]
+    pub(crate) fn put(&mut self, amount: f64) {
+        if !amount.is_nan() {
+            // The cap keeps the report's parts adding up in the runtime's number type.
+            let most = K::Value::from_f64(f64::MAX).to_f64();
+            self.numbers[HitNumber::Amount as usize] = amount.clamp(0.0, most) + 0.0;
+        }
+    }
+
+    /// Brings in the conditional modifiers that count for the hit as it now is.
+    #[inline]
+    pub(crate) fn adjust(&mut self, scratch: &mut Option<Attributes<K>>) -> Option<()> {
+        let is_outdated = || self.adjusted_for != self.tags.len() || self.flags.has(EffectFlags::HIT_TESTS);
+        if self.flags.has(EffectFlags::HIT_MODIFIERS) && is_outdated() {
+            self.adjust_sides(scratch)
+        } else {
+            Some(())
+        }
+    }
+
+    fn adjust_sides(&mut self, scratch: &mut Option<Attributes<K>>) -> Option<()> {
+        (self.adjusted[0], self.adjusted[1], self.adjusted_for) = (None, None, self.tags.len());
+        let (mut modifiers, context) = ([Modifiers::new(), Modifiers::new()], self.eval_context());
+        let actors =
+            [self.source.map(|(_, actor)| actor).filter(|_| context.source.is_some()), Some(self.target.1)];
+        for (actor, out) in actors.into_iter().zip(&mut modifiers) {
+            if let Some(actor) = actor.filter(|actor| actor.effects.flags().has(EffectFlags::HIT_MODIFIERS)) {
+                self.view.hit_modifiers(actor, &context, self.sides(), out)?;
+            }
+        }
+        let plain = self.view.context(self.cause, Some(self.target.1), 1);
+        for (side, plain) in [plain.source, plain.target].into_iter().enumerate() {
+            let Some((actor, plain)) = actors[side].zip(plain).filter(|_| !modifiers[side].is_empty()) else {
+                continue;
+            };
+            let values = self.adjusted[side].insert(*plain);
+            for &(attribute, with) in &actor.attributes.values_with(&modifiers[side], scratch)? {
+                let (value, without) =
+                    (&mut values.as_mut()[attribute.index()], actor.attributes.get(attribute));
+                // The source's values were captured earlier, so they take only the difference.
+                if *value == without {
+                    *value = with;
+                } else if with != without {
+                    *value = Number::from_f64(decimal::sum(
+                        value.to_f64(),
+                        decimal::sum(with.to_f64(), -without.to_f64()),
+                    ));
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Runs every stage. `dealer` is the behaviour of the effect or ability that deals the hit.
+    #[inline]
+    pub(crate) fn run(
+        &mut self,
+        amount: f64,
+        dealer: Option<BehaviourIndex>,
+        scratch: &mut Option<Attributes<K>>,
+    ) -> Option<()> {
+        let combat = &self.view.rules.combat;
+        self.put(amount);
+        self.numbers[HitNumber::Requested as usize] = self.numbers[HitNumber::Amount as usize];
+        // A client learns late of the tags of an actor that is not its own.
+        if combat.reads_source_tags && self.source.is_some_and(|(_, actor)| actor.role == Role::Remote) {
+            return None;
+        }
+        for stage in combat.pipeline(self.kind) {
+            match stage {
+                Stage::Scale(scale) => self.scale(scale)?,
+                Stage::Step(step) => self.step(step, scratch)?,
+                Stage::Readjust => self.adjust(scratch)?,
+                Stage::Behaviours(hook) => self.ask_behaviours(*hook, dealer, scratch)?,
+            }
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn scale(&mut self, scale: &ScaleDef) -> Option<()> {
+        let (attribute, context): (K, _) = (scale.attribute.variant(), self.eval_context());
+        let (schema, values) = match scale.side {
+            Who::Source => (self.cause.captured.source.as_ref().map(|source| source.schema), context.source),
+            Who::Target => (Some(self.target.1.attributes.schema()), context.target),
+        };
+        let Some(values) = values.filter(|_| schema.is_some_and(|schema| schema.field(attribute).is_some()))
+        else {
+            return Some(());
+        };
+        let value = values.as_ref()[attribute.index()].to_f64();
+        if scale.when.as_ref().map_or(Some(true), |when| self.admits(when))? {
+            if value.is_nan() || self.view.state.is_hidden(attribute) {
+                return None;
+            }
+            let amount = self.numbers[HitNumber::Amount as usize];
+            self.put(decimal::product(match scale.scaling {
+                Scaling::Multiplier => amount * value,
+                Scaling::Bonus => amount + amount * value,
+                Scaling::Reduction => amount - amount * value,
+                Scaling::Plus => amount + value,
+                Scaling::Minus => amount - value,
+            }));
+        }
+        Some(())
+    }
+
+    fn admits(&mut self, when: &HitCondition) -> Option<bool> {
+        let mut rng = self.rng;
+        let admits = self.eval_context().admits(when, self.sides(), &mut rng);
+        self.rng = rng;
+        admits
+    }
+
+    #[inline]
+    fn number(&mut self, amount: &Magnitude) -> Option<f64> {
+        if let Magnitude::Number(number) = amount { Some(*number) } else { self.compute(amount) }
+    }
+
+    fn compute(&mut self, amount: &Magnitude) -> Option<f64> {
+        let mut rng = self.rng;
+        let number = self.eval_context().number(amount, &mut rng);
+        self.rng = rng;
+        number
+    }
+
+    #[inline]
+    fn step(&mut self, step: &StepDef, scratch: &mut Option<Attributes<K>>) -> Option<()> {
+        if !step.when.as_ref().map_or(Some(true), |when| self.admits(when))? {
+            return Some(());
+        }
+        if let Some(chance) = &step.chance {
+            let chance = self.number(chance)?;
+            if !self.rng.passes(chance)? {
+                return Some(());
+            }
+        }
+        if let Some(amount) = &step.amount {
+            let amount = self.number(amount)?;
+            self.put(amount);
+        }
+        if let Some(share) = &step.through_shields {
+            self.through_shields = self.number(share)?.clamp(0.0, 1.0);
+        }
+        for (field, value) in &step.writes {
+            let value = self.number(value)?;
+            self.context.to_mut().__set_number(*field, value);
+        }
+        if step.tags.len() > 0 {
+            self.tags.to_mut().extend(&step.tags);
+            self.adjust(scratch)?;
+        }
+        Some(())
+    }
+
+    #[inline(never)]
+    fn ask_behaviours(
+        &mut self,
+        hook: HitHook,
+        dealer: Option<BehaviourIndex>,
+        scratch: &mut Option<Attributes<K>>,
+    ) -> Option<()> {
+        let rules = self.view.rules;
+        let mut ask = |hit: &mut Self, behaviour, effect| {
+            hit.rng.is_authority().then_some(())?;
+            hit.effect = effect;
+            rules.hooks.change_hit(behaviour, hook, hit);
+            hit.effect = None;
+            hit.adjust(scratch)
+        };
+        let holder = match hook {
+            HitHook::Outgoing => self.source,
+            HitHook::Incoming => Some(self.target),
+            HitHook::Calculate => {
+                let (general, own) =
+                    (rules.combat.behaviour, dealer.filter(|_| dealer != rules.combat.behaviour));
+                return general.into_iter().chain(own).try_for_each(|behaviour| ask(self, behaviour, None));
+            }
+        };
+        let Some((actor, holder)) = holder else { return Some(()) };
+        holder.effects.with(EffectFlags::BEHAVIOUR).try_for_each(|live| {
+            ask(self, rules.effect(live.def).behaviour?, Some(EffectId { actor, serial: live.serial }))
+        })
+    }
+}

@@ -1,0 +1,133 @@
+//! Dying and reviving.
+
+use alloc::sync::Arc;
+
+use smallvec::SmallVec;
+
+use crate::{
+    AttributeType, EffectContext,
+    content::Trigger,
+    schema::{Number, decimal},
+    world::{
+        actor::{
+            flush::OnLoss,
+            state::{Life, Role},
+        },
+        base::{
+            ActorId, BehaviourIndex, CastEnd, Cause, EffectEnd, EffectId, EffectMoment, EventKind,
+            SharedCause,
+        },
+        defs::{EffectFlags, TagSet},
+        engine::Engine,
+        script::triggers::Payload,
+    },
+};
+
+/// Whose behaviour prevented a death.
+#[derive(Clone, Copy)]
+pub(super) enum DeathPrevention {
+    Effect(EffectId),
+    Combat,
+}
+
+impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
+    #[inline]
+    pub(crate) fn is_dying(&self, id: ActorId) -> bool {
+        self.state.actors.get(id).is_some_and(|actor| actor.is_dying(self.rules.vital))
+    }
+
+    /// Deals with an actor that is dying of something other than a hit.
+    #[cold]
+    pub(crate) fn die_unless_prevented(&mut self, id: ActorId, cause: &SharedCause<K, C>, on_loss: OnLoss) {
+        let prevention = self.prevent_death(id, cause);
+        self.publish_values(id, on_loss);
+        match prevention {
+            Some(prevention) => self.emit_prevention(id, cause, prevention),
+            None => {
+                let payload = Payload { cause, target: id, tags: TagSet::EMPTY, numbers: &[0.0; 6] };
+                self.die(&payload, &self.hit_listeners(id, cause, None));
+            }
+        }
+    }
+
+    /// Lets behaviours keep a dying actor alive: its effects', oldest first, and then combat's.
+    #[cold]
+    pub(super) fn prevent_death(&mut self, id: ActorId, cause: &Cause<K, C>) -> Option<DeathPrevention> {
+        let (rules, vital) = (self.rules, self.rules.vital?);
+        let effects = self.own(id)?.effects.with(EffectFlags::BEHAVIOUR).map(|live| {
+            (
+                DeathPrevention::Effect(EffectId { actor: id, serial: live.serial }),
+                rules.effect(live.def).behaviour,
+            )
+        });
+        let candidates: SmallVec<[_; 4]> =
+            effects.chain([(DeathPrevention::Combat, rules.combat.behaviour)]).collect();
+        for (prevention, behaviour) in candidates {
+            if let Some(amount) =
+                behaviour.and_then(|behaviour| rules.hooks.prevent_death(behaviour, self.view(), id, cause))
+            {
+                self.touch(id)?.attributes.put_pool(vital, amount.to_f64());
+                if !self.is_dying(id) {
+                    return Some(prevention);
+                }
+            }
+        }
+        None
+    }
+
+    #[cold]
+    pub(super) fn emit_prevention(
+        &mut self,
+        id: ActorId,
+        cause: &SharedCause<K, C>,
+        prevention: DeathPrevention,
+    ) {
+        self.emit(id, Some(cause), self.rules.combat.behaviour.as_slice(), EventKind::DeathPrevented);
+        if let DeathPrevention::Effect(effect) = prevention
+            && let Some(live) = self.state.effect(effect)
+        {
+            self.emit_effect(effect, live.def, &Arc::clone(&live.cause), EffectMoment::PreventedDeath);
+        }
+    }
+
+    /// Kills the payload's target.
+    #[cold]
+    pub(super) fn die(&mut self, payload: &Payload<'_, K, C>, listeners: &[BehaviourIndex]) {
+        let (rules, id, cause) = (self.rules, payload.target, payload.cause);
+        let Some(actor) = self.touch(id) else { return };
+        actor.life = Life::Dead;
+        self.emit(id, Some(cause), listeners, EventKind::Died { killer: cause.instigator });
+        self.trigger_both([Trigger::Death, Trigger::Kill], payload);
+        self.raise_tags(id, &rules.combat.dead);
+        self.stop_casting(id, &CastEnd::Died);
+        self.end_effects(id, EffectEnd::Died, None, &|live| {
+            !live.is_passive() && !rules.effect(live.def).persists
+        });
+    }
+
+    /// Brings the dead back with a share of the vital pool, and at least enough to live.
+    pub(crate) fn revive(&mut self, id: ActorId, share: f64, cause: &SharedCause<K, C>) -> Option<()> {
+        self.own(id).filter(|actor| actor.is_dead() && actor.role == Role::Authority)?;
+        let rules = self.rules;
+        self.publish_values(id, OnLoss::Pause);
+        self.lower_tags(id, &rules.combat.dead);
+        let actor = self.touch(id)?;
+        actor.life = Life::Alive;
+        actor.attributes.write(|attributes| {
+            let Some(vital) = rules.vital else { return };
+            let (min, max) = attributes.pool_limits(vital);
+            if share >= 1.0 {
+                attributes.refill(vital).ok();
+            } else {
+                attributes.put_pool(vital, decimal::product(min + share.max(0.0) * (max - min)));
+            }
+            if attributes.is_empty_pool(vital) {
+                attributes.put_pool(vital, min + 1.0);
+            }
+        });
+        self.emit(id, Some(cause), rules.combat.behaviour.as_slice(), EventKind::Revived);
+        self.publish(id, cause, OnLoss::Pause);
+        self.retry_held_keys(Some(id));
+        Some(())
+    }
+}

@@ -1,0 +1,164 @@
+//! Content, compiled: names are indices, tags are bit sets, and the damage pipeline is one list.
+//!
+//! Nothing here is generic, and nothing holds the game's code.
+
+mod ability;
+mod action;
+mod combat;
+mod condition;
+mod effect;
+mod names;
+mod tags;
+mod vars;
+
+use alloc::{boxed::Box, format, vec::Vec};
+
+use super::base::{AbilityIndex, EffectIndex, ReactionIndex, StatIndex, TagIndex, index_of};
+use crate::{
+    content::{
+        self, Ability, Content, ContentError, Effect, Linked, Name, Path, Problem, ProblemKind, TagName,
+        Vocabulary,
+    },
+    schema::UnknownName,
+};
+
+pub(crate) use self::{
+    ability::*, action::*, combat::*, condition::*, effect::*, names::*, tags::*, vars::*,
+};
+
+/// Every definition, by index.
+pub(crate) struct Defs {
+    pub linked: Linked,
+    pub effects: NameTable,
+    pub abilities: NameTable,
+    pub tags: NameTable,
+    pub stats: NameTable,
+    pub groups: NameTable,
+    pub cues: NameTable,
+    pub sets: NameTable,
+    pub vars: VarTable,
+    pub combat: CombatDef,
+    pub regeneration: Box<[RegenerationDef]>,
+    /// The table of triggers: every actor's reactions, and then each effect's.
+    reactions: Vec<ReactionDef>,
+    effect_defs: Box<[EffectDef]>,
+    ability_defs: Box<[AbilityDef]>,
+    tag_tree: TagTree,
+    timed_modifier: EffectDef,
+    timed_modifier_content: Effect,
+}
+
+impl Defs {
+    pub(crate) fn compile(content: Content, vocabulary: &Vocabulary) -> Result<Self, ContentError> {
+        let linked = content::link(content, vocabulary)?;
+        if u16::try_from(linked.groups.len()).is_err() {
+            let message = format!("there are more groups than the limit of {}", u16::MAX);
+            return Err(ContentError::of(Problem::error(ProblemKind::Limit, &Path::default(), message)));
+        }
+        let content = &linked.content;
+        let tags = NameTable::new("tag", linked.tags.iter().map(|tag| &tag.0));
+        let (tree, mut reactions) = (TagTree::new(&tags), Vec::new());
+        let combat = CombatDef::compile(content, &tree, &mut reactions);
+        let mut effect = |name: &Name, def| EffectDef::compile(name, def, &tree, &mut reactions);
+        let timed_modifier_content = Effect::forever();
+        let timed_modifier = effect(&"timed modifier".into(), &timed_modifier_content);
+        Ok(Self {
+            timed_modifier: EffectDef { flags: EffectFlags::TIMED_MODIFIER, ..timed_modifier },
+            effect_defs: content.effects.iter().map(|(name, def)| effect(name, def)).collect(),
+            ability_defs: content
+                .abilities
+                .iter()
+                .map(|(name, def)| AbilityDef::compile(name, def, &tree))
+                .collect(),
+            regeneration: content.regeneration.iter().map(RegenerationDef::compile).collect(),
+            effects: NameTable::new("effect", content.effects.iter().map(|(name, _)| name)),
+            abilities: NameTable::new("ability", content.abilities.iter().map(|(name, _)| name)),
+            sets: NameTable::new("ability set", content.ability_sets.iter().map(|(name, _)| name)),
+            stats: NameTable::new("ability stat", linked.stats.iter().map(|stat| &stat.0)),
+            groups: NameTable::new("group", linked.groups.iter().map(|group| &group.0)),
+            cues: NameTable::new("cue", linked.cues.iter().map(|cue| &cue.0)),
+            vars: VarTable::new(),
+            tag_tree: tree,
+            timed_modifier_content,
+            tags,
+            combat,
+            reactions,
+            linked,
+        })
+    }
+
+    #[inline]
+    pub(crate) fn content(&self) -> &Content {
+        &self.linked.content
+    }
+
+    #[inline]
+    pub(crate) fn effect(&self, index: EffectIndex) -> &EffectDef {
+        self.effect_defs.get(index.get()).unwrap_or(&self.timed_modifier)
+    }
+
+    #[inline]
+    pub(crate) fn ability(&self, index: AbilityIndex) -> &AbilityDef {
+        &self.ability_defs[index.get()]
+    }
+
+    #[inline]
+    pub(crate) fn reaction(&self, index: ReactionIndex) -> &ReactionDef {
+        &self.reactions[index.get()]
+    }
+
+    /// The effect as it was written.
+    pub(crate) fn effect_content(&self, index: EffectIndex) -> &Effect {
+        self.content().effects.0.get(index.get()).map_or(&self.timed_modifier_content, |(_, effect)| effect)
+    }
+
+    /// The ability as it was written.
+    pub(crate) fn ability_content(&self, index: AbilityIndex) -> &Ability {
+        &self.content().abilities.0[index.get()].1
+    }
+
+    /// The `given.*` names that whoever applies the effect must supply.
+    #[inline]
+    pub(crate) fn effect_needs(&self, index: EffectIndex) -> &[Box<str>] {
+        self.linked.effect_needs.get(index.get()).map_or(&[], |needs| needs)
+    }
+
+    #[inline]
+    pub(crate) fn ability_needs(&self, index: AbilityIndex) -> &[Box<str>] {
+        &self.linked.ability_needs[index.get()]
+    }
+
+    #[inline]
+    pub(crate) fn tag(&self, index: TagIndex) -> &TagName {
+        &self.linked.tags[index.get()]
+    }
+
+    /// The tag, and then each of its parents.
+    #[inline]
+    pub(crate) fn lineage(&self, tag: TagIndex) -> &[TagIndex] {
+        self.tag_tree.lineage(tag)
+    }
+
+    /// The set that holds this one tag.
+    #[inline]
+    pub(crate) fn tag_set(&self, tag: TagIndex) -> &TagSet {
+        self.tag_tree.single(tag)
+    }
+
+    #[inline]
+    pub(crate) fn effect_named(&self, name: &str) -> Result<EffectIndex, UnknownName> {
+        self.effects.require(name).map(EffectIndex)
+    }
+
+    #[inline]
+    pub(crate) fn tag_named(&self, name: &str) -> Result<TagIndex, UnknownName> {
+        self.tags.require(name).map(TagIndex)
+    }
+
+    /// A stat that this ability declares.
+    pub(crate) fn stat_named(&self, ability: AbilityIndex, name: &str) -> Result<StatIndex, UnknownName> {
+        let names = self.ability_content(ability).stats.iter().map(|(name, _)| name);
+        (names.clone().find(|known| *known == name).map(index_of))
+            .ok_or_else(|| UnknownName::new("ability stat", name, names.map(Name::as_str)))
+    }
+}

@@ -1,0 +1,165 @@
+//! Compiled actions.
+
+use alloc::{boxed::Box, vec::Vec};
+
+use super::{
+    condition::{Condition, Filter, HitCondition},
+    tags::{TagSet, TagTree},
+};
+use crate::{
+    content::{
+        self, AttributeName, CooldownChange, HitKind, Magnitude, Name, Operation, Share, Trigger, Who,
+    },
+    world::base::{AbilityIndex, AttributeIndex, CueIndex, EffectIndex, ReactionIndex, index_of},
+};
+
+pub(crate) type Actions = Box<[Action]>;
+
+pub(crate) enum Action {
+    Hit(HitAction),
+    Change(ChangeAction),
+    Apply(ApplyAction),
+    Dispel(DispelAction),
+    Cue { cue: CueIndex, to: Who },
+    Launch(AbilityIndex),
+    Cooldown(CooldownAction),
+    Revive { share: Magnitude, to: Who },
+    When(Box<Branch>),
+}
+
+/// Damage or healing.
+pub(crate) struct HitAction {
+    pub kind: HitKind,
+    pub amount: Magnitude,
+    pub tags: TagSet,
+    pub pool: Option<AttributeIndex>,
+    pub overflow: Option<EffectIndex>,
+    pub to: Who,
+}
+
+pub(crate) struct ChangeAction {
+    pub attribute: AttributeIndex,
+    pub operation: Operation,
+    pub amount: Magnitude,
+    pub of: Option<Share>,
+    pub to: Who,
+}
+
+pub(crate) struct ApplyAction {
+    pub effect: EffectIndex,
+    pub given: Box<[(Name, Magnitude)]>,
+    pub to: Who,
+}
+
+pub(crate) struct DispelAction {
+    pub effects: Filter<EffectIndex>,
+    pub from_source: bool,
+    pub count: Option<u32>,
+    pub to: Who,
+}
+
+pub(crate) struct CooldownAction {
+    pub change: CooldownChange,
+    pub abilities: Filter<AbilityIndex>,
+    pub to: Who,
+}
+
+pub(crate) struct Branch {
+    pub target: Condition,
+    pub source: Condition,
+    pub chance: Option<Magnitude>,
+    pub then: Actions,
+    pub otherwise: Actions,
+}
+
+pub(super) fn compile_actions(actions: &[content::Action], tree: &TagTree) -> Actions {
+    actions.iter().map(|action| Action::compile(action, tree)).collect()
+}
+
+impl Action {
+    // Content is taken apart field by field, so that a key which is added cannot be forgotten.
+    fn compile(action: &content::Action, tree: &TagTree) -> Self {
+        let hit = |kind, amount: &Magnitude, tags, pool: &Option<AttributeName>, overflow, to| {
+            let pool = pool.as_deref().map(index_of);
+            Self::Hit(HitAction { kind, amount: amount.clone(), tags: tree.set(tags), pool, overflow, to })
+        };
+        match action {
+            content::Action::Damage(content::Damage { amount, tags, pool, to }) => {
+                hit(HitKind::Damage, amount, tags, pool, None, *to)
+            }
+            content::Action::Heal(content::Heal { amount, tags, pool, overflow, to }) => {
+                hit(HitKind::Heal, amount, tags, pool, overflow.as_deref().map(index_of), *to)
+            }
+            &content::Action::Change(content::Change { ref attribute, operation, ref amount, of, to }) => {
+                Self::Change(ChangeAction {
+                    attribute: index_of(attribute),
+                    operation,
+                    amount: amount.clone(),
+                    of,
+                    to,
+                })
+            }
+            content::Action::Apply(content::Apply { effect, given, to }) => Self::Apply(ApplyAction {
+                effect: index_of(effect),
+                given: given.0.as_slice().into(),
+                to: *to,
+            }),
+            &content::Action::Dispel(content::Dispel { ref effects, from_source, count, to }) => {
+                Self::Dispel(DispelAction { effects: effects.into(), from_source, count, to })
+            }
+            content::Action::Cue(content::Cue { name, to }) => Self::Cue { cue: index_of(name), to: *to },
+            content::Action::Launch(name) => Self::Launch(index_of(name)),
+            content::Action::Cooldown(content::CooldownAction { change, abilities, to }) => {
+                Self::Cooldown(CooldownAction {
+                    change: change.clone(),
+                    abilities: abilities.into(),
+                    to: *to,
+                })
+            }
+            content::Action::Revive(content::Revive { share, to }) => {
+                Self::Revive { share: share.clone(), to: *to }
+            }
+            content::Action::When(content::When { target, source, chance, then, otherwise }) => {
+                Self::When(Box::new(Branch {
+                    target: Condition::compile(target),
+                    source: Condition::compile(source),
+                    chance: chance.clone(),
+                    then: compile_actions(then, tree),
+                    otherwise: compile_actions(otherwise, tree),
+                }))
+            }
+        }
+    }
+}
+
+/// One row of the table of triggers.
+pub(crate) struct ReactionDef {
+    pub trigger: Trigger,
+    pub when: Option<Box<HitCondition>>,
+    /// Its `when` reads something that can change while it waits to run.
+    pub can_lapse: bool,
+    pub chance: Option<Magnitude>,
+    pub then: Actions,
+}
+
+/// Adds rows to `table`, and returns their indices.
+pub(super) fn compile_reactions(
+    reactions: &[content::Reaction],
+    tree: &TagTree,
+    table: &mut Vec<ReactionDef>,
+) -> Box<[ReactionIndex]> {
+    let add = |content::Reaction { on, when, chance, then }: &content::Reaction| {
+        let when = HitCondition::compile(when.as_ref());
+        table.push(ReactionDef {
+            trigger: *on,
+            can_lapse: when
+                .as_ref()
+                .is_some_and(|when| when.has_test() || when.source.is_set || when.target.is_set),
+            chance: chance.clone(),
+            then: compile_actions(then, tree),
+            when,
+        });
+        ReactionIndex(table.len() as u32 - 1)
+    };
+    reactions.iter().map(add).collect()
+}

@@ -1,0 +1,181 @@
+//! The compiled rules of hits and regeneration.
+
+use alloc::{boxed::Box, vec, vec::Vec};
+
+use super::{
+    action::{ReactionDef, compile_reactions},
+    condition::{Condition, HitCondition},
+    effect::EffectFlags,
+    tags::{TagList, TagSet, TagTree},
+};
+use crate::{
+    content::{self, Content, HitKind, Magnitude, Scaling, Span, Who},
+    world::base::{AttributeIndex, BehaviourIndex, ReactionIndex, TagIndex, index_of},
+};
+
+/// Fields that `content::Combat` has too mean the same here.
+pub(crate) struct CombatDef {
+    pub vital: Option<AttributeIndex>,
+    /// With its parents.
+    pub dead: Box<[TagIndex]>,
+    pub invincible: TagList,
+    pub harmful: TagList,
+    pub interrupts: TagList,
+    pub shields: Box<[(AttributeIndex, Condition)]>,
+    pub reactions: Box<[ReactionIndex]>,
+    /// The triggers of those reactions.
+    pub flags: EffectFlags,
+    pub behaviour: Option<BehaviourIndex>,
+    /// Some definition names a behaviour.
+    pub has_behaviours: bool,
+    /// A stage depends on the tags that the source has as the hit lands.
+    pub reads_source_tags: bool,
+    damage: Box<[Stage]>,
+    healing: Box<[Stage]>,
+}
+
+/// One operation of the damage pipeline.
+pub(crate) enum Stage {
+    Scale(ScaleDef),
+    Step(StepDef),
+    /// Judges the conditional modifiers again, as the hit may have changed.
+    Readjust,
+    Behaviours(HitHook),
+}
+
+/// Which method of a behaviour a hit calls.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum HitHook {
+    Outgoing,
+    Calculate,
+    Incoming,
+}
+
+pub(crate) struct ScaleDef {
+    pub side: Who,
+    pub attribute: AttributeIndex,
+    pub scaling: Scaling,
+    pub when: Option<Box<HitCondition>>,
+}
+
+pub(crate) struct StepDef {
+    pub when: Option<Box<HitCondition>>,
+    pub chance: Option<Magnitude>,
+    pub amount: Option<Magnitude>,
+    pub through_shields: Option<Magnitude>,
+    /// By the place of the context's field.
+    pub writes: Box<[(usize, Magnitude)]>,
+    pub tags: TagSet,
+}
+
+impl CombatDef {
+    pub(super) fn compile(content: &Content, tree: &TagTree, reactions: &mut Vec<ReactionDef>) -> Self {
+        let (combat, effects) = (&content.combat, || content.effects.iter().map(|(_, effect)| effect));
+        let has_behaviours = combat.behaviour.is_some()
+            || effects().any(|effect| effect.behaviour.is_some())
+            || content.abilities.iter().any(|(_, ability)| ability.behaviour.is_some());
+        // Only a formula sees the amount change. Any other condition changes with the hit's tags alone.
+        let has_tests = effects()
+            .flat_map(|effect| &effect.modifiers)
+            .filter_map(|modifier| HitCondition::compile(modifier.when.as_ref()))
+            .any(|when| when.has_test());
+        let [damage, healing] = [HitKind::Damage, HitKind::Heal].map(|kind| {
+            let stages = pipeline(combat, kind, tree).into_iter().filter(|stage| match stage {
+                Stage::Readjust => has_tests,
+                Stage::Behaviours(_) => has_behaviours,
+                _ => true,
+            });
+            stages.collect::<Box<[Stage]>>()
+        });
+        let reads_source_tags = damage.iter().chain(&healing).any(|stage| match stage {
+            Stage::Scale(ScaleDef { when: Some(when), .. })
+            | Stage::Step(StepDef { when: Some(when), .. }) => when.source.reads_tags(),
+            _ => false,
+        });
+        let shield = |content::ShieldPool { pool, absorbs }: &content::ShieldPool| {
+            (index_of(pool), Condition::compile(absorbs))
+        };
+        Self {
+            vital: combat.vital.as_deref().map(index_of),
+            dead: tree.grants(combat.dead.as_slice()),
+            invincible: TagList::new(combat.invincible.as_slice()),
+            harmful: TagList::new(&combat.harmful),
+            interrupts: TagList::new(&combat.interrupts),
+            shields: combat.shields.iter().map(shield).collect(),
+            reactions: compile_reactions(&combat.reactions, tree, reactions),
+            flags: EffectFlags::of_reactions(&combat.reactions),
+            behaviour: combat.behaviour.as_deref().map(index_of),
+            has_behaviours,
+            reads_source_tags,
+            damage,
+            healing,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn pipeline(&self, kind: HitKind) -> &[Stage] {
+        if kind == HitKind::Damage { &self.damage } else { &self.healing }
+    }
+}
+
+fn pipeline(combat: &content::Combat, kind: HitKind, tree: &TagTree) -> Vec<Stage> {
+    let scales = |scales: &[content::Scale], side: Who, stages: &mut Vec<Stage>| {
+        for content::Scale { attribute, scaling, kind: _, when } in
+            scales.iter().filter(|scale| scale.kind == kind)
+        {
+            let when = HitCondition::compile(when.as_ref());
+            stages.push(Stage::Scale(ScaleDef {
+                side,
+                attribute: index_of(attribute),
+                scaling: *scaling,
+                when,
+            }));
+        }
+        stages.push(Stage::Readjust);
+    };
+    let steps = |steps: &[content::Step], stages: &mut Vec<Stage>| {
+        let steps = steps.iter().filter(|step| step.kind == kind);
+        for content::Step { amount, kind: _, when, chance, through_shields, tags, writes } in steps {
+            stages.push(Stage::Step(StepDef {
+                when: HitCondition::compile(when.as_ref()),
+                chance: chance.clone(),
+                amount: amount.clone(),
+                through_shields: through_shields.clone(),
+                writes: writes.iter().map(|write| (write.field.index(), write.value.clone())).collect(),
+                tags: tree.set(tags),
+            }));
+            stages.push(Stage::Readjust);
+        }
+    };
+    let mut stages = vec![Stage::Readjust];
+    scales(&combat.outgoing, Who::Source, &mut stages);
+    stages.push(Stage::Behaviours(HitHook::Outgoing));
+    steps(&combat.calculation, &mut stages);
+    stages.push(Stage::Behaviours(HitHook::Calculate));
+    scales(&combat.incoming, Who::Target, &mut stages);
+    stages.push(Stage::Behaviours(HitHook::Incoming));
+    steps(&combat.finally, &mut stages);
+    stages
+}
+
+pub(crate) struct RegenerationDef {
+    pub pool: AttributeIndex,
+    pub rate: AttributeIndex,
+    pub period: Span,
+    pub delay: Option<Span>,
+    pub requires: Condition,
+}
+
+impl RegenerationDef {
+    pub(super) fn compile(
+        content::Regeneration { pool, rate, period, delay, requires }: &content::Regeneration,
+    ) -> Self {
+        Self {
+            pool: index_of(pool),
+            rate: index_of(rate),
+            period: period.clone(),
+            delay: delay.clone(),
+            requires: Condition::compile(requires),
+        }
+    }
+}

@@ -1,0 +1,258 @@
+//! A compiled effect.
+
+use alloc::{boxed::Box, vec::Vec};
+use core::ops::BitOr;
+
+use super::{
+    action::{Actions, ReactionDef, compile_actions, compile_reactions},
+    condition::{ActorInputs, Condition, Filter, HitCondition},
+    tags::{TagList, TagSet, TagTree},
+    vars::VarDef,
+};
+use crate::{
+    attributes::{Group, Operator},
+    content::{
+        self, Effect, EffectName, GroupName, Lifetime, Magnitude, Name, Requirement, SourceValues, Span,
+        Stacking, Trigger, Variable,
+    },
+    world::base::{
+        AbilityIndex, AttributeIndex, BehaviourIndex, EffectIndex, ReactionIndex, StatIndex, TagIndex,
+        VarIndex, index_of,
+    },
+};
+
+/// The ways in which an effect must be consulted. An actor has those of all its effects, so a hot
+/// path skips the list when no effect has a say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct EffectFlags(u32);
+
+impl EffectFlags {
+    /// It has `active_while` or `removed_when`.
+    pub(crate) const CONDITIONS: Self = Self(1);
+    /// Those read its own cause or stacks, so they are judged for each instance.
+    pub(crate) const OWN_CONDITIONS: Self = Self(1 << 1);
+    /// It has modifiers that count only during some hits.
+    pub(crate) const HIT_MODIFIERS: Self = Self(1 << 2);
+    /// The condition of such a modifier is a formula, which may come to hold as a hit is worked out.
+    pub(crate) const HIT_TESTS: Self = Self(1 << 3);
+    pub(crate) const BLOCKS: Self = Self(1 << 4);
+    pub(crate) const IMMUNITY: Self = Self(1 << 5);
+    pub(crate) const SHIELD: Self = Self(1 << 6);
+    pub(crate) const BOOSTS: Self = Self(1 << 7);
+    pub(crate) const BEHAVIOUR: Self = Self(1 << 8);
+    pub(crate) const TIMED_MODIFIER: Self = Self(1 << 9);
+
+    /// It has a reaction to `trigger`. There is room for 22 triggers.
+    #[inline]
+    pub(crate) const fn reacts_to(trigger: Trigger) -> Self {
+        Self(1 << (10 + trigger as u32))
+    }
+
+    pub(super) fn of_reactions(reactions: &[content::Reaction]) -> Self {
+        reactions.iter().map(|reaction| Self::reacts_to(reaction.on)).fold(Self::default(), BitOr::bitor)
+    }
+
+    /// Whether it has any of `other`.
+    #[inline]
+    pub(crate) const fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl BitOr for EffectFlags {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// Fields that `content::Effect` has too mean the same here.
+pub(crate) struct EffectDef {
+    pub name: EffectName,
+    pub flags: EffectFlags,
+    pub tags: TagSet,
+    pub duration: Lifetime,
+    pub chance: Option<Magnitude>,
+    pub requires: Condition,
+    pub active_while: Option<Box<Condition>>,
+    pub removed_when: Option<Box<Condition>>,
+    /// What those two read of the holder.
+    pub condition_inputs: ActorInputs,
+    pub modifiers: Box<[ModifierDef]>,
+    /// With their parents.
+    pub grants: Box<[TagIndex]>,
+    pub abilities: Box<[AbilityIndex]>,
+    pub period: Option<Span>,
+    pub ticks: Option<u32>,
+    pub tick_on_apply: bool,
+    pub source_values: SourceValues,
+    pub stacking: Option<Stacking>,
+    pub blocks: Filter<EffectIndex>,
+    pub immune_to: TagList,
+    pub shield: Option<Box<ShieldDef>>,
+    pub boosts: Box<[BoostDef]>,
+    pub reactions: Box<[ReactionIndex]>,
+    pub vars: Box<[VarDef]>,
+    pub on_apply: Actions,
+    pub on_tick: Actions,
+    pub on_full_stacks: Actions,
+    pub on_expire: Actions,
+    pub on_end: Actions,
+    pub persists: bool,
+    pub affects_dead: bool,
+    pub behaviour: Option<BehaviourIndex>,
+    /// Its held amounts read `target.*`, which must then be captured.
+    pub reads_target: bool,
+    /// Its modifiers read `source.*`, which they may change if its holder is its source.
+    pub can_feed_itself: bool,
+    /// Its held amounts are random, so it needs a seed.
+    pub is_random: bool,
+}
+
+/// A modifier of an attribute or, in a boost, of an ability's stat.
+pub(crate) struct ModifierDef<I = AttributeIndex> {
+    pub of: I,
+    pub operator: Operator,
+    pub amount: Magnitude,
+    pub layer: i8,
+    pub group: Option<Group>,
+    pub when: Option<Box<HitCondition>>,
+}
+
+pub(crate) struct ShieldDef {
+    pub amount: Magnitude,
+    pub absorbs: Condition,
+}
+
+pub(crate) struct BoostDef {
+    pub abilities: Filter<AbilityIndex>,
+    pub modifiers: Box<[ModifierDef<StatIndex>]>,
+    pub on_launch: Actions,
+    pub on_hit: Actions,
+}
+
+fn group(name: Option<&GroupName>) -> Option<Group> {
+    name.map(|name| Group::content(name.index() as u16))
+}
+
+fn modifier(modifier: &content::EffectModifier) -> ModifierDef {
+    let content::EffectModifier { ref attribute, operator, ref amount, layer, group: ref name, ref when } =
+        *modifier;
+    let (group, when) = (group(name.as_ref()), HitCondition::compile(when.as_ref()));
+    ModifierDef { of: index_of(attribute), operator, amount: amount.clone(), layer, group, when }
+}
+
+fn boost(
+    content::Boost { abilities, modifiers, on_launch, on_hit }: &content::Boost,
+    tree: &TagTree,
+) -> BoostDef {
+    let modifier =
+        |&content::StatModifier { ref stat, operator, ref amount, layer, group: ref name }| ModifierDef {
+            of: index_of(stat),
+            operator,
+            amount: amount.clone(),
+            layer,
+            group: group(name.as_ref()),
+            when: None,
+        };
+    BoostDef {
+        abilities: abilities.into(),
+        modifiers: modifiers.iter().map(modifier).collect(),
+        on_launch: compile_actions(on_launch, tree),
+        on_hit: compile_actions(on_hit, tree),
+    }
+}
+
+impl EffectDef {
+    pub(super) fn compile(
+        name: &Name,
+        effect: &Effect,
+        tree: &TagTree,
+        reactions: &mut Vec<ReactionDef>,
+    ) -> Self {
+        let condition =
+            |requirement: &Option<Requirement>| requirement.as_ref().map(Condition::compile).map(Box::new);
+        let (active_while, removed_when) = (condition(&effect.active_while), condition(&effect.removed_when));
+        let conditions = || active_while.iter().chain(&removed_when);
+        let modifiers: Box<[_]> = effect.modifiers.iter().map(modifier).collect();
+        let filters = || modifiers.iter().filter_map(|modifier| modifier.when.as_ref());
+        let reads_instance = |variable: Variable<'_>| !matches!(variable, Variable::Target(_));
+        let flags = [
+            (EffectFlags::CONDITIONS, conditions().next().is_some()),
+            (EffectFlags::OWN_CONDITIONS, conditions().any(|condition| condition.reads(&reads_instance))),
+            (EffectFlags::HIT_MODIFIERS, filters().next().is_some()),
+            (EffectFlags::HIT_TESTS, filters().any(|when| when.has_test())),
+            (EffectFlags::BLOCKS, !effect.blocks.is_empty()),
+            (EffectFlags::IMMUNITY, !effect.immune_to.is_empty()),
+            (EffectFlags::SHIELD, effect.shield.is_some()),
+            (EffectFlags::BOOSTS, !effect.boosts.is_empty()),
+            (EffectFlags::BEHAVIOUR, effect.behaviour.is_some()),
+        ];
+        let flags = flags.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag));
+        let shield_vars = effect.shield.iter().flat_map(|shield| {
+            [VarIndex::SHIELD, VarIndex::SHIELD_FULL]
+                .map(|var| VarDef { var, inputs: [shield.amount.clone()].into() })
+        });
+        Self {
+            name: EffectName(name.clone()),
+            flags: flags.fold(EffectFlags::of_reactions(&effect.reactions), BitOr::bitor),
+            tags: tree.set(&effect.tags),
+            duration: effect.duration.clone(),
+            chance: effect.chance.clone(),
+            requires: Condition::compile(&effect.requires),
+            condition_inputs: conditions()
+                .map(|condition| condition.inputs())
+                .fold(ActorInputs::NONE, BitOr::bitor),
+            grants: tree.grants(&effect.grants),
+            abilities: effect.abilities.iter().map(|name| index_of(name)).collect(),
+            period: effect.period.clone(),
+            ticks: effect.ticks,
+            tick_on_apply: effect.tick_on_apply,
+            source_values: effect.source_values,
+            stacking: effect.stacking.clone(),
+            blocks: (&effect.blocks).into(),
+            immune_to: TagList::new(&effect.immune_to),
+            shield: effect.shield.as_ref().map(|content::Shield { amount, absorbs }| {
+                Box::new(ShieldDef { amount: amount.clone(), absorbs: Condition::compile(absorbs) })
+            }),
+            boosts: effect.boosts.iter().map(|def| boost(def, tree)).collect(),
+            reactions: compile_reactions(&effect.reactions, tree, reactions),
+            vars: shield_vars.collect(),
+            on_apply: compile_actions(&effect.on_apply, tree),
+            on_tick: compile_actions(&effect.on_tick, tree),
+            on_full_stacks: compile_actions(&effect.on_full_stacks, tree),
+            on_expire: compile_actions(&effect.on_expire, tree),
+            on_end: compile_actions(&effect.on_end, tree),
+            persists: effect.persists,
+            affects_dead: effect.affects_dead,
+            behaviour: effect.behaviour.as_deref().map(index_of),
+            reads_target: held_amounts(effect).any(|amount| amount.reads().target),
+            can_feed_itself: effect.modifiers.iter().any(|modifier| modifier.amount.reads().source),
+            is_random: held_amounts(effect).any(|amount| amount.reads().random),
+            active_while,
+            removed_when,
+            modifiers,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn lasts(&self) -> bool {
+        !matches!(self.duration, Lifetime::Instant)
+    }
+
+    #[inline]
+    pub(crate) fn is_periodic(&self) -> bool {
+        self.period.is_some() || self.ticks.is_some()
+    }
+}
+
+/// The amounts that are worked out again while it lives, and must give the same each time.
+fn held_amounts(effect: &Effect) -> impl Iterator<Item = &Magnitude> {
+    let boosts = effect.boosts.iter().flat_map(|boost| &boost.modifiers);
+    (effect.modifiers.iter().map(|modifier| &modifier.amount))
+        .chain(boosts.map(|modifier| &modifier.amount))
+        .chain(effect.shield.iter().map(|shield| &shield.amount))
+        .chain(effect.period.iter().map(|period| &period.amount))
+}

@@ -1,0 +1,43 @@
+//! What each variable in the store is, and who has it.
+
+use alloc::boxed::Box;
+
+use super::names::NameTable;
+use crate::{
+    content::{Magnitude, Name},
+    world::base::VarIndex,
+};
+
+impl VarIndex {
+    /// What an effect's shield can still absorb.
+    pub(crate) const SHIELD: Self = Self(0);
+    /// What that shield's amount last came to.
+    pub(crate) const SHIELD_FULL: Self = Self(1);
+}
+
+/// Says that an effect, or every actor, has a variable. A reload or a load drops any other.
+pub(crate) struct VarDef {
+    pub var: VarIndex,
+    /// The formulas whose results are written to it. It is hidden from whoever may not know one.
+    pub inputs: Box<[Magnitude]>,
+}
+
+/// The name of every variable, by which saves and reloads find it.
+pub(crate) struct VarTable {
+    pub names: NameTable,
+    /// By index: the least number that it can hold.
+    pub minimums: Box<[f64]>,
+    /// Those that every actor has.
+    pub of_actors: Box<[VarDef]>,
+}
+
+impl VarTable {
+    pub(super) fn new() -> Self {
+        let vars = [(Name::from("shield"), 0.0), (Name::from("shield_full"), 0.0)];
+        Self {
+            names: NameTable::new("variable", vars.iter().map(|(name, _)| name)),
+            minimums: vars.iter().map(|&(_, minimum)| minimum).collect(),
+            of_actors: Box::default(),
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Effects: applying, stacking, modifiers, conditions, ticks, shields and ending.
+
+pub(crate) mod apply;
+mod conditions;
+mod expiry;
+pub(crate) mod list;
+pub(crate) mod modifiers;
+mod shields;
+mod stacking;
+pub(crate) mod state;
+mod ticks;

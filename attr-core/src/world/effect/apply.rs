@@ -1,0 +1,261 @@
+//! Applying an effect: whether it is blocked, and how it starts.
+
+use alloc::sync::Arc;
+
+use super::{
+    list::MAX_EFFECTS,
+    state::{EffectOwner, LiveEffect},
+};
+use crate::{
+    AttributeType, EffectContext,
+    attributes::{Modifier, Source},
+    content::{Lifetime, Stacking},
+    world::{
+        actor::state::Role,
+        base::{
+            ActorId, Blocked, Cause, Due, EffectId, EffectIndex, EffectMoment, EventKind, Length, Rng,
+            SharedCause, WorldError,
+        },
+        defs::{Condition, EffectDef, EffectFlags},
+        engine::Engine,
+        script::actions::ActionScope,
+    },
+};
+
+/// The result of applying an effect.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Applied {
+    /// A new instance began. An instant effect is over already, so its id is stale.
+    New(EffectId),
+    /// It joined this instance, as the effect's `stacking` says.
+    Joined(EffectId),
+    /// Nothing happened.
+    Blocked(Blocked),
+}
+
+impl Applied {
+    /// The instance, unless it was blocked.
+    #[must_use]
+    pub const fn id(&self) -> Option<EffectId> {
+        match self {
+            Self::New(id) | Self::Joined(id) => Some(*id),
+            Self::Blocked(_) => None,
+        }
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
+    /// An effect with an owner neither joins another nor is joined.
+    pub(crate) fn apply(
+        &mut self,
+        target: ActorId,
+        def: EffectIndex,
+        cause: &SharedCause<K, C>,
+        owner: Option<EffectOwner>,
+    ) -> Option<Applied> {
+        self.nested(target, |engine| {
+            let effect = engine.rules.effect(def);
+            if let Some(reason) = engine.blocked(target, def, cause, owner)? {
+                let kind = EventKind::EffectBlocked { name: effect.name.clone(), reason: reason.clone() };
+                engine.emit(target, Some(cause), effect.behaviour.as_slice(), kind);
+                return Some(Applied::Blocked(reason));
+            }
+            if let Some(stacking) = effect.stacking.as_ref().filter(|_| owner.is_none())
+                && let Some(id) = engine.instance_to_join(target, def, stacking, cause)
+            {
+                engine.join(id, stacking, cause).map(|()| Applied::Joined(id))
+            } else if effect.lasts() && engine.own(target)?.effects.len() >= MAX_EFFECTS {
+                engine.run_away(target);
+                Some(Applied::Blocked(Blocked::Runaway))
+            } else {
+                engine.begin(target, def, cause, owner).map(Applied::New)
+            }
+        })
+    }
+
+    /// Why the effect cannot be applied, if it cannot.
+    #[inline]
+    fn blocked(
+        &mut self,
+        target: ActorId,
+        def: EffectIndex,
+        cause: &Cause<K, C>,
+        owner: Option<EffectOwner>,
+    ) -> Option<Option<Blocked>> {
+        let (view, rng) = self.view_and_rng();
+        let actor = view.state.actors.get(target).filter(|actor| actor.role != Role::Remote)?;
+        let (effect, combat) = (view.rules.effect(def), &view.rules.combat);
+        let context = view.context(cause, Some(actor), 1);
+        let mut blockers = actor.effects.with(EffectFlags::BLOCKS).map(|live| view.rules.effect(live.def));
+        let is_removed = |rng| {
+            effect.removed_when.as_ref().map_or(Some(false), |when| context.holds(when, &actor.tags, rng))
+        };
+        Some(if actor.is_dead() && !effect.affects_dead && !matches!(owner, Some(EffectOwner::Passive(_))) {
+            Some(Blocked::Dead)
+        } else if !context.holds(&effect.requires, &actor.tags, rng)? || is_removed(rng)? {
+            Some(Blocked::Requirement)
+        } else if let Some(blocker) = blockers.find(|blocker| blocker.blocks.picks(def, &effect.tags)) {
+            Some(Blocked::By(blocker.name.clone()))
+        } else if combat.invincible.any_on(&actor.tags) && combat.harmful.any_on(&effect.tags) {
+            Some(Blocked::Invincible)
+        } else {
+            (!context.passes(effect.chance.as_ref(), rng)?).then_some(Blocked::Chance)
+        })
+    }
+
+    /// The full duration, if the effect has one.
+    #[inline]
+    pub(crate) fn duration(
+        &mut self,
+        effect: &EffectDef,
+        scope: &ActionScope<'_, K, C>,
+    ) -> Option<Option<Length>> {
+        let Lifetime::For(span) = &effect.duration else { return Some(None) };
+        self.eval(scope, |context, rng| Some(Some(context.length(span, rng)?.at_least(1))))
+    }
+
+    fn begin(
+        &mut self,
+        target: ActorId,
+        def: EffectIndex,
+        cause: &SharedCause<K, C>,
+        owner: Option<EffectOwner>,
+    ) -> Option<EffectId> {
+        let (rules, effect) = (self.rules, self.rules.effect(def));
+        let with_target = if effect.reads_target {
+            let values = self.view().visible_values(self.own(target)?);
+            Some(self.derive(cause, |_, cause| cause.captured.target = Some(values)))
+        } else {
+            None
+        };
+        let cause = with_target.as_ref().unwrap_or(cause);
+        let scope = ActionScope::of_effect(effect, cause, target, 1);
+        let duration = self.duration(effect, &scope)?;
+        let id = EffectId { actor: target, serial: self.state.next_serial() };
+        if effect.lasts() {
+            let mut live =
+                LiveEffect { owner, ..LiveEffect::new(id.serial, def, effect.flags, Arc::clone(cause)) };
+            if effect.is_random
+                || effect.is_periodic()
+                || effect.stacking.is_some()
+                || !effect.vars.is_empty()
+            {
+                live.extras = self.scratch.spare_extras.pop().unwrap_or_default();
+            }
+            if effect.is_random {
+                live.extras.seed = self.rng.spawn();
+            }
+            self.start_timer(id, &mut live, duration);
+            self.touch(target)?.effects.push(rules, live);
+        }
+        self.emit_effect(id, def, cause, EffectMoment::Applied);
+        if effect.lasts() {
+            self.note_live_reader(id, effect, cause);
+            if effect.is_periodic() {
+                self.update_ticker(id);
+            }
+            if effect.shield.is_some() {
+                self.refill_shield(id);
+            }
+            let is_active = |requirement: &Condition| {
+                let actor = self.state.actors.get(target)?;
+                self.view()
+                    .context(cause, Some(actor), 1)
+                    .holds(requirement, &actor.tags, &mut { Rng::UNKNOWN })
+            };
+            if effect.active_while.as_deref().is_none_or(|condition| is_active(condition) == Some(true)) {
+                self.activate(id);
+            } else {
+                self.emit_effect(id, def, cause, EffectMoment::Suspended);
+            }
+        }
+        self.after_application(id, effect, &scope, 0);
+        Some(id)
+    }
+
+    #[inline]
+    fn start_timer(&mut self, id: EffectId, live: &mut LiveEffect<K, C>, duration: Option<Length>) {
+        if let Some(duration) = duration {
+            let expires = self.state.now(id.actor).after(duration);
+            (live.expires, live.duration) = (Some(expires), duration.amount);
+            self.schedule(expires, id.actor, id.serial, Due::Expiry);
+        }
+    }
+
+    /// What follows each application, once the stacks have gone from `before` to `scope.stacks`.
+    #[inline]
+    pub(super) fn after_application(
+        &mut self,
+        id: EffectId,
+        effect: &EffectDef,
+        scope: &ActionScope<'_, K, C>,
+        before: u32,
+    ) {
+        self.run(&effect.on_apply, scope);
+        if effect.tick_on_apply {
+            self.tick(id);
+        }
+        let is_full = |stacking: &Stacking| before < stacking.limit && scope.stacks >= stacking.limit;
+        if effect.stacking.as_ref().is_some_and(is_full) && self.state.effect(id).is_some() {
+            self.run(&effect.on_full_stacks, scope);
+        }
+    }
+
+    /// Gives the holder the effect's modifiers, tags and abilities.
+    pub(super) fn activate(&mut self, id: EffectId) -> Option<()> {
+        let live = self.touch_effect(id)?;
+        live.is_active = true;
+        let def = live.def;
+        let effect = self.rules.effect(def);
+        if !effect.modifiers.is_empty() {
+            self.add_modifiers(id);
+        }
+        self.follow_boost(id.actor, effect);
+        self.raise_tags(id.actor, &effect.grants);
+        for &ability in &effect.abilities {
+            let level = self.state.effect(id).filter(|live| live.is_active)?.cause.level;
+            self.grant(id.actor, ability, level, Some(id.serial));
+        }
+        Some(())
+    }
+
+    /// Takes back what [`activate`](Self::activate) gave, once the modifiers are gone.
+    #[inline]
+    pub(super) fn withdraw(&mut self, id: EffectId, def: EffectIndex) {
+        let effect = self.rules.effect(def);
+        self.follow_boost(id.actor, effect);
+        self.lower_tags(id.actor, &effect.grants);
+        if !effect.abilities.is_empty() {
+            self.given_by(id).into_iter().for_each(|given| _ = self.revoke(given));
+        }
+    }
+
+    pub(crate) fn add_timed_modifier(
+        &mut self,
+        target: ActorId,
+        mut modifier: Modifier<K>,
+        length: Length,
+    ) -> Result<EffectId, WorldError> {
+        self.view().actor(target)?.attributes.check_modifier(modifier)?;
+        let (rules, id) = (self.rules, EffectId { actor: target, serial: self.state.next_serial() });
+        let item = modifier.source().filter(|source| source.id().is_some());
+        if item.is_none() {
+            modifier = modifier.with_source(Source::effect(id.serial.0));
+        }
+        let added = self.change_modifiers(target, |attributes| attributes.add_modifier(modifier));
+        let owner = Some(EffectOwner::Modifier(added.ok_or(WorldError::StaleActor(target))??));
+        let cause = if item.is_some() {
+            self.derive(&rules.blank, |_, cause| cause.item = item)
+        } else {
+            Arc::clone(&rules.blank)
+        };
+        self.emit_effect(id, EffectIndex::TIMED_MODIFIER, &cause, EffectMoment::Applied);
+        let live =
+            LiveEffect::new(id.serial, EffectIndex::TIMED_MODIFIER, EffectFlags::TIMED_MODIFIER, cause);
+        let mut live = LiveEffect { is_active: true, owner, ..live };
+        self.start_timer(id, &mut live, Some(length));
+        self.touch(target).ok_or(WorldError::StaleActor(target))?.effects.push(rules, live);
+        Ok(id)
+    }
+}

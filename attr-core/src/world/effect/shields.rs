@@ -1,0 +1,53 @@
+//! The size of an effect's shield, which lives in two of its variables.
+
+use super::modifiers::Held;
+use crate::{
+    AttributeType, EffectContext,
+    attributes::Operator,
+    schema::decimal,
+    world::{
+        base::{EffectId, VarIndex, VarValue},
+        engine::Engine,
+    },
+};
+
+impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
+    /// Writes what `left` makes of the shield's remainder, its last full size and its new one.
+    fn update_shield(&mut self, id: EffectId, left: fn(f64, f64, f64, u32) -> f64) -> Option<()> {
+        let live = self.state.effect(id)?;
+        let amount = &self.rules.effect(live.def).shield.as_ref()?.amount;
+        let full = self.view().stacked(live, Operator::Add, amount, Held::Shield)?.max(0.0);
+        let [old, old_full] =
+            [VarIndex::SHIELD, VarIndex::SHIELD_FULL].map(|var| live.extras.vars.number(var));
+        let left = left(old, old_full, full, live.stacks);
+        let vars = &mut self.touch_effect(id)?.extras.vars;
+        vars.set(VarIndex::SHIELD, VarValue::Number(left));
+        vars.set(VarIndex::SHIELD_FULL, VarValue::Number(full));
+        Some(())
+    }
+
+    /// Adds one stack's worth, up to what all of its stacks come to.
+    pub(super) fn refill_shield(&mut self, id: EffectId) {
+        self.update_shield(id, |left, _, full, stacks| {
+            decimal::product(left + full / f64::from(stacks)).min(full).max(left)
+        });
+    }
+
+    /// Cuts it to what its stacks now come to.
+    pub(super) fn cap_shield(&mut self, id: EffectId) {
+        self.update_shield(id, |left, _, full, _| left.min(full));
+    }
+
+    /// Keeps its share, if its amount has changed.
+    pub(crate) fn rescale_shield(&mut self, id: EffectId) {
+        self.update_shield(id, |left, old, full, _| {
+            if full == old {
+                left
+            } else if old > 0.0 {
+                decimal::product(left / old * full)
+            } else {
+                full
+            }
+        });
+    }
+}

@@ -1,0 +1,138 @@
+//! An effect's ticks, and reading its source again for each.
+
+use alloc::sync::Arc;
+use core::mem;
+
+use super::{modifiers::Held, state::LiveEffect};
+use crate::{
+    AttributeType, EffectContext,
+    content::{Clock, SourceValues},
+    world::{
+        base::{
+            ActorId, Cause, Deadline, Due, EffectId, EffectIndex, EffectMoment, Length, SharedCause, Ticker,
+        },
+        defs::EffectDef,
+        engine::Engine,
+        script::actions::ActionScope,
+    },
+};
+
+impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
+    /// Brings its ticker into line with its period. The next tick stays where it is.
+    pub(crate) fn update_ticker(&mut self, id: EffectId) -> Option<()> {
+        let (live, now) = (self.state.effect(id)?, self.state.now(id.actor));
+        let effect = self.rules.effect(live.def);
+        let pace = if let Some(span) = &effect.period {
+            Some(Ticker::new(
+                now,
+                Length::period(self.view().held(live, &span.amount, Held::Period)?, span.clock),
+                1,
+            ))
+        } else {
+            let parts =
+                effect.ticks.map(|ticks| ticks - u32::from(effect.tick_on_apply)).filter(|&parts| parts > 0);
+            (parts.zip(live.expires))
+                .map(|(parts, at)| Ticker::new(now, Length::new(live.duration, at.clock), parts))
+        };
+        let old = live.extras.ticker;
+        let new = pace.map(|pace| Ticker::following(old, pace));
+        if new != old {
+            self.touch_effect(id)?.extras.ticker = new;
+            self.schedule(new?.next, id.actor, id.serial, Due::Tick);
+        }
+        Some(())
+    }
+
+    /// The deadline of its period or of its interval has come. `None` if that has moved.
+    pub(crate) fn fire_ticker(&mut self, id: EffectId, deadline: Deadline, due: Due) -> Option<()> {
+        let pick = |live: &LiveEffect<K, C>| {
+            if due == Due::Tick { live.extras.ticker } else { live.extras.interval }
+        };
+        let is_due = |ticker: &Ticker| ticker.next == deadline;
+        let mut ticker = pick(self.own(id.actor)?.effects.get(id.serial)?).filter(is_due)?;
+        loop {
+            ticker.step();
+            if is_due(&ticker) && !self.spend(id.actor) {
+                ticker.next = deadline.plus(1);
+            }
+            self.schedule(ticker.next, id.actor, id.serial, due);
+            let live = self.touch_effect(id)?;
+            *(if due == Due::Tick { &mut live.extras.ticker } else { &mut live.extras.interval }) =
+                Some(ticker);
+            if live.is_active {
+                let (def, stacks, cause) = (live.def, live.stacks, Arc::clone(&live.cause));
+                if due == Due::Tick {
+                    self.run_tick(id, def, stacks, cause);
+                } else {
+                    self.emit_effect(id, def, &cause, EffectMoment::Interval);
+                }
+            }
+            // More ticks than turns fall several to a turn.
+            let again = (deadline.clock == Clock::Turns).then(|| self.state.effect(id).and_then(pick));
+            let Some(next) = again.flatten().filter(is_due) else { return Some(()) };
+            ticker = next;
+        }
+    }
+
+    pub(super) fn tick(&mut self, id: EffectId) -> Option<()> {
+        let live = self.state.effect(id).filter(|live| live.is_active)?;
+        self.run_tick(id, live.def, live.stacks, Arc::clone(&live.cause))
+    }
+
+    fn run_tick(
+        &mut self,
+        id: EffectId,
+        def: EffectIndex,
+        stacks: u32,
+        mut cause: SharedCause<K, C>,
+    ) -> Option<()> {
+        let effect = self.rules.effect(def);
+        if effect.source_values == SourceValues::Live {
+            self.recapture(id);
+            cause = Arc::clone(&self.state.effect(id)?.cause);
+        }
+        self.emit_effect(id, def, &cause, EffectMoment::Ticked);
+        self.run(
+            &effect.on_tick,
+            &ActionScope { times: stacks, ..ActionScope::of_effect(effect, &cause, id.actor, stacks) },
+        );
+        Some(())
+    }
+
+    /// Reads its source again, and with that its period, shield and modifiers.
+    pub(crate) fn recapture(&mut self, id: EffectId) -> Option<()> {
+        let mut cause = (*self.state.effect(id)?.cause).clone();
+        self.view().capture_source(&mut cause);
+        self.discount_itself(id, &mut cause);
+        self.replace_cause(id, cause)
+    }
+
+    /// Gives it another cause, and works out again all that it holds.
+    pub(crate) fn replace_cause(&mut self, id: EffectId, cause: Cause<K, C>) -> Option<()> {
+        self.touch_effect(id)?.cause = self.share(cause);
+        self.update_ticker(id);
+        self.rescale_shield(id);
+        self.update_modifiers(id)
+    }
+
+    /// Notes an effect that will want its source's last values, if that is despawned.
+    #[inline]
+    pub(crate) fn note_live_reader(&mut self, id: EffectId, effect: &EffectDef, cause: &Cause<K, C>) {
+        if effect.source_values == SourceValues::Live {
+            cause.instigator.and_then(|source| self.add_live_reader(source, id));
+        }
+    }
+
+    fn add_live_reader(&mut self, source: ActorId, id: EffectId) -> Option<()> {
+        let mut readers = mem::take(&mut self.state.actors.get_mut(source)?.cache.live_readers);
+        if readers.len() == readers.capacity() {
+            readers.sort_unstable();
+            readers.dedup();
+            readers.retain(|&reader| self.state.effect(reader).is_some());
+            readers.reserve(readers.len());
+        }
+        readers.push(id);
+        self.state.actors.get_mut(source)?.cache.live_readers = readers;
+        Some(())
+    }
+}

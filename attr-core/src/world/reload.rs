@@ -1,0 +1,171 @@
+//! Binding live state to other content, after a reload or a load.
+//!
+//! `rebind` turns old indices into new ones and rebuilds what is derived from them. `reconcile` then
+//! brings each effect and ability into line with its definition.
+
+mod abilities;
+mod effects;
+pub(crate) mod loss;
+pub(crate) mod old;
+mod rename;
+
+use alloc::vec::Vec;
+
+use hashbrown::HashSet;
+
+use super::{
+    actor::{flush::OnLoss, state::Role, tags::TagCounts},
+    base::{AbilityId, AbilityIndex, ActorId, Cause, EffectId, EventKind, LaunchId, SharedCause},
+    engine::Engine,
+};
+use crate::{
+    AttributeType, EffectContext,
+    attributes::ModifierId,
+    content::{Name, TagName},
+};
+use loss::Loss;
+use old::{OldIndices, OldNames};
+use rename::Renaming;
+
+impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
+    /// Takes the whole state, whose indices stand for `old` names, into the present rules. What already
+    /// agrees with them keeps its bits.
+    pub(crate) fn relink(&mut self, old: &OldNames) -> Vec<Loss> {
+        let actors: Vec<_> = self.state.actors.iter().map(|(id, _)| id).collect();
+        let launches: Vec<_> = self.state.launches.iter().map(|launch| LaunchId(launch.serial)).collect();
+        let (mut losses, keys) = self.rebind(old, &actors, &launches);
+        actors.iter().for_each(|&id| _ = self.reconcile(id, old, &keys, &mut losses));
+        self.rebuild_timers();
+        losses
+    }
+
+    /// Gives `actors` and `launches` the present indices, flags and tag counts.
+    pub(crate) fn rebind(
+        &mut self,
+        old: &OldNames,
+        actors: &[ActorId],
+        launches: &[LaunchId],
+    ) -> (Vec<Loss>, OldIndices) {
+        let mut renaming = Renaming::new(self.rules, old);
+        launches.iter().for_each(|&id| _ = self.rename_launch(id, &mut renaming));
+        let before: Vec<Vec<Name>> =
+            actors.iter().map(|&id| self.rename_actor(id, &mut renaming).unwrap_or_default()).collect();
+        launches.iter().for_each(|&id| _ = self.state.tie_launch(id));
+        for (&id, before) in actors.iter().zip(&before) {
+            self.recount_tags(id, old.knows_tags.then_some(before));
+        }
+        for &id in launches {
+            let completed =
+                self.state.launches.get(id).and_then(|launch| self.with_new_stats(&launch.cause, launch.def));
+            if let Some((launch, cause)) = self.state.launches.get_mut(id).zip(completed) {
+                launch.cause = cause;
+            }
+        }
+        (renaming.losses, renaming.old_indices)
+    }
+
+    /// Takes the place of reconciling and flushing, for actors that were saved under these very rules.
+    pub(crate) fn resume(&mut self, actors: &[ActorId]) {
+        let rules = self.rules;
+        for &id in actors {
+            self.assign_regeneration(id);
+            let effects = self.state.actors.get(id).into_iter().flat_map(|actor| actor.effects.iter());
+            let effects: Vec<_> = effects.map(|live| (live.serial, live.def, live.cause.clone())).collect();
+            for (serial, def, cause) in effects {
+                self.note_live_reader(EffectId { actor: id, serial }, rules.effect(def), &cause);
+            }
+            // As at the end of a flush, this forgets where its pools stood.
+            self.publish_values(id, OnLoss::CarryOn);
+            self.state.actors.get_mut(id).into_iter().for_each(|actor| actor.cache.is_touched = false);
+        }
+        self.scratch
+            .touched
+            .retain(|&id| self.state.actors.get(id).is_some_and(|actor| actor.cache.is_touched));
+    }
+
+    /// `cause` with the stats that `def` has gained since they were captured, if there are any.
+    fn with_new_stats(&self, cause: &Cause<K, C>, def: AbilityIndex) -> Option<SharedCause<K, C>> {
+        let caster = cause.instigator.and_then(|id| self.state.actors.get(id));
+        let granted =
+            cause.ability.and_then(|id| self.state.ability(id)).filter(|granted| granted.def == def);
+        let mut stats = self.view().stats(def, granted, caster, cause);
+        stats.retain(|(stat, _)| cause.stat(*stat).is_none());
+        stats.first()?;
+        let mut cause = cause.clone();
+        cause.captured.stats.extend(stats);
+        Some(SharedCause::new(cause))
+    }
+
+    /// Counts the actor's tags from what holds them, and announces how they differ from `before`.
+    fn recount_tags(&mut self, id: ActorId, before: Option<&Vec<Name>>) -> Option<()> {
+        let (rules, actor, mut tags) = (self.rules, self.state.actors.get(id)?, TagCounts::default());
+        let effects = actor
+            .effects
+            .iter()
+            .filter(|live| live.is_active)
+            .flat_map(|live| &rules.effect(live.def).grants);
+        let in_use = actor.abilities.iter().filter(|granted| granted.cast.is_some());
+        let casts = in_use.flat_map(|granted| &rules.ability(granted.def).grants);
+        let dashes = self.state.dashes(actor).flat_map(|dash| &rules.ability(dash.def).dash_grants);
+        let dead = rules.combat.dead.iter().filter(|_| actor.is_dead());
+        effects.chain(casts).chain(dashes).chain(dead).for_each(|&tag| _ = tags.raise(tag, 1));
+        for added in actor.tags.all() {
+            rules.lineage(added.tag).iter().for_each(|&tag| _ = tags.raise(tag, added.by_game));
+            let by_game = tags.by_game(added.tag)?;
+            *by_game = by_game.saturating_add(added.by_game);
+        }
+        let after: Vec<&TagName> = tags.all().iter().map(|count| rules.tag(count.tag)).collect();
+        self.touch(id)?.tags = tags;
+        let before = before?;
+        let (had, has): (HashSet<&Name>, HashSet<&Name>) =
+            (before.iter().collect(), after.iter().map(|tag| &tag.0).collect());
+        for lost in before.iter().filter(|name| !has.contains(name)) {
+            self.emit_change(id, EventKind::TagLost(TagName(lost.clone())));
+        }
+        for &gained in after.iter().filter(|tag| !had.contains(&tag.0)) {
+            self.emit_change(id, EventKind::TagGained(gained.clone()));
+        }
+        Some(())
+    }
+
+    /// Brings what the actor's effects and abilities hold into line with their definitions.
+    pub(crate) fn reconcile(
+        &mut self,
+        id: ActorId,
+        old: &OldNames,
+        indices: &OldIndices,
+        losses: &mut Vec<Loss>,
+    ) -> Option<()> {
+        self.scratch.steps = 0;
+        self.assign_regeneration(id);
+        let (rules, actor) =
+            (self.rules, self.state.actors.get(id).filter(|actor| actor.role == Role::Authority)?);
+        let effects: Vec<_> =
+            actor.effects.iter().map(|live| EffectId { actor: id, serial: live.serial }).collect();
+        let abilities: Vec<_> =
+            actor.abilities.iter().map(|granted| AbilityId { actor: id, serial: granted.serial }).collect();
+        let handles: HashSet<ModifierId> = actor.attributes.modifiers().map(|(handle, _)| handle).collect();
+
+        let of_effects = actor.effects.iter().map(|live| (rules.effect_needs(live.def), &live.cause));
+        let of_casts = actor
+            .abilities
+            .iter()
+            .filter_map(|granted| Some((rules.ability_needs(granted.def), &granted.cast.as_ref()?.cause)));
+        for (needs, cause) in of_effects.chain(of_casts) {
+            losses.extend(cause.lacks(needs).map(|name| Loss::Given(id, name.clone())));
+        }
+
+        abilities.iter().for_each(|&ability| _ = self.reconcile_ability(ability));
+        effects.iter().for_each(|&effect| _ = self.reconcile_effect(effect, &handles));
+        self.update_all_modifiers(id);
+        for ability in abilities {
+            let keys = indices.get(&ability).and_then(|def| old.keys.get(def.get())?.as_ref());
+            self.reconcile_passive(ability, keys);
+            self.move_cooldown(ability, keys);
+            self.reconcile_cast(ability, keys);
+        }
+        // The vital pool may be another now.
+        self.touch(id)?.attributes.write(|_| ());
+        Some(())
+    }
+}

@@ -1,0 +1,113 @@
+//! What a world needs only while a call is under way, or can rebuild from its state.
+
+use alloc::{
+    collections::{BTreeSet, VecDeque},
+    vec::Vec,
+};
+
+use super::{
+    base::{
+        AbilityId, ActorId, BehaviourIndex, Cause, Deadline, EffectId, EffectIndex, Event, Pool,
+        ReactionIndex, Serial, SharedCause, Timer, TimerQueue,
+    },
+    effect::state::LazyExtras,
+};
+use crate::{AttributeType, Attributes, EffectContext, attributes::PoolMark};
+
+/// How deep things may set each other off.
+pub(crate) const MAX_DEPTH: u32 = 32;
+/// How many things one call or deadline may set off.
+pub(crate) const MAX_STEPS: u32 = 100_000;
+
+/// A step that waits until the present one is complete.
+#[derive(Clone)]
+pub(crate) enum Job<K: AttributeType, C> {
+    /// Gives this behaviour the next of `Scratch::heard`.
+    Hear(BehaviourIndex),
+    React(QueuedReaction<K, C>),
+    /// Ends an effect whose behaviour has heard that it expires, unless it now expires later.
+    Expire(EffectId, Deadline),
+    /// Ends the cast with this serial, whose behaviour has heard that it is ending.
+    Finish(AbilityId, Serial),
+    /// Casts an ability whose key is down, if it still can be.
+    Repeat(AbilityId),
+}
+
+/// A reaction that has been triggered, and has yet to run.
+#[derive(Clone)]
+pub(crate) struct QueuedReaction<K: AttributeType, C> {
+    pub def: ReactionIndex,
+    /// The effect that has it, unless every actor does.
+    pub effect: Option<(EffectId, EffectIndex)>,
+    pub stacks: u32,
+    pub cause: SharedCause<K, C>,
+    pub other: Option<ActorId>,
+    /// The cause and the target of the hit, if its `when` must be judged again.
+    pub hit: Option<(SharedCause<K, C>, ActorId)>,
+    /// The conditions that the triggering operation itself made false, which do not count against it.
+    /// `None` if nothing runs in between.
+    pub excused: Option<u64>,
+}
+
+pub(crate) struct Scratch<K: AttributeType, C> {
+    pub timers: TimerQueue,
+    /// Each with its depth.
+    pub jobs: VecDeque<(u32, Job<K, C>)>,
+    /// The events that behaviours have yet to hear.
+    pub heard: VecDeque<Event<K, C>>,
+    pub is_running_jobs: bool,
+    /// The actors to flush.
+    pub touched: VecDeque<ActorId>,
+    /// Each target that a held key is aimed at, with that ability.
+    pub held_keys: BTreeSet<(ActorId, AbilityId)>,
+    pub pool_marks: Vec<PoolMark>,
+    pub depth: u32,
+    pub steps: u32,
+    pub has_run_away: bool,
+    /// The last revision that an actor was given.
+    pub revision: u64,
+    pub causes: Pool<Cause<K, C>>,
+    /// A copy to try conditional modifiers on.
+    pub attributes: Option<Attributes<K>>,
+    pub spare_extras: Vec<LazyExtras>,
+    pub turn_timers: Vec<Timer>,
+}
+
+impl<K: AttributeType, C: EffectContext> Default for Scratch<K, C> {
+    fn default() -> Self {
+        Self {
+            timers: TimerQueue::default(),
+            jobs: VecDeque::new(),
+            heard: VecDeque::new(),
+            is_running_jobs: false,
+            touched: VecDeque::new(),
+            held_keys: BTreeSet::new(),
+            pool_marks: Vec::new(),
+            depth: 0,
+            steps: 0,
+            has_run_away: false,
+            revision: 0,
+            causes: Pool::default(),
+            attributes: None,
+            spare_extras: Vec::new(),
+            turn_timers: Vec::new(),
+        }
+    }
+}
+
+/// Keeps only what the state depends on. A clone that a behaviour makes runs the waiting jobs at its
+/// first call.
+impl<K: AttributeType, C: EffectContext> Clone for Scratch<K, C> {
+    fn clone(&self) -> Self {
+        Self {
+            timers: self.timers.clone(),
+            jobs: self.jobs.clone(),
+            heard: self.heard.clone(),
+            touched: self.touched.clone(),
+            held_keys: self.held_keys.clone(),
+            pool_marks: self.pool_marks.clone(),
+            revision: self.revision,
+            ..Self::default()
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! Carrying out lists of actions.
+
+use alloc::borrow::Cow;
+
+use smallvec::SmallVec;
+
+use super::eval::EvalContext;
+use crate::{
+    AttributeType, EffectContext,
+    content::{Magnitude, Operation, Share, Who},
+    schema::{Number, decimal},
+    world::{
+        actor::flush::OnLoss,
+        base::{ActorId, AttributeIndex, BehaviourIndex, Rng, SharedCause, Topic},
+        combat::damage::{Amount, HitRequest},
+        defs::{
+            AbilityDef, Action, ApplyAction, Branch, ChangeAction, DispelAction, EffectDef, HitAction, TagSet,
+        },
+        effect::state::LiveEffect,
+        engine::Engine,
+        log::Record,
+    },
+};
+
+/// On whose behalf actions run, and on whom.
+pub(crate) struct ActionScope<'s, K: AttributeType, C> {
+    pub cause: &'s SharedCause<K, C>,
+    pub target: Option<ActorId>,
+    pub stacks: u32,
+    /// Amounts that do not read `stacks` count this many times.
+    pub times: u32,
+    /// The tags of the effect or ability, which its hits carry.
+    pub tags: &'s TagSet,
+    pub behaviour: Option<BehaviourIndex>,
+}
+
+impl<'s, K: AttributeType, C> ActionScope<'s, K, C> {
+    #[inline]
+    pub(crate) fn new(cause: &'s SharedCause<K, C>, target: Option<ActorId>) -> Self {
+        Self { cause, target, stacks: 1, times: 1, tags: TagSet::EMPTY, behaviour: None }
+    }
+
+    #[inline]
+    pub(crate) fn of_effect(
+        effect: &'s EffectDef,
+        cause: &'s SharedCause<K, C>,
+        holder: ActorId,
+        stacks: u32,
+    ) -> Self {
+        Self { stacks, tags: &effect.tags, behaviour: effect.behaviour, ..Self::new(cause, Some(holder)) }
+    }
+
+    #[inline]
+    pub(crate) fn of_ability(ability: &'s AbilityDef, cause: &'s SharedCause<K, C>, target: ActorId) -> Self {
+        Self { tags: &ability.tags, behaviour: ability.behaviour, ..Self::new(cause, Some(target)) }
+    }
+
+    #[inline]
+    fn who(&self, who: Who) -> Option<ActorId> {
+        if who == Who::Target { self.target } else { self.cause.instigator }
+    }
+
+    #[inline]
+    pub(crate) fn times_for(&self, amount: &Magnitude) -> f64 {
+        if amount.reads().stacks { 1.0 } else { self.times.into() }
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
+    #[inline]
+    pub(crate) fn run(&mut self, actions: &[Action], scope: &ActionScope<'_, K, C>) {
+        if !actions.is_empty() {
+            self.run_each(actions, scope);
+        }
+    }
+
+    fn run_each(&mut self, actions: &[Action], scope: &ActionScope<'_, K, C>) {
+        let Some(actor) = scope.target.or(scope.cause.instigator) else { return };
+        for action in actions {
+            if !self.spend(actor) {
+                return;
+            }
+            self.act(action, scope);
+        }
+    }
+
+    /// Evaluates formulas as `scope` sees them.
+    #[inline]
+    pub(crate) fn eval<R>(
+        &mut self,
+        scope: &ActionScope<'_, K, C>,
+        eval: impl FnOnce(&EvalContext<'_, K, C>, &mut Rng) -> Option<R>,
+    ) -> Option<R> {
+        let (view, rng) = self.view_and_rng();
+        let target = scope.target.and_then(|id| view.state.actors.get(id));
+        eval(&view.context(scope.cause, target, scope.stacks), rng)
+    }
+
+    #[inline]
+    fn act(&mut self, action: &Action, scope: &ActionScope<'_, K, C>) -> Option<()> {
+        match action {
+            &Action::Hit(HitAction { kind, ref amount, ref tags, pool, overflow, to }) => {
+                let pool = pool.map(AttributeIndex::variant).or(self.rules.vital)?;
+                let mut request = HitRequest {
+                    kind,
+                    amount: Amount::Computed(amount),
+                    tags: Cow::Borrowed(tags),
+                    pool,
+                    overflow,
+                };
+                TagSet::merge(&mut request.tags, scope.tags);
+                self.apply_hit(scope.who(to)?, &mut request, scope).map(drop)
+            }
+            Action::Change(change) => self.run_change(change, scope),
+            Action::Apply(apply) => self.run_apply(apply, scope),
+            Action::Dispel(dispel) => self.run_dispel(dispel, scope),
+            &Action::Cue { cue, to } => {
+                let actor = scope.who(to).filter(|&actor| self.own(actor).is_some())?;
+                let listeners = scope.behaviour.as_slice();
+                self.emit_record(
+                    (Topic::Cues, Record::Cue(cue)),
+                    actor,
+                    Some(scope.cause),
+                    listeners,
+                    TagSet::EMPTY,
+                );
+                Some(())
+            }
+            Action::Launch(ability) => self.launch_onward(*ability, scope),
+            Action::Cooldown(action) => self.change_cooldowns(scope.who(action.to)?, action, scope),
+            Action::Revive { share, to } => {
+                let share = self.eval(scope, |context, rng| context.number(share, rng))?;
+                self.revive(scope.who(*to)?, share, scope.cause)
+            }
+            Action::When(branch) => self.run_branch(branch, scope),
+        }
+    }
+
+    #[inline(never)]
+    fn run_branch(&mut self, branch: &Branch, scope: &ActionScope<'_, K, C>) -> Option<()> {
+        let (view, rng) = self.view_and_rng();
+        let [target, source] = [scope.target, scope.cause.instigator].map(|id| view.state.actors.get(id?));
+        let context = view.context(scope.cause, target, scope.stacks);
+        let holds = context.holds(&branch.target, &target.map(|actor| &actor.tags), rng)?
+            && context.holds(&branch.source, &source.map(|actor| &actor.tags), rng)?
+            && context.passes(branch.chance.as_ref(), rng)?;
+        self.run(if holds { &branch.then } else { &branch.otherwise }, scope);
+        Some(())
+    }
+
+    #[inline(never)]
+    fn run_change(&mut self, change: &ChangeAction, scope: &ActionScope<'_, K, C>) -> Option<()> {
+        let (id, attribute): (ActorId, K) = (scope.who(change.to)?, change.attribute.variant());
+        let actor = self.own(id).filter(|actor| !actor.is_dead() || self.rules.vital != Some(attribute))?;
+        let field = actor.attributes.schema().field(attribute);
+        let is_pool =
+            field.filter(|field| change.of != Some(Share::Max) || field.has_max())?.pool().is_some();
+        let amount = self.eval(scope, |context, rng| context.number(&change.amount, rng))?;
+        if self.own(id)?.attributes.is_pinned(attribute) {
+            return None;
+        }
+        let attributes = &mut self.touch(id)?.attributes;
+        let base =
+            if is_pool { attributes.pool_amount(attribute) } else { attributes.base(attribute).to_f64() };
+        let whole = match change.of {
+            None => 1.0,
+            Some(Share::Max) => attributes.limits(attribute).1.to_f64(),
+            Some(Share::Current) if !is_pool => attributes.get(attribute).to_f64(),
+            Some(Share::Current | Share::Base) => base,
+        };
+        let (amount, times) = (decimal::product(amount * whole), scope.times_for(&change.amount));
+        let after = match change.operation {
+            Operation::Add => decimal::sum(base, decimal::product(amount * times)),
+            Operation::Multiply => decimal::product(base * decimal::saturate(libm::pow(amount, times))),
+            Operation::Set => amount,
+        };
+        if is_pool {
+            attributes.put_pool(attribute, after);
+        } else {
+            attributes.write(|attributes| attributes.set_base(attribute, Number::from_f64(after))).ok()?;
+        }
+        self.publish(id, scope.cause, OnLoss::Pause);
+        Some(())
+    }
+
+    #[inline(never)]
+    fn run_apply(&mut self, apply: &ApplyAction, scope: &ActionScope<'_, K, C>) -> Option<()> {
+        let target = scope.who(apply.to)?;
+        if apply.given.is_empty() && scope.cause.captured.target.is_none() {
+            return self.apply(target, apply.effect, scope.cause, None).map(drop);
+        }
+        let numbers: SmallVec<[f64; 4]> = self.eval(scope, |context, rng| {
+            apply.given.iter().map(|(_, amount)| context.number(amount, rng)).collect()
+        })?;
+        let cause = self.derive(scope.cause, |_, cause| {
+            apply.given.iter().zip(numbers).for_each(|((name, _), number)| cause.give(name.clone(), number));
+        });
+        self.apply(target, apply.effect, &cause, None).map(drop)
+    }
+
+    #[inline(never)]
+    fn run_dispel(&mut self, dispel: &DispelAction, scope: &ActionScope<'_, K, C>) -> Option<()> {
+        let rules = self.rules;
+        let picks = |live: &LiveEffect<K, C>| {
+            dispel.effects.picks(live.def, &rules.effect(live.def).tags)
+                && (!dispel.from_source || live.cause.instigator == scope.cause.instigator)
+        };
+        self.dispel(scope.who(dispel.to)?, dispel.count, &picks).map(drop)
+    }
+}

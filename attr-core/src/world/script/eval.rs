@@ -1,0 +1,155 @@
+//! Evaluating magnitudes and conditions.
+
+use crate::{
+    AttributeType, EffectContext,
+    content::{Inputs, Magnitude, Span, Variable},
+    schema::{Number, Values},
+    world::{
+        actor::{state::Actor, tags::TagCounts},
+        base::{Cause, HitNumbers, Length, Rng, StatIndex},
+        defs::{Condition, HitCondition, TagSet, Tagged},
+        view::WorldView,
+    },
+};
+
+/// Where a formula's variables come from. What is absent reads 0.
+pub(crate) struct EvalContext<'a, K: AttributeType, C> {
+    pub cause: &'a Cause<K, C>,
+    pub source: Option<&'a Values<K>>,
+    pub target: Option<&'a Values<K>>,
+    pub context: &'a C,
+    pub hit: &'a HitNumbers,
+    pub stacks: u32,
+    pub hidden: &'a [bool],
+}
+
+impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
+    #[inline]
+    pub(crate) fn context(
+        self,
+        cause: &'a Cause<K, C>,
+        target: Option<&'a Actor<K, C>>,
+        stacks: u32,
+    ) -> EvalContext<'a, K, C> {
+        EvalContext {
+            cause,
+            source: cause.captured.source.as_ref().map(|source| &source.values),
+            target: target.map(|actor| self.values_of(actor)),
+            context: &cause.context,
+            hit: &cause.captured.hit,
+            stacks,
+            hidden: &self.state.hidden,
+        }
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> EvalContext<'_, K, C> {
+    #[inline]
+    pub(crate) fn number(&self, magnitude: &Magnitude, rng: &mut Rng) -> Option<f64> {
+        if let Magnitude::Number(number) = magnitude { Some(*number) } else { self.compute(magnitude, rng) }
+    }
+
+    fn compute(&self, magnitude: &Magnitude, rng: &mut Rng) -> Option<f64> {
+        let mut inputs = Evaluation { context: self, rng, is_known: true };
+        let number = magnitude.evaluate(&mut inputs);
+        inputs.is_known.then_some(number)
+    }
+
+    /// A negative cost is free.
+    #[inline]
+    pub(crate) fn price(&self, amount: &Magnitude) -> Option<f64> {
+        Some(self.number(amount, &mut { Rng::UNKNOWN })?.max(0.0))
+    }
+
+    /// A whole number, rounded down, of at least `least`.
+    #[inline]
+    pub(crate) fn count(&self, magnitude: &Magnitude, least: u32, rng: &mut Rng) -> Option<u32> {
+        Some(((self.number(magnitude, rng)? + 1e-9) as u32).max(least))
+    }
+
+    #[inline]
+    pub(crate) fn length(&self, span: &Span, rng: &mut Rng) -> Option<Length> {
+        Some(Length::of(self.number(&span.amount, rng)?, span.clock))
+    }
+
+    #[inline]
+    pub(crate) fn period(&self, span: &Span, rng: &mut Rng) -> Option<Length> {
+        Some(Length::period(self.number(&span.amount, rng)?, span.clock))
+    }
+
+    #[inline]
+    pub(crate) fn passes(&self, chance: Option<&Magnitude>, rng: &mut Rng) -> Option<bool> {
+        let Some(chance) = chance else { return Some(true) };
+        let chance = self.number(chance, rng)?;
+        rng.passes(chance)
+    }
+
+    /// Whether an actor or a hit with these tags meets `condition`.
+    #[inline]
+    pub(crate) fn holds(&self, condition: &Condition, tags: &impl Tagged, rng: &mut Rng) -> Option<bool> {
+        Some(!condition.is_set || (condition.tags_hold(tags) && self.test(condition, rng)?))
+    }
+
+    #[inline]
+    pub(crate) fn test(&self, condition: &Condition, rng: &mut Rng) -> Option<bool> {
+        condition.test.as_ref().map_or(Some(true), |test| Some(self.number(test, rng)? != 0.0))
+    }
+
+    /// Whether a hit meets `when`.
+    pub(crate) fn admits(&self, when: &HitCondition, tags: HitSides<'_>, rng: &mut Rng) -> Option<bool> {
+        Some(
+            self.holds(&when.hit, tags.hit, rng)?
+                && self.holds(&when.source, &tags.source, rng)?
+                && self.holds(&when.target, &tags.target, rng)?,
+        )
+    }
+}
+
+/// The tags of a hit and of its two sides.
+#[derive(Clone, Copy)]
+pub(crate) struct HitSides<'a> {
+    pub hit: &'a TagSet,
+    pub source: Option<&'a TagCounts>,
+    pub target: Option<&'a TagCounts>,
+}
+
+struct Evaluation<'a, K: AttributeType, C> {
+    context: &'a EvalContext<'a, K, C>,
+    rng: &'a mut Rng,
+    is_known: bool,
+}
+
+impl<K: AttributeType, C: EffectContext> Inputs for Evaluation<'_, K, C> {
+    #[inline]
+    fn read(&mut self, variable: Variable<'_>) -> f64 {
+        let EvalContext { cause, source, target, context, hit, stacks, hidden } = *self.context;
+        let value = |values: Option<&Values<K>>, index: usize| match hidden.get(index) {
+            Some(true) => f64::NAN,
+            _ => values.map_or(0.0, |values| values.as_ref()[index].to_f64()),
+        };
+        let number = match variable {
+            Variable::Source(index) => value(source, index),
+            Variable::Target(index) => value(target, index),
+            Variable::Stat(index) => cause.stat(StatIndex(index as u32)).unwrap_or(0.0),
+            // A client's copy of a local field is only its default.
+            Variable::Context(field) if !hidden.is_empty() && C::FIELDS[field].is_local() => f64::NAN,
+            Variable::Context(field) => Some(context.__number(field)).filter(|n| !n.is_nan()).unwrap_or(0.0),
+            Variable::Given(name) => cause.given_value(name).unwrap_or(0.0),
+            Variable::Hit(number) => hit[number as usize],
+            Variable::Level => cause.level.into(),
+            Variable::Stacks => stacks.into(),
+            Variable::Held => cause.captured.held,
+            Variable::Combo => cause.captured.combo.into(),
+            Variable::Chain => cause.captured.chain.into(),
+            Variable::Distance => cause.origin.zip(cause.point).map_or(0.0, |(from, to)| from.distance(to)),
+        };
+        self.is_known &= !number.is_nan();
+        number
+    }
+
+    fn random(&mut self) -> f64 {
+        let roll = self.rng.roll();
+        self.is_known &= roll.is_some();
+        roll.unwrap_or(0.0)
+    }
+}
