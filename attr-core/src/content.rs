@@ -16,6 +16,7 @@ pub(crate) mod extends;
 mod formula;
 mod library;
 mod link;
+mod lookup;
 mod magnitude;
 mod name;
 mod notation;
@@ -48,6 +49,7 @@ pub use effect::{
 };
 pub use formula::Formula;
 pub use library::{Aliases, Content};
+pub use lookup::LookupTable;
 pub use magnitude::{Clock, Lifetime, Magnitude, Span};
 pub use name::{
     AbilityName, AttributeName, BehaviourName, ContextName, CueName, EffectName, GroupName, Name, NameKind,

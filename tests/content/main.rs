@@ -9,6 +9,7 @@ mod layout;
 mod loading;
 mod manual;
 mod mistakes;
+mod named;
 mod references;
 mod round_trips;
 mod saving;

@@ -1,6 +1,7 @@
 //! The little language of designers' formulas.
 
 mod inputs;
+mod named;
 mod node;
 mod parse;
 mod preview;
@@ -10,6 +11,7 @@ use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::fmt;
 
 pub(crate) use inputs::{HitNumber, Inputs, Reads, Variable};
+pub(super) use named::Named;
 use node::Node;
 pub(super) use parse::{Fault, Scope};
 pub(super) use token::number;
@@ -22,8 +24,14 @@ use crate::schema::decimal::saturate;
 #[derive(Clone, Default)]
 pub struct Formula {
     text: Box<str>,
-    root: Option<Arc<Node>>,
+    compiled: Option<Arc<Compiled>>,
     reads: Reads,
+}
+
+struct Compiled {
+    root: Node,
+    /// What it was compiled with, which a preview needs again.
+    named: Option<Arc<Named>>,
 }
 
 impl Formula {
@@ -36,13 +44,13 @@ impl Formula {
     /// The result is finite: NaN gives 0, and an overflow saturates.
     #[inline]
     pub(crate) fn evaluate(&self, inputs: &mut impl Inputs) -> f64 {
-        let result = self.root.as_ref().map_or(0.0, |root| root.value::<false>(inputs));
+        let result = self.compiled.as_ref().map_or(0.0, |it| it.root.value::<false>(inputs));
         if result.is_nan() { 0.0 } else { saturate(result) }
     }
 
     /// Whether any branch reads a variable that `picks` picks.
     pub(crate) fn reads_any(&self, picks: &dyn Fn(Variable<'_>) -> bool) -> bool {
-        self.root.as_ref().is_some_and(|root| root.reads_any(picks))
+        self.compiled.as_ref().is_some_and(|it| it.root.reads_any(picks))
     }
 
     #[inline]
@@ -51,15 +59,15 @@ impl Formula {
     }
 
     /// Binds it to the names of `scope`, and gives whatever is wrong with it.
-    pub(super) fn compile(&mut self, scope: &mut impl Scope) -> Vec<Fault> {
-        let (root, reads, faults) = parse::parse(&self.text, scope);
-        (self.root, self.reads) = (root.map(Arc::new), reads);
+    pub(super) fn compile(&mut self, scope: &mut impl Scope, named: Option<Arc<Named>>) -> Vec<Fault> {
+        let (root, reads, faults) = parse::parse(&self.text, scope, named.as_deref());
+        (self.compiled, self.reads) = (root.map(|root| Arc::new(Compiled { root, named })), reads);
         faults
     }
 
     /// Its result, if it is compiled and reads nothing. This one may be NaN or infinite.
     pub(super) fn constant(&self) -> Option<f64> {
-        self.root.as_ref()?.constant()
+        self.compiled.as_ref()?.root.constant()
     }
 }
 

@@ -2,13 +2,19 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use super::{Ability, AbilityName, Combat, Effect, Regeneration, TagName, origins::Origins};
+use super::{
+    Ability, AbilityName, Combat, Effect, LookupTable, Magnitude, Regeneration, TagName, origins::Origins,
+};
 
 record! {
     /// A game's definitions, from Rust or from any number of files.
     pub struct Content {
         /// Every tag. Declaring `Status.Control.Stun` declares `Status.Control` and `Status` too.
         tags: list<TagName> [Tags],
+        /// Formulas that any other can use as `formula.name`, by name.
+        formulas: table<Magnitude> [Formulas, Finite, Public],
+        /// Numbers that any formula can look up as `table.name(x)`, by name.
+        tables: table<LookupTable> [Tables],
         /// The rules that every hit follows.
         combat: one<Combat>,
         /// The pools that refill by themselves.

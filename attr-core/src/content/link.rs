@@ -4,12 +4,13 @@ mod aliases;
 mod cause;
 mod graph;
 mod growth;
+mod lookups;
 mod names;
 mod numbers;
 mod records;
 mod scope;
 
-use alloc::{boxed::Box, format, vec::Vec};
+use alloc::{boxed::Box, format, sync::Arc, vec::Vec};
 
 pub(crate) use aliases::AliasMap;
 use aliases::AliasMaps;
@@ -22,6 +23,7 @@ pub(crate) use numbers::MAX_PROJECTILES;
 use super::{
     Content, ContentError, CueName, GroupName, Lifetime, Name, NameKind, Path, Problem, ProblemKind, Segment,
     StatName, TagName, Vocabulary, extends,
+    formula::Named,
     part::{List, Part, Rule, View},
     walk::{MAX_ITEMS, Site, Visitor, too_many_items, walk},
 };
@@ -52,6 +54,9 @@ pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Link
         graph: Graph::new(&content),
         has_vital: content.combat.vital.is_some(),
         own_stats: HashSet::new(),
+        named: Arc::new(Named::of(&content)),
+        wrong_formulas: HashSet::new(),
+        expanded: 0,
         cause_reads: Vec::new(),
         items: 0,
         problems,
@@ -94,6 +99,11 @@ struct Linker<'a> {
     has_vital: bool,
     /// The stats of the ability that is being visited.
     own_stats: HashSet<Name>,
+    named: Arc<Named>,
+    /// The named formulas whose mistakes are reported, so that their uses need not repeat them.
+    wrong_formulas: HashSet<Name>,
+    /// The bytes of named formulas that have been parsed where they are used.
+    expanded: usize,
     cause_reads: Vec<cause::Read>,
     items: usize,
     problems: Vec<Problem>,
@@ -156,7 +166,8 @@ impl Linker<'_> {
 
     /// Checks and resolves the names that a table declares.
     fn keys(&mut self, site: &Site, table: &mut dyn List) {
-        let in_formulas = site.is(Rule::Stats) || site.is(Rule::Given);
+        let in_formulas =
+            [Rule::Stats, Rule::Given, Rule::Formulas, Rule::Tables].into_iter().any(|rule| site.is(rule));
         let mut seen = HashSet::new();
         for place in 0..table.count() {
             let Some(name) = table.name(place) else { continue };

@@ -32,6 +32,10 @@ impl Magnitude {
         }
     }
 
+    pub(super) fn number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
     #[inline]
     pub(crate) fn reads(&self) -> Reads {
         if let Self::Formula(formula) = self { formula.reads() } else { Reads::default() }

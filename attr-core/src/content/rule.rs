@@ -74,6 +74,10 @@ pub enum Rule {
     Abilities,
     /// Abilities' stats.
     Stats,
+    /// The named formulas. Each is worked out only as part of a formula that uses it, by that one's rules.
+    Formulas,
+    /// The look-up tables.
+    Tables,
 
     // What a name must be, or does.
     /// An attribute that is a pool.

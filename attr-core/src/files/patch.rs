@@ -125,7 +125,7 @@ fn drop_defaults(item: &mut Item, written: &Written) {
             }
         }
         Written::Choice(_, Some(payload)) => {
-            table.iter_mut().for_each(|(_, item)| drop_defaults(item, payload))
+            table.iter_mut().for_each(|(_, item)| drop_defaults(item, payload));
         }
         _ => {}
     }

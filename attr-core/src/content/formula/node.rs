@@ -1,8 +1,8 @@
 //! A compiled formula, and its evaluation.
 
-use alloc::boxed::Box;
+use alloc::{boxed::Box, sync::Arc};
 
-use super::{Inputs, Variable};
+use super::{Inputs, Variable, named::Points};
 use crate::schema::decimal::{snap, sum};
 
 #[derive(Debug)]
@@ -18,6 +18,7 @@ pub(super) enum Node {
     If(Box<[Node; 3]>),
     All(Box<[Node]>),
     Any(Box<[Node]>),
+    Lookup(Arc<Points>, Box<Node>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -116,6 +117,7 @@ impl Node {
             Self::If(parts) => parts[if parts[0].holds(inputs) { 1 } else { 2 }].value::<DECIMAL>(inputs),
             Self::All(parts) => f64::from(parts.iter().all(|part| part.holds(inputs))),
             Self::Any(parts) => f64::from(parts.iter().any(|part| part.holds(inputs))),
+            Self::Lookup(points, x) => points.get(x.decimal(inputs)),
         }
     }
 
@@ -154,7 +156,7 @@ impl Node {
             Self::Number(_) | Self::Random => false,
             Self::Read(variable) => picks(*variable),
             Self::Given(name) => picks(Variable::Given(name)),
-            Self::Unary(_, operand) => operand.reads_any(picks),
+            Self::Unary(_, operand) | Self::Lookup(_, operand) => operand.reads_any(picks),
             Self::Run(first, rest) => {
                 first.reads_any(picks) || rest.iter().any(|(_, node)| node.reads_any(picks))
             }

@@ -1,5 +1,7 @@
 //! From a formula's text to its tree.
 
+mod expand;
+
 use alloc::{
     boxed::Box,
     format,
@@ -7,12 +9,17 @@ use alloc::{
     vec::Vec,
 };
 
+use expand::{Expansion, table_usage};
+
 use super::{
-    HitNumber, Reads, Variable,
+    HitNumber, Named, Reads, Variable,
     node::{Binary, Comparison, Node, Unary},
     token,
 };
-use crate::{content::NameKind, schema::UnknownName};
+use crate::{
+    content::{Name, NameKind},
+    schema::UnknownName,
+};
 
 /// The most characters in a formula.
 const MAX_LENGTH: usize = 1024;
@@ -33,7 +40,7 @@ pub(super) const WORDS: [(&str, Variable<'static>); 12] = [
     ("hit.dealt", Variable::Hit(HitNumber::Dealt)),
     ("hit.overkill", Variable::Hit(HitNumber::Overkill)),
 ];
-const OWNERS: [&str; 6] = ["source", "target", "ability", "context", "given", "hit"];
+const OWNERS: [&str; 8] = ["source", "target", "ability", "context", "given", "hit", "formula", "table"];
 
 /// Each function's name, and how it is called.
 const FUNCTIONS: [(&str, &str); 11] = [
@@ -65,6 +72,26 @@ pub(in crate::content) trait Scope {
     fn has_stat(&self, _name: &str) -> bool {
         false
     }
+
+    /// Is told of each use of a named formula of `length` bytes. `false` if it is known to be wrong.
+    fn expand(&mut self, _name: &str, _length: usize) -> Result<bool, String> {
+        Ok(true)
+    }
+
+    /// The message for a named formula or a table that is not among `known`.
+    fn unknown<'a>(
+        &mut self,
+        what: &'static str,
+        name: &str,
+        _known: impl ExactSizeIterator<Item = &'a Name>,
+    ) -> String {
+        UnknownName::new(what, name, []).to_string()
+    }
+
+    /// What to read in place of a named formula or a table, where there is no content to find it in.
+    fn stand_in(&mut self, word: &str) -> Result<Variable<'static>, String> {
+        Err(format!("`{word}` is not defined"))
+    }
 }
 
 /// A mistake in a formula.
@@ -82,11 +109,17 @@ impl Fault {
 }
 
 /// Gives a tree only if there are no faults. A wrong name does not stop the parse.
-pub(super) fn parse(text: &str, scope: &mut impl Scope) -> (Option<Node>, Reads, Vec<Fault>) {
+pub(super) fn parse(
+    text: &str,
+    scope: &mut impl Scope,
+    named: Option<&Named>,
+) -> (Option<Node>, Reads, Vec<Fault>) {
     let mut parser = Parser {
         text,
         rest: text.trim_start(),
         scope,
+        named,
+        expansion: Expansion::default(),
         depth: 0,
         reads: Reads::default(),
         faults: Vec::new(),
@@ -100,6 +133,8 @@ struct Parser<'a, S> {
     /// From the next token on.
     rest: &'a str,
     scope: &'a mut S,
+    named: Option<&'a Named>,
+    expansion: Expansion,
     depth: usize,
     reads: Reads,
     faults: Vec<Fault>,
@@ -274,7 +309,15 @@ impl<'a, S: Scope> Parser<'a, S> {
     }
 
     fn call(&mut self, name: &str, arguments: Vec<Node>) -> Result<Node, String> {
+        if let Some(table) = name.strip_prefix("table.") {
+            return self.lookup(table, arguments);
+        } else if name.starts_with("formula.") {
+            return Err(format!("a named formula takes no arguments; write `{name}`"));
+        }
         let Some((_, usage)) = FUNCTIONS.iter().find(|(known, _)| *known == name) else {
+            if self.named.is_some_and(|named| named.tables.contains_key(name)) {
+                return Err(format!("unknown function `{name}`; the table is `table.{name}`"));
+            }
             return Err(UnknownName::new("function", name, FUNCTIONS.map(|(known, _)| known)).to_string());
         };
         if name == "random" {
@@ -295,7 +338,12 @@ impl<'a, S: Scope> Parser<'a, S> {
             _ if self.scope.has_stat(word) => {
                 return Err(format!("unknown variable `{word}`; the stat is `ability.{word}`"));
             }
+            _ if self.named.is_some_and(|named| named.formulas.contains_key(word)) => {
+                return Err(format!("unknown variable `{word}`; the formula is `formula.{word}`"));
+            }
             _ if name.is_empty() || name.contains('.') => return Err(unknown_word(word)),
+            "formula" => return self.named_formula(name),
+            "table" => return Err(table_usage(name)),
             "source" => (NameKind::Attribute, Variable::Source),
             "target" => (NameKind::Attribute, Variable::Target),
             "ability" => (NameKind::Stat, Variable::Stat),

@@ -1,15 +1,18 @@
 //! Working out a magnitude outside a world.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, string::String, sync::Arc, vec::Vec};
 
-use super::{Inputs, Scope, Variable, parse::WORDS};
-use crate::content::{ContentError, Magnitude, NameKind, Path, Problem, ProblemKind};
+use super::{Inputs, Named, Scope, Variable, parse::WORDS};
+use crate::content::{Content, ContentError, Magnitude, NameKind, Path, Problem, ProblemKind};
 
 impl Magnitude {
     /// Works it out with inputs of the caller's own, for a tooltip, a plot or a test.
     ///
     /// `read` is asked for each variable as a formula spells it, such as `level` or
     /// `source.Attack`, and for `random`, a number from 0 up to 1, at each draw.
+    ///
+    /// One that is taken from `Rules` knows its named formulas and tables. Any other asks `read` for
+    /// them, as `formula.name` and `table.name`; [`Content::preview`] works them out instead.
     ///
     /// ```
     /// # use attr_core::content::Magnitude;
@@ -20,15 +23,35 @@ impl Magnitude {
     /// # Errors
     /// If it is a malformed formula. The names of attributes and stats are not checked.
     pub fn preview(&self, read: impl FnMut(&str) -> f64) -> Result<f64, ContentError> {
+        let compiled = if let Self::Formula(formula) = self { formula.compiled.as_ref() } else { None };
+        self.preview_with(compiled.and_then(|compiled| compiled.named.clone()), read)
+    }
+
+    fn preview_with(
+        &self,
+        named: Option<Arc<Named>>,
+        read: impl FnMut(&str) -> f64,
+    ) -> Result<f64, ContentError> {
         let (mut magnitude, mut preview) = (self.clone(), Preview { names: Vec::new(), read });
         if let Self::Formula(formula) = &mut magnitude {
-            let faults = formula.compile(&mut preview);
+            let faults = formula.compile(&mut preview, named);
             let problem = |message| Problem::error(ProblemKind::Formula, &Path::default(), message);
             ContentError::unless_harmless(
                 faults.iter().map(|fault| problem(fault.describe(formula.text()))).collect(),
             )?;
         }
         Ok(magnitude.evaluate(&mut preview))
+    }
+}
+
+impl Content {
+    /// As [`Magnitude::preview`], with this content's named formulas and tables.
+    ///
+    /// # Errors
+    /// If it is a malformed formula, or uses one that is malformed or unknown, or an unknown table.
+    pub fn preview(&self, magnitude: &Magnitude, read: impl FnMut(&str) -> f64) -> Result<f64, ContentError> {
+        let is_formula = matches!(magnitude, Magnitude::Formula(_));
+        magnitude.preview_with(is_formula.then(|| Arc::new(Named::of(self))), read)
     }
 }
 
@@ -50,6 +73,10 @@ impl<F> Scope for Preview<F> {
     fn random(&mut self) -> Result<(), String> {
         Ok(())
     }
+
+    fn stand_in(&mut self, word: &str) -> Result<Variable<'static>, String> {
+        self.resolve(NameKind::Stat, word).map(Variable::Stat)
+    }
 }
 
 impl<F: FnMut(&str) -> f64> Inputs for Preview<F> {
@@ -57,6 +84,10 @@ impl<F: FnMut(&str) -> f64> Inputs for Preview<F> {
         let (owner, name) = match variable {
             Variable::Source(place) => ("source", &*self.names[place]),
             Variable::Target(place) => ("target", &*self.names[place]),
+            // Only a stand-in has a dot in its name.
+            Variable::Stat(place) if self.names[place].contains('.') => {
+                return (self.read)(&self.names[place]);
+            }
             Variable::Stat(place) => ("ability", &*self.names[place]),
             Variable::Context(place) => ("context", &*self.names[place]),
             Variable::Given(name) => ("given", name),

@@ -109,6 +109,23 @@ impl<'a> Names<'a> {
         self.attributes.in_order.len()
     }
 
+    /// The message for a named formula or a table that is not among `known`.
+    pub(super) fn unknown<'n>(
+        &mut self,
+        what: &'static str,
+        text: &str,
+        known: impl ExactSizeIterator<Item = &'n Name>,
+    ) -> String {
+        self.budget = self.budget.saturating_sub(known.len());
+        let mut known: Vec<&str> = known.take(self.budget).map(Name::as_str).collect();
+        known.sort_unstable();
+        let unknown = UnknownName::new(what, text, known);
+        match unknown.suggestion() {
+            Some(_) => unknown.to_string(),
+            None => format!("{unknown}; declare it in the top-level `{what}s`"),
+        }
+    }
+
     pub(super) fn resolve(&mut self, kind: NameKind, text: &str) -> Result<Name, (ProblemKind, String)> {
         if text.is_empty() {
             return Err((ProblemKind::Missing, format!("the {} has no name", kind.noun())));

@@ -39,6 +39,8 @@ impl Linker<'_> {
             self.ability(site, ability);
         } else if let Some(combat) = part.downcast_ref() {
             self.combat(site, combat);
+        } else if let Some(table) = part.downcast_ref() {
+            self.lookup_table(site, table);
         }
     }
 

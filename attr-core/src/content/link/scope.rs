@@ -4,9 +4,14 @@ use alloc::{format, string::String};
 
 use super::{Linker, cause::Read};
 use crate::{
-    content::{Formula, Name, NameKind, ProblemKind, Variable, formula::Scope, part::Rule, walk::Site},
+    content::{
+        Formula, Name, NameKind, ProblemKind, Segment, Variable, formula::Scope, part::Rule, walk::Site,
+    },
     schema::names::nearest,
 };
+
+/// The most bytes of named formulas in all of some content, with each use counted.
+const MAX_EXPANDED: usize = 10_000_000;
 
 struct KeyScope<'a, 'v> {
     linker: &'a mut Linker<'v>,
@@ -15,12 +20,22 @@ struct KeyScope<'a, 'v> {
 
 impl Linker<'_> {
     pub(super) fn formula(&mut self, site: &Site, formula: &mut Formula) {
-        for fault in formula.compile(&mut KeyScope { linker: self, site }) {
+        let named = self.named.clone();
+        for fault in formula.compile(&mut KeyScope { linker: self, site }, Some(named)) {
+            self.note_wrong(site);
             self.error(ProblemKind::Formula, &site.path, fault.describe(formula.text()));
+        }
+    }
+
+    /// Notes that the named formula at `site`, if it is one, cannot be used.
+    fn note_wrong(&mut self, site: &Site) {
+        if let Some(Segment::Entry(name)) = site.path.last().filter(|_| site.is(Rule::Formulas)) {
+            self.wrong_formulas.insert(name.clone());
         }
     }
 }
 
+/// Where a named formula is declared it may read anything. Each use is checked by its own key.
 impl Scope for KeyScope<'_, '_> {
     fn resolve(&mut self, kind: NameKind, name: &str) -> Result<usize, String> {
         if kind == NameKind::Stat && self.site.is_within(Rule::Abilities) {
@@ -44,11 +59,17 @@ impl Scope for KeyScope<'_, '_> {
     }
 
     fn given(&mut self, name: &str) -> Result<(), String> {
+        if self.site.is(Rule::Formulas) {
+            return Ok(());
+        }
         let Linker { graph, names, .. } = &mut *self.linker;
         graph.read(names, self.site, name).ok_or_else(|| format!("no caller can supply `given.{name}` here"))
     }
 
     fn word(&mut self, word: &'static str, variable: Variable<'static>) -> Result<(), String> {
+        if self.site.is(Rule::Formulas) {
+            return Ok(());
+        }
         let node = self.linker.graph.owner(&self.linker.names, self.site);
         self.linker.cause_reads.extend(Read::at(self.site, node, word, variable)?);
         Ok(())
@@ -62,8 +83,32 @@ impl Scope for KeyScope<'_, '_> {
         }
     }
 
+    fn expand(&mut self, name: &str, length: usize) -> Result<bool, String> {
+        let Linker { expanded, wrong_formulas, .. } = &mut *self.linker;
+        if *expanded > MAX_EXPANDED || wrong_formulas.contains(name) {
+            self.linker.note_wrong(self.site);
+            return Ok(false);
+        }
+        *expanded += length;
+        if *expanded > MAX_EXPANDED {
+            return Err(format!(
+                "the uses of named formulas come to more than the limit of {MAX_EXPANDED} bytes in all"
+            ));
+        }
+        Ok(true)
+    }
+
+    fn unknown<'a>(
+        &mut self,
+        what: &'static str,
+        name: &str,
+        known: impl ExactSizeIterator<Item = &'a Name>,
+    ) -> String {
+        self.linker.names.unknown(what, name, known)
+    }
+
     fn random(&mut self) -> Result<(), String> {
-        if self.site.is_within(Rule::Once) {
+        if self.site.is_within(Rule::Once) || self.site.is(Rule::Formulas) {
             return Ok(());
         }
         Err("`random` cannot be used here: this is worked out many times, and must agree".into())
