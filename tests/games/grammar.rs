@@ -1,8 +1,8 @@
 //! Every key and variant of content, and where each is valid.
 //!
-//! A new key is one line, behind its edition: `if r.at.recipe.edition >= 2 { r.key("pierce", 20, count) }`.
+//! A new key is one line, behind its edition: `if r.at.recipe.edition >= 3 { r.key("pierce", 20, count) }`.
 //! A new variant or value takes its own draw ahead of the old ones, so that theirs stay the same:
-//! `if at.recipe.edition >= 2 && at.random.fork("taunt").chance(5) { return … }`.
+//! `if at.recipe.edition >= 3 && at.random.fork("taunt").chance(5) { return … }`.
 
 mod abilities;
 mod actions;
@@ -11,10 +11,12 @@ mod effects;
 pub mod names;
 mod numbers;
 
-use self::names::{DEFINITIONS, Kind, TAGS};
+use std::collections::BTreeMap;
+
+use self::names::{DEFINITIONS, Definition, Kind, TAGS};
 use crate::{
     node::Node,
-    recipe::{Recipe, Record, any, list, record},
+    recipe::{Recipe, Record, any, list, record, word, yes},
 };
 
 /// What is valid at a place.
@@ -42,6 +44,10 @@ pub fn content(recipe: &Recipe) -> Node {
         r.set("tags", Some(Node::List(tags.map(|tag| Node::text(recipe.name(tag))).collect())));
         r.key("version", 10, any("1"));
         r.key("slots", 40, any("1 | 2 | 4"));
+        if recipe.edition >= 2 {
+            r.need("formulas", record(numbers::formulas));
+            r.need("tables", record(numbers::tables));
+        }
         r.need("abilities", record(|r| definitions(r, Kind::Ability, abilities::ability)));
         let set = || list(3, names::any_of(Kind::Ability));
         r.key("ability_sets", 70, record(|r| r.key("kit", 100, set())));
@@ -85,9 +91,34 @@ fn definitions(r: &mut Record<'_>, kind: Kind, fill: fn(&mut Record<'_>, &str)) 
                 r.set("alias", recipe.has_alias(definition.name).then(|| Node::text(definition.name)));
                 fill(r, definition.name);
             });
+            let value = value.map(|value| extended(r, definition, value));
             r.set(recipe.name(definition.name), value);
         }
     }
+}
+
+/// Now and then moves a definition's keys into a base that nothing else names, and gives the child.
+fn extended(r: &mut Record<'_>, definition: &Definition, value: Node) -> Node {
+    let at = r.at.child(definition.name);
+    let Node::Table(keys) = &value else { return value };
+    // What a hit sets off may read its numbers, which a base that nothing applies could not.
+    if at.recipe.edition < 2
+        || value.to_string().contains("hit.")
+        || at.optional("extends", 20, yes).is_none()
+    {
+        return value;
+    }
+    let (name, mut base) = (format!("{}_base", definition.name), keys.clone());
+    let mut child = BTreeMap::from([("extends".to_owned(), Node::text(&name))]);
+    child.extend(base.remove_entry("alias"));
+    for (key, value) in keys {
+        if at.random.fork("repeats").fork(key).chance(25) {
+            child.insert(key.clone(), value.clone());
+        }
+    }
+    child.extend(at.optional("without", 30, word("tags behaviour")).map(|key| ("without".to_owned(), key)));
+    r.set(&name, Some(Node::Table(base)));
+    Node::Table(child)
 }
 
 #[test]

@@ -12,11 +12,10 @@ use crate::{grammar::Scope, node::Node, random::Random};
 
 /// The newest edition of the generators. Golden games keep the edition that they were pinned under, so
 /// whatever would change a generated game must raise this, and apply only from that edition on.
-pub const EDITION: u32 = 1;
+pub const EDITION: u32 = 2;
 
 #[derive(Debug)]
 pub struct Recipe {
-    #[allow(dead_code, reason = "the grammar reads it from the second edition on")]
     pub edition: u32,
     random: Random,
     /// The paths that are present though the seed leaves them out, or the reverse.

@@ -2,7 +2,7 @@
 
 use crate::{
     node::Node,
-    recipe::{At, Make, any, scoped},
+    recipe::{At, Make, Record, any, record, scoped, yes},
 };
 
 /// One of the values in the rows that are valid here. A row is a condition and the values for [`any`].
@@ -19,9 +19,34 @@ pub fn steady(make: impl Make) -> impl Make {
     scoped(|scope| scope.forbids_random = true, make)
 }
 
+/// The named formulas that [`amount`] uses.
+pub fn formulas(r: &mut Record<'_>) {
+    r.need("base", any("4 | [3, 6, 9] | '2 + stacks'"));
+    r.need("might", any("'formula.base + 0.3 * source.Attack' | 'table.curve(target.Armour)'"));
+    r.need("roll", any("'random(1, formula.base)' | '1 + 5 * random()'"));
+    r.need("share", any("'0.3 * hit.amount' | '0.4 * hit.requested'"));
+}
+
+pub fn tables(r: &mut Record<'_>) {
+    let curve = record(|r| {
+        r.need("values", any("[2, 5, 12] | [9, 4, 1]"));
+        r.key("at", 60, any("[0, 8, 20] | [-5, 2.5, 11]"));
+        r.key("interpolate", 50, yes);
+    });
+    r.need("curve", curve);
+}
+
 /// About 1 to 30, and now and then 0.
 pub fn amount(at: At<'_>) -> Option<Node> {
     let scope = at.scope;
+    if at.recipe.edition >= 2 && at.random.fork("named").chance(15) {
+        let rows = [
+            (true, "'formula.base' | 'formula.might' | 'table.curve(level)' | 'table.curve(source.Attack)'"),
+            (!scope.forbids_random, "'formula.roll'"),
+            (scope.after_hit || scope.in_pipeline, "'formula.share'"),
+        ];
+        return valid(at, &rows);
+    }
     let rows = [
         (true, "1 | 3 | 5 | 7.5 | 12 | 30 | [4, 8, 15] | 0.1"),
         (
