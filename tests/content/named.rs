@@ -1,10 +1,11 @@
 //! Named formulas and look-up tables.
 
-use std::fs;
+use std::{fs, time::Duration};
 
 use attr_core::{
     content::{Action, Magnitude, Vocabulary},
     files::Loader,
+    net::{Client, ClientId, Server, Settings},
     prelude::*,
 };
 
@@ -143,7 +144,7 @@ enum Stat {
 struct Fighter {
     #[attribute(min = 0, max = 1000, pool)]
     health: f32,
-    #[attribute]
+    #[attribute(replicate = "owner")]
     attack: f32,
 }
 
@@ -168,4 +169,30 @@ fn a_world_follows_a_named_formula_and_a_base_through_a_reload() {
     edited.effects.get_mut("jab").unwrap().on_apply = vec![Action::damage("formula.power")];
     world.reload(edited).unwrap();
     assert_eq!(poke(&mut world), 1000.0 - 84.0 - 100.0);
+}
+
+#[test]
+fn a_named_formula_or_a_table_hides_what_it_reads() {
+    let seen = |amount: &str| {
+        let text = format!("{NAMED}effects.jab.on_apply.damage = '{amount}'");
+        let rules = Rules::new::<Fighter>(toml(&text)).unwrap();
+        let mut world = World::new(rules.clone(), 1);
+        let actor = world.spawn(&Fighter { health: 30.0, attack: 4.0 }, Team(0)).unwrap();
+        let mut server = Server::new(&mut world, Settings::default());
+        let mut client = Client::new(rules, Settings::default());
+        server.connect(ClientId(1));
+        for _ in 0..3 {
+            client.send(|bytes| server.receive(&mut world, ClientId(1), bytes).unwrap());
+            world.apply(actor, "jab", actor).unwrap();
+            server.advance(&mut world, Duration::from_millis(100));
+            server.send(&mut world, |_, bytes| client.receive(bytes).unwrap());
+        }
+        format!("{:?}", client.drain_events().collect::<Vec<_>>())
+    };
+    // Each of these requests 12, which is more than the last hit can deal.
+    let (hidden, public) = (seen("3 * source.Attack"), seen("12"));
+    assert_ne!(hidden, public);
+    assert_eq!(seen("formula.power"), hidden);
+    assert_eq!(seen("3 + table.ranks(source.Attack)"), hidden);
+    assert_eq!(seen("formula.base + 2"), public);
 }
