@@ -78,7 +78,7 @@ fn stay_alike(a: &mut GameWorld, b: &mut GameWorld) -> Verdict {
 fn never_settles(world: &GameWorld) -> bool {
     ids(world).into_iter().any(|actor| {
         let mut world = world.clone();
-        _ = world.attributes_mut(actor).unwrap().remove_source(Source::new(0));
+        world.set_name(actor, "changed").unwrap();
         world.drain_events().any(|event| event.kind == EventKind::Fault(Fault::Runaway))
     })
 }

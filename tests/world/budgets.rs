@@ -209,6 +209,9 @@ fn a_refused_call_leaves_conditions_that_never_settle_alone() {
     give(&mut world, hero, "it");
     _ = world.drain_events();
     let before = world.clone();
+    let spent = world.attributes_mut(hero).unwrap().spend(Mana, 101.0);
+    let set = world.attributes_mut(hero).unwrap().set_base(Speed, f32::NAN);
+    assert!(spent.is_err() && set.is_err());
     let refusals = [
         world.remove_effect(effect),
         world.stop_interval(effect),
@@ -220,4 +223,14 @@ fn a_refused_call_leaves_conditions_that_never_settle_alone() {
     assert!(refusals.iter().all(Result::is_err));
     assert_eq!(world.drain_events().len(), 0);
     assert_eq!(world, before);
+}
+
+#[test]
+fn a_write_through_a_leaked_guard_is_announced_by_the_next() {
+    let (mut world, hero, _) = duel("");
+    let mut attributes = world.attributes_mut(hero).unwrap();
+    attributes.spend(Mana, 30.0).unwrap();
+    std::mem::forget(attributes);
+    assert!(world.attributes_mut(hero).unwrap().spend(Mana, 71.0).is_err());
+    assert_eq!((world.get(hero, Mana), world.drain_events().len()), (Ok(70.0), 1));
 }

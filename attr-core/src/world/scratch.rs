@@ -67,7 +67,7 @@ pub(crate) struct Scratch<K: AttributeType, C> {
     /// The last revision that an actor was given.
     pub revision: u64,
     pub causes: Pool<Cause<K, C>>,
-    /// A copy to try conditional modifiers on.
+    /// A copy to try conditional modifiers on, or to compare lent attributes with.
     pub attributes: Option<Attributes<K>>,
     pub spare_extras: Vec<LazyExtras>,
     pub turn_timers: Vec<Timer>,

@@ -84,15 +84,18 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     }
 
     /// An actor's attributes, to write: bases, modifiers and pools. Events, conditions and death
-    /// follow when the guard is dropped. The modifiers that content's effects hold are theirs, and
-    /// are then put right. Assigning those of a struct that the rules do not know records a
-    /// [`Fault`](crate::world::Fault), since that actor could not be restored or replicated.
+    /// follow when the guard is dropped, if anything changed. The modifiers that content's effects hold
+    /// are theirs, and are then put right. Assigning those of a struct that the rules do not know records
+    /// a [`Fault`](crate::world::Fault), since that actor could not be restored or replicated.
     ///
     /// # Errors
     /// If the id is stale.
     pub fn attributes_mut(&mut self, actor: ActorId) -> Result<AttributesMut<'_, K, C>, WorldError> {
-        let held = self.engine().touch(actor).map(|actor| actor.attributes.digest_of_effects());
-        Ok(AttributesMut { held: held.ok_or(WorldError::StaleActor(actor))?, world: self, actor })
+        let lent = self.state.actors.get(actor).ok_or(WorldError::StaleActor(actor))?;
+        let (attributes, was_flushed) = (&*lent.attributes, !lent.cache.is_touched);
+        self.scratch.attributes.get_or_insert_with(|| attributes.clone()).clone_from(attributes);
+        self.engine().touch(actor);
+        Ok(AttributesMut { world: self, actor, was_flushed })
     }
 
     /// Gives an actor the name that explanations and logs call it by.
@@ -173,10 +176,11 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
 
 /// An actor's [`Attributes`], lent by [`World::attributes_mut`].
 pub struct AttributesMut<'a, K: AttributeType, C: EffectContext = ()> {
+    /// Its scratch attributes are a copy of the actor's as they were lent.
     world: &'a mut World<K, C>,
     actor: ActorId,
-    /// A digest of what the actor's effects held when it was lent.
-    held: u64,
+    /// No earlier change to the actor was waiting for a flush.
+    was_flushed: bool,
 }
 
 const BORROWED: &str = "an actor cannot be despawned while its attributes are borrowed";
@@ -197,8 +201,17 @@ impl<K: AttributeType, C: EffectContext> DerefMut for AttributesMut<'_, K, C> {
 
 impl<K: AttributeType, C: EffectContext> Drop for AttributesMut<'_, K, C> {
     fn drop(&mut self) {
-        let id = self.actor;
-        let has_meddled = self.digest_of_effects() != self.held;
+        let (id, before) = (self.actor, self.world.scratch.attributes.as_ref());
+        if self.was_flushed && before == Some(&**self) {
+            // A flush would run the conditions that never settle again.
+            let actor = self.world.state.actors.get_mut(id).expect(BORROWED);
+            actor.attributes.take_unpublished();
+            actor.attributes.forget_changes();
+            actor.cache.is_touched = false;
+            self.world.scratch.touched.pop_back();
+            return;
+        }
+        let has_meddled = before.map(Attributes::digest_of_effects) != Some(self.digest_of_effects());
         let schema = self.schema();
         self.world.operate(|engine| {
             if !engine.rules.knows(schema) {
