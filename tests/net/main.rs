@@ -7,6 +7,7 @@ mod describe;
 mod game;
 mod harness;
 mod joining;
+mod memory;
 mod mirror;
 mod prediction;
 #[path = "../world/random_fight.rs"]

@@ -224,7 +224,14 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
 
     /// Drops the waiting events, and the owners of despawned actors, which only those events need.
     fn clear_unsent(&mut self, world: &mut World<K, C>) {
+        let room = MAX_UNSENT_EVENTS.max(2 * world.tap.events.len());
         world.tap.events.clear();
+        // The first quiet tick after a burst gives its memory back.
+        if world.tap.events.capacity() > 2 * room {
+            world.tap.events.shrink_to(room);
+            world.scratch.causes.trim();
+            self.batch = EventBatch::default();
+        }
         self.unsent_ticks = 0;
         self.peers.values_mut().for_each(|peer| peer.missed_events = 0);
         self.owners.retain(|&actor, _| world.contains(actor));

@@ -71,7 +71,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             self.scratch.jobs.push_back((self.scratch.depth + 1, Job::Hear(behaviour)));
         }
         if self.tap.topics.has(event.kind.topic()) && self.tap.owner.strong_count() > 0 {
-            self.tap.events.push(event);
+            self.tap.push(event);
         }
     }
 

@@ -118,6 +118,21 @@ pub(crate) struct EventLog<K: AttributeType, C> {
     batches: [usize; 2],
 }
 
+/// An event that gives its cause back to the later ones that share it, even if its reader panics.
+struct LentEvent<'a, K: AttributeType, C> {
+    event: Event<K, C>,
+    log: &'a mut EventLog<K, C>,
+}
+
+impl<K: AttributeType, C> Drop for LentEvent<'_, K, C> {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some((lent @ None, _)) = self.log.causes.front_mut() {
+            *lent = self.event.cause.take();
+        }
+    }
+}
+
 /// A server's own copies of events, which the game neither drains nor turns off.
 #[derive(Debug)]
 pub(crate) struct Tap<K: AttributeType, C> {
@@ -125,6 +140,20 @@ pub(crate) struct Tap<K: AttributeType, C> {
     pub topics: Topics,
     /// It lives as long as that server.
     pub owner: Weak<()>,
+}
+
+impl<K: AttributeType, C> Tap<K, C> {
+    /// The most events that wait, even if the game never calls the server.
+    const CAPACITY: usize = 1 << 17;
+
+    /// When it is full, it drops all that wait. Clients then get only the later events, as one that
+    /// has just joined does, and work the earlier starts and ends out from the state.
+    pub(crate) fn push(&mut self, event: Event<K, C>) {
+        if self.events.len() == Self::CAPACITY {
+            self.events.clear();
+        }
+        self.events.push(event);
+    }
 }
 
 impl<K: AttributeType, C> Default for Tap<K, C> {
@@ -265,10 +294,7 @@ impl<K: AttributeType, C> EventLog<K, C> {
     #[inline]
     pub(crate) fn read_all(&mut self, defs: &Defs, mut read: impl FnMut(&Event<K, C>)) {
         while let Some(event) = self.pop_with(defs, Option::take) {
-            read(&event);
-            if let Some((lent @ None, _)) = self.causes.front_mut() {
-                *lent = event.cause;
-            }
+            read(&LentEvent { event, log: self }.event);
         }
     }
 
