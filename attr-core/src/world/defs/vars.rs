@@ -41,3 +41,6 @@ impl VarTable {
         }
     }
 }
+
+#[cfg(all(test, feature = "files", feature = "net"))]
+mod tests;
