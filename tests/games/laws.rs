@@ -109,13 +109,26 @@ fn listening_to_nothing_changes_no_state() {
         let (mut world, mut deaf) = (game.world(), game.world());
         game.steps.iter().try_for_each(|step| {
             if game.seed % 2 == 0 {
-                deaf.listen_to(&[])
+                deaf.listen_to(&[]);
             } else {
-                deaf.ignore(Topic::ALL)
+                deaf.ignore(Topic::ALL);
             }
             let outcomes = (game.play(step, &mut world), game.play(step, &mut deaf));
             ensure(outcomes.0 == outcomes.1, "a call's result differs", || format!("{outcomes:?}"))?;
             ensure(world == deaf, "the state differs", || difference(&world.show(), &deaf.show()))
+        })
+    });
+}
+
+#[test]
+fn reading_events_gives_what_draining_them_gives() {
+    check(|game| {
+        let (mut world, mut twin) = (game.world(), game.world());
+        game.steps.iter().try_for_each(|step| {
+            _ = (game.play(step, &mut world), game.play(step, &mut twin));
+            let (drained, mut read) = (events(&mut world), Vec::new());
+            twin.read_events(|event| read.push(event.clone()));
+            ensure(read == drained, "the events differ", || difference(&lines(&drained), &lines(&read)))
         })
     });
 }
