@@ -13,6 +13,9 @@ use super::{
 };
 use crate::schema::{AttributeType, Number, Schema, Values};
 
+/// Attributes, each with a new value.
+type ChangedValues<K> = SmallVec<[(K, <K as AttributeType>::Value); 4]>;
+
 /// Where one pool stood.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PoolMark(PoolState);
@@ -62,8 +65,8 @@ impl<K: AttributeType> Attributes<K> {
         &self,
         extra: &[Modifier<K>],
         scratch: &mut Option<Self>,
-    ) -> Option<SmallVec<[(K, K::Value); 4]>> {
-        let mut values = SmallVec::<[(K, K::Value); 4]>::new();
+    ) -> Option<ChangedValues<K>> {
+        let mut values = ChangedValues::<K>::new();
         for attribute in extra.iter().map(Modifier::attribute) {
             if values.iter().all(|&(known, _)| known != attribute) {
                 let Some(value) = self.lone_value_with(attribute, extra) else {

@@ -145,7 +145,7 @@ impl<'de, B: Body> Visitor<'de> for Opener<B> {
                 Some(0) => version = Some(map.next_value()?),
                 // Version 1 let the body come before the version.
                 Some(1) if version != Some(VERSION) => {
-                    body = Some(Box::new(map.next_value::<B::V1>()?.into()))
+                    body = Some(Box::new(map.next_value::<B::V1>()?.into()));
                 }
                 Some(1) => body = Some(map.next_value()?),
                 Some(_) => fingerprint = map.next_value()?,

@@ -290,7 +290,7 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
         } = granted;
         self.definitions.entry(self.ability_name(*def)).or_insert_with(|| {
             let AbilityKeys { effects, period, group, stats } =
-                AbilityKeys::of(&self.rules.ability_content(*def));
+                AbilityKeys::of(self.rules.ability_content(*def));
             saved::AbilityKeys {
                 effects: effects.iter().map(text).collect(),
                 period,

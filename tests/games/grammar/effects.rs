@@ -70,7 +70,7 @@ fn operation(r: &mut Record<'_>) {
     match () {
         () if r.at.random.chance(25) => r.need("amount", any("-0.3 | '-0.1 * level'")),
         () if ["multi", "final_multi", "compound"].iter().any(|it| r.is("operator", it)) => {
-            r.need("amount", share)
+            r.need("amount", share);
         }
         () => r.need("amount", amount),
     }

@@ -36,6 +36,9 @@ pub(super) struct CastId {
     place: usize,
 }
 
+/// What an engine `E` does with a cast that has passed its checks.
+type NextStage<E, K, C> = fn(&mut E, CastId, &SharedCause<K, C>, &Costs<K>) -> Option<()>;
+
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     #[inline]
     pub(super) fn cast_of(&self, ability: AbilityId) -> Option<(CastId, &Cast<K, C>)> {
@@ -99,7 +102,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         &mut self,
         id: AbilityId,
         edit: &dyn Fn(&mut Cause<K, C>),
-        next: fn(&mut Self, CastId, &SharedCause<K, C>, &Costs<K>) -> Option<()>,
+        next: NextStage<Self, K, C>,
     ) -> Checked<K> {
         let (Some((cast, _)), mut costs) = (self.cast_of(id), Costs::new()) else { return Ok(()) };
         let (cause, checked) = self.take_cause(|view, cause| {

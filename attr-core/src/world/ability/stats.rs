@@ -15,6 +15,8 @@ use crate::{
     },
 };
 
+type CasterAndAbility<'a, K, C> = (&'a Actor<K, C>, &'a GrantedAbility<K, C>);
+
 impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
     /// The boosts on `caster` that reach this ability, each with its effect and its place there.
     #[inline]
@@ -90,7 +92,7 @@ impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
         self,
         id: AbilityId,
         cause: &mut Cause<K, C>,
-    ) -> Option<(&'a Actor<K, C>, &'a GrantedAbility<K, C>)> {
+    ) -> Option<CasterAndAbility<'a, K, C>> {
         let (caster, granted) = self.granted(id).ok()?;
         cause.copy_from(&granted.cast.as_ref()?.cause);
         Some((caster, granted))

@@ -18,7 +18,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     pub(crate) fn spawn(&mut self, mut attributes: Attributes<K>, team: Team) -> Option<ActorId> {
         // A copy of another actor's attributes comes without that actor's effects.
         attributes.batch(|batch| {
-            batch.remove_where(&|_, source| source.is_some_and(|source| source.id().is_none()))
+            batch.remove_where(&|_, source| source.is_some_and(|source| source.id().is_none()));
         });
         let id = self.state.actors.reserve()?;
         self.state.actors.put(id, Actor::new(attributes, team));

@@ -226,7 +226,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
             CueName(cues.find(name).map_or_else(|| name.into(), |index| cues.names[index as usize].clone()));
         self.operate(|engine| {
             engine.with_cause(&mut cause.into(), None, |engine, cause| {
-                engine.announce(actor, Some(cause), EventKind::Cue(name))
+                engine.announce(actor, Some(cause), EventKind::Cue(name));
             })
         })
     }

@@ -106,6 +106,8 @@ impl Default for TimerQueue {
     }
 }
 
+type ShowTimer<'a> = dyn FnMut(Timer) + 'a;
+
 impl TimerQueue {
     pub(crate) fn push(&mut self, timer: Timer) {
         self.len += 1;
@@ -159,7 +161,7 @@ impl TimerQueue {
     }
 
     /// Replaces every timer with those that `list` shows.
-    pub(crate) fn rebuild(&mut self, list: &dyn Fn(&mut dyn FnMut(Timer))) {
+    pub(crate) fn rebuild(&mut self, list: &dyn Fn(&mut ShowTimer<'_>)) {
         self.heap.clear();
         self.lanes.iter_mut().for_each(VecDeque::clear);
         (self.firsts, self.lasts) = ([u64::MAX; LANES + 1], [0; LANES]);

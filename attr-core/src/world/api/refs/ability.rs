@@ -109,7 +109,7 @@ impl<'a, K: AttributeType, C: EffectContext> AbilityRef<'a, K, C> {
     /// Its definition.
     #[must_use]
     pub fn definition(self) -> &'a Ability {
-        &self.view.rules.ability_content(self.granted.def)
+        self.view.rules.ability_content(self.granted.def)
     }
 
     /// Its level.

@@ -51,7 +51,7 @@ impl<'a, K: AttributeType, C: EffectContext> EffectRef<'a, K, C> {
     /// Its definition.
     #[must_use]
     pub fn definition(self) -> &'a Effect {
-        &self.view.rules.effect_content(self.live.def)
+        self.view.rules.effect_content(self.live.def)
     }
 
     /// Who and what was behind its latest application.

@@ -42,7 +42,7 @@ impl<'a, K: AttributeType, C: EffectContext> LaunchRef<'a, K, C> {
     /// That ability's definition.
     #[must_use]
     pub fn definition(self) -> &'a Ability {
-        &self.view.rules.ability_content(self.launch.def)
+        self.view.rules.ability_content(self.launch.def)
     }
 
     /// Who launched it. That actor may have been despawned since.
