@@ -160,6 +160,7 @@ impl Trigger {
 
 impl Combat {
     /// The steps of `calculation`, then those of `finally`.
+    #[cfg(feature = "net")]
     pub(crate) fn steps(&self) -> impl Iterator<Item = &Step> {
         self.calculation.iter().chain(&self.finally)
     }

@@ -144,6 +144,7 @@ impl<K: AttributeType, C> Actor<K, C> {
     }
 
     #[inline]
+    #[cfg(feature = "net")]
     pub(crate) fn ability_mut(&mut self, serial: Serial) -> Option<&mut GrantedAbility<K, C>> {
         self.abilities.iter_mut().find(|ability| ability.serial == serial)
     }

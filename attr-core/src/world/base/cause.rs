@@ -57,7 +57,7 @@ impl From<Point> for [f32; 3] {
 /// Who and what is behind an effect, a hit or a cast. It travels with all that follows from them.
 ///
 /// Calls take `impl Into<Cause>`: pass `()` for nobody, an [`ActorId`] for an instigator, or build
-/// one with the setters. Casts take an [`Aim`](super::Aim) instead. A clone of an event's cause keeps
+/// one with the setters. Casts take an [`Aim`](crate::world::Aim) instead. A clone of an event's cause keeps
 /// what that captured, so it is good even if its instigator has been despawned.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cause<K: AttributeType, C = ()> {

@@ -70,7 +70,7 @@ macro_rules! held_by_an_actor {
                 self.actor
             }
 
-            /// Its id once [`World::restore_actor`](super::World::restore_actor) has brought its
+            /// Its id once [`World::restore_actor`](crate::world::World::restore_actor) has brought its
             /// holder back as `actor`.
             #[must_use]
             pub const fn on(self, actor: ActorId) -> Self {
@@ -131,7 +131,7 @@ impl<'de> Deserialize<'de> for LaunchId {
     }
 }
 
-/// A side. Different teams are hostile, unless [`World::set_hostile`](super::World::set_hostile)
+/// A side. Different teams are hostile, unless [`World::set_hostile`](crate::world::World::set_hostile)
 /// says otherwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]

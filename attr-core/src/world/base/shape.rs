@@ -73,7 +73,7 @@ impl<C> Impact<C> {
     }
 
     /// Gives this hit a context of its own, in place of the launch's. To change one field, start from
-    /// a clone of [`LaunchRef::cause`](super::LaunchRef::cause)'s.
+    /// a clone of [`LaunchRef::cause`](crate::world::LaunchRef::cause)'s.
     #[must_use]
     pub fn context(self, context: C) -> Self {
         Self { context: Some(context), ..self }

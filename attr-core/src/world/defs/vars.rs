@@ -19,6 +19,7 @@ impl VarIndex {
 pub(crate) struct VarDef {
     pub var: VarIndex,
     /// The formulas whose results are written to it. It is hidden from whoever may not know one.
+    #[cfg_attr(not(feature = "net"), expect(dead_code))]
     pub inputs: Box<[Magnitude]>,
 }
 
