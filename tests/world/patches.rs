@@ -230,3 +230,17 @@ fn an_alias_must_belong_to_a_present_name_and_be_an_old_one() {
     content.rename(NameKind::Tag, "Holy", "Sacred").unwrap();
     assert_eq!(content, load("tags = 'Sacred'\nalias.tags.Sacred = 'Blessed'"));
 }
+
+#[test]
+fn what_an_active_cast_gains_reads_a_stat_that_is_new_too() {
+    let (mut world, hero, _) = pressed("input = 'toggle'");
+    patch(
+        &mut world,
+        "effects.aura = { duration = 'forever', modifiers = { attribute = 'Attack', amount = 'ability.power' } }
+        abilities.it = { input = 'toggle', effects = 'aura', duration = 'ability.power', stats.power = 30 }",
+    );
+    world.advance(secs(29.999));
+    assert_eq!(world.get(hero, Attack), Ok(40.0));
+    world.advance(secs(0.001));
+    assert_eq!(world.get(hero, Attack), Ok(10.0));
+}
