@@ -175,6 +175,7 @@ impl Editor {
 
     /// Brings all that is derived from the content up to date.
     fn refresh(&mut self) {
+        self.content.apply_extends();
         self.draft.clone_from(&self.content);
         self.problems = self.content.check(&self.vocabulary);
         self.names.clear();

@@ -44,6 +44,10 @@ pub(super) fn merge(versions: &Versions<&Content>, clashes: &mut Vec<Entry>) -> 
     merged.combat = versions.map(|content| &content.combat).pick(Entry::Setting("combat"), clashes).clone();
     merged.regeneration =
         versions.map(|content| &content.regeneration).pick(Entry::Setting("regeneration"), clashes).clone();
+    merged.formulas =
+        versions.map(|content| &content.formulas).pick(Entry::Setting("formulas"), clashes).clone();
+    merged.tables = versions.map(|content| &content.tables).pick(Entry::Setting("tables"), clashes).clone();
+    merged.alias = versions.map(|content| &content.alias).pick(Entry::Setting("alias"), clashes).clone();
     merged.abilities = table(&versions.map(|content| &content.abilities), Kind::Ability, clashes);
     merged.effects = table(&versions.map(|content| &content.effects), Kind::Effect, clashes);
     merged.ability_sets = table(&versions.map(|content| &content.ability_sets), Kind::Set, clashes);
@@ -76,6 +80,9 @@ pub(super) fn take(mine: &mut Content, theirs: &Content, entry: &Entry) {
         Entry::Setting("slots") => mine.slots = theirs.slots,
         Entry::Setting("combat") => mine.combat.clone_from(&theirs.combat),
         Entry::Setting("regeneration") => mine.regeneration.clone_from(&theirs.regeneration),
+        Entry::Setting("formulas") => mine.formulas.clone_from(&theirs.formulas),
+        Entry::Setting("tables") => mine.tables.clone_from(&theirs.tables),
+        Entry::Setting("alias") => mine.alias.clone_from(&theirs.alias),
         Entry::Named(Kind::Tag, _) | Entry::Setting(_) => {}
     }
 }

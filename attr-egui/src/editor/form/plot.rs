@@ -20,7 +20,7 @@ fn first_sample(variable: &str) -> f64 {
 impl Form<'_> {
     /// Its value at `level`, with the user's samples for every other variable.
     pub(super) fn sample(&self, magnitude: &Magnitude, level: usize) -> Option<f64> {
-        magnitude.preview(|variable| self.sampled(variable, level)).ok()
+        self.content.preview(magnitude, |variable| self.sampled(variable, level)).ok()
     }
 
     pub(super) fn preview(&mut self, ui: &mut Ui, magnitude: &Magnitude) {
@@ -32,7 +32,7 @@ impl Form<'_> {
         // A branch that is not taken reads nothing, so every level is asked for its variables.
         let mut variables: Vec<String> = Vec::new();
         let values = (1..=levels).map(|level| {
-            let value = magnitude.preview(|variable| {
+            let value = self.content.preview(magnitude, |variable| {
                 if !variables.iter().any(|known| known == variable) {
                     variables.push(variable.into());
                 }
