@@ -17,25 +17,26 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    /// Starts `program`, and waits until it has set the row up.
-    pub fn start(program: &Path, row: &str) -> Self {
+    /// Starts `program`, and waits until it has set the row up. `None` if it lacks the row.
+    pub fn start(program: &Path, row: &str) -> Option<Self> {
         let mut command = Command::new(program);
         command.args(["--serve", row]).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut process = command.spawn().unwrap_or_else(|error| panic!("{}: {error}", program.display()));
         let mut baseline = Self { answers: BufReader::new(process.stdout.take().unwrap()), process };
-        baseline.sample();
-        baseline
+        baseline.answer().map(|_| baseline)
     }
 
     pub fn sample(&mut self) -> Sample {
+        self.answer().expect("the baseline did not answer")
+    }
+
+    fn answer(&mut self) -> Option<Sample> {
         let mut answer = String::new();
-        writeln!(self.process.stdin.as_ref().unwrap()).unwrap();
+        writeln!(self.process.stdin.as_ref()?).ok()?;
         self.answers.read_line(&mut answer).unwrap();
         let numbers: Vec<u64> = answer.split_whitespace().map(|number| number.parse().unwrap()).collect();
-        let [checksum, passes, nanoseconds, allocations] = numbers[..] else {
-            panic!("the baseline did not answer");
-        };
-        Sample { checksum, passes, nanoseconds, allocations }
+        let [checksum, passes, nanoseconds, allocations] = numbers[..] else { return None };
+        Some(Sample { checksum, passes, nanoseconds, allocations })
     }
 }
 

@@ -27,6 +27,20 @@ pub fn run(report: &mut Report) {
     row.enter(ATTR, || ours.cast_all());
     row.run(&[Goal::Within(7.0, REFERENCE), Goal::NoAllocation], report);
 
+    #[cfg(feature = "handles")]
+    {
+        let title = "The hit, with a tag's handle and events read by reference";
+        let mut row = Row::new("combat/hit-handles", title, FIGHTERS);
+        row.enter(REFERENCE, || theirs.hit_all());
+        row.enter(ATTR, || ours.hit_all_by_handle());
+        row.run(&[Goal::Within(4.0, REFERENCE), Goal::NoAllocation], report);
+
+        let mut row = Row::new("combat/cast-handles", "The cast, with events read by reference", FIGHTERS);
+        row.enter(REFERENCE, || theirs.cast_all());
+        row.enter(ATTR, || ours.cast_all_and_read());
+        row.run(&[Goal::Within(4.0, REFERENCE), Goal::NoAllocation], report);
+    }
+
     let title = "A hit among ten effects, with a conditional modifier and a reaction";
     let mut row = Row::new("combat/busy-hit", title, FIGHTERS);
     row.enter(ATTR, busy::hits());

@@ -119,8 +119,9 @@ impl<'a> Row<'a> {
         }
         match &report.options.mode {
             Mode::Time { baseline } => {
-                let no_slower = baseline.as_ref().map(|program| {
-                    self.push(BASELINE, Runner::Baseline(Baseline::start(program, self.name)));
+                let baseline = baseline.as_ref().and_then(|program| Baseline::start(program, self.name));
+                let no_slower = baseline.map(|baseline| {
+                    self.push(BASELINE, Runner::Baseline(baseline));
                     NO_SLOWER
                 });
                 self.time();

@@ -35,7 +35,9 @@ impl Report {
     /// Prints the tally. The run fails if a goal was missed, or a chosen row does not exist.
     pub fn finish(self) -> ExitCode {
         let mut rows = self.options.chosen.iter().filter(|choice| choice.contains('/'));
-        if let Some(unknown) = rows.find(|row| !self.known_rows.contains(&row.as_str())) {
+        // A baseline that lacks a row just leaves.
+        let may_lack = matches!(self.options.mode, Mode::Serve);
+        if let Some(unknown) = rows.find(|row| !may_lack && !self.known_rows.contains(&row.as_str())) {
             eprintln!("unknown row `{unknown}`; the rows are {}", self.known_rows.join(", "));
             return ExitCode::FAILURE;
         }

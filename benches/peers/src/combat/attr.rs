@@ -41,14 +41,18 @@ costs = { pool = "Mana", amount = 1 }
 cooldown = 1
 "#;
 
-/// Counts the events, and adds up what they say that pools lost.
-pub fn drain<K: AttributeType<Value = f32>>(world: &mut World<K>) -> u64 {
-    let weigh = |event: Event<K>| match black_box(&event).kind {
+/// Counts an event as 1, or as what it says that a pool lost.
+#[inline]
+fn weigh<K: AttributeType<Value = f32>>(event: &Event<K>) -> u64 {
+    match black_box(event).kind {
         EventKind::Hit(ref hit) => (hit.dealt + hit.absorbed) as u64,
         EventKind::AttributeChanged { from, to, .. } => (from - to) as u64,
         _ => 1,
-    };
-    world.drain_events().map(weigh).sum()
+    }
+}
+
+pub fn drain<K: AttributeType<Value = f32>>(world: &mut World<K>) -> u64 {
+    world.drain_events().map(|event| weigh(&event)).sum()
 }
 
 pub struct Fight {
@@ -81,9 +85,36 @@ impl Fight {
         drain(&mut self.world)
     }
 
-    pub fn cast_all(&mut self) -> u64 {
+    fn shout_all(&mut self) {
         self.shouts.iter().for_each(|&shout| self.world.cast(shout, ()).unwrap());
         self.world.advance(Duration::from_secs(1));
+    }
+
+    pub fn cast_all(&mut self) -> u64 {
+        self.shout_all();
         drain(&mut self.world)
+    }
+}
+
+#[cfg(feature = "handles")]
+impl Fight {
+    fn read(&mut self) -> u64 {
+        let mut sum = 0;
+        self.world.read_events(|event| sum += weigh(event));
+        sum
+    }
+
+    pub fn hit_all_by_handle(&mut self) -> u64 {
+        let fire = self.world.rules().tag("Fire").unwrap();
+        for (source, target) in self.shouts.iter().zip(self.shouts.iter().rev()) {
+            let hit = Hit::damage(black_box(32.0)).tagged(&fire).by(source.actor());
+            self.world.hit(target.actor(), hit).unwrap();
+        }
+        self.read()
+    }
+
+    pub fn cast_all_and_read(&mut self) -> u64 {
+        self.shout_all();
+        self.read()
     }
 }
