@@ -14,6 +14,7 @@ mod deserialize;
 mod effect;
 pub(crate) mod extends;
 mod formula;
+pub(crate) mod inheritance;
 mod library;
 mod link;
 mod lookup;
@@ -21,6 +22,7 @@ mod magnitude;
 mod name;
 mod notation;
 pub(crate) mod origins;
+mod preview;
 // The editor walks definitions through this, and is pinned to this very version.
 #[doc(hidden)]
 pub mod part;

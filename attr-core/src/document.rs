@@ -9,6 +9,7 @@
 mod de;
 mod error;
 mod json;
+mod limits;
 mod node;
 mod ron;
 mod source;
@@ -20,21 +21,15 @@ mod tests;
 
 use std::path::Path;
 
-#[allow(unused_imports)]
 pub(crate) use de::forward;
 pub(crate) use error::{Error, ErrorKind};
+#[allow(unused_imports)]
+pub(crate) use limits::{MAX_BYTES, MAX_DEPTH, MAX_VALUES};
 #[allow(unused_imports)]
 pub(crate) use node::{Entry, Named, Node, Numeral, Value};
 pub(crate) use source::Lines;
 #[allow(unused_imports)]
 pub(crate) use text::{Decoded, decode, read, with_lf};
-
-/// The size of the largest file.
-pub(crate) const MAX_BYTES: usize = 128 << 20;
-/// How deeply lists and maps may nest. It bounds every recursion over a tree.
-pub(crate) const MAX_DEPTH: usize = 64;
-/// How many values one file may hold, lists and maps included.
-pub(crate) const MAX_VALUES: usize = 10_000_000;
 
 /// The syntax of a document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

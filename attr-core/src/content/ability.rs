@@ -4,7 +4,7 @@ use alloc::{string::String, vec};
 
 use super::{
     AbilityName, Action, Affects, AttributeName, BehaviourName, Delivery, EffectName, GroupName, Lifetime,
-    Magnitude, Requirement, SourceValues, Span, TagName, extends::Inheritance,
+    Magnitude, Requirement, SourceValues, Span, TagName, inheritance::Inheritance,
 };
 
 const PASSIVE: &str = "on a passive ability";

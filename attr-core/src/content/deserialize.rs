@@ -10,7 +10,8 @@ use serde::{
 
 use super::{
     Content, Lifetime, Magnitude, Name, Segment,
-    extends::{Keys, is_definition, note_own_keys},
+    extends::{is_definition, note_own_keys},
+    inheritance::Keys,
     part::{Choice, Field, List, Part, View},
     table::{KEY_ORDER, not_a_table},
     walk::{MAX_ITEMS, MAX_PATH, too_deep, too_many_items},

@@ -4,7 +4,7 @@ use alloc::string::String;
 
 use super::{
     AbilityFilter, AbilityName, Action, AttributeName, BehaviourName, EffectFilter, EffectName, GroupName,
-    HitFilter, Lifetime, Magnitude, Reaction, Requirement, Span, StatName, TagName, extends::Inheritance,
+    HitFilter, Lifetime, Magnitude, Reaction, Requirement, Span, StatName, TagName, inheritance::Inheritance,
     part::UNREPORTED,
 };
 use crate::attributes::Operator;

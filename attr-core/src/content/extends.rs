@@ -9,7 +9,7 @@ mod report;
 mod without;
 
 use alloc::{format, string::String, sync::Arc, vec, vec::Vec};
-use core::{any::Any, fmt};
+use core::any::Any;
 
 use hashbrown::HashMap;
 use merge::{Merge, Side};
@@ -18,37 +18,13 @@ pub(super) use report::Report;
 
 use super::{
     Ability, Content, Effect, Lifetime, Magnitude, Name, Path, Problem, ProblemKind, Segment, Table,
+    inheritance::{Finished, Inheritance, Keys},
     part::{Part, View},
     walk::MAX_ITEMS,
 };
 
 /// Inherited text counts as one list item for each this many bytes.
 const BYTES_PER_ITEM: usize = 128;
-
-/// The keys that a definition gives itself, and the keys within each. A list has none within it.
-#[derive(Clone, Default)]
-pub(crate) struct Keys(pub HashMap<Segment, Keys>);
-
-/// What a child remembers. It plays no part in comparisons.
-#[derive(Clone, Default)]
-pub(crate) struct Inheritance<T>(Option<Arc<Finished<T>>>);
-
-struct Finished<T> {
-    own: Keys,
-    values: T,
-}
-
-impl<T> PartialEq for Inheritance<T> {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl<T> fmt::Debug for Inheritance<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("..")
-    }
-}
 
 /// An effect or an ability.
 trait Definition: Part + Clone + Default {

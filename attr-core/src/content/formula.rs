@@ -4,16 +4,15 @@ mod inputs;
 mod named;
 mod node;
 mod parse;
-mod preview;
 mod token;
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::fmt;
 
 pub(crate) use inputs::{HitNumber, Inputs, Reads, Variable};
-pub(super) use named::Named;
+pub(super) use named::{Named, NamedFormula, Points};
 use node::Node;
-pub(super) use parse::{Fault, Scope};
+pub(super) use parse::{Fault, Scope, WORDS};
 pub(super) use token::number;
 
 use crate::schema::decimal::saturate;
@@ -35,6 +34,11 @@ struct Compiled {
 }
 
 impl Formula {
+    /// The named formulas and tables that it was compiled with.
+    pub(super) fn named(&self) -> Option<Arc<Named>> {
+        self.compiled.as_ref()?.named.clone()
+    }
+
     /// The formula as it was written.
     #[must_use]
     pub fn text(&self) -> &str {

@@ -3,7 +3,9 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{
-    Ability, AbilityName, Combat, Effect, LookupTable, Magnitude, Regeneration, TagName, origins::Origins,
+    Ability, AbilityName, Combat, Effect, LookupTable, Magnitude, Regeneration, TagName,
+    formula::{Named, NamedFormula, Points},
+    origins::Origins,
 };
 
 record! {
@@ -43,6 +45,23 @@ record! {
 }
 
 impl Content {
+    /// Its formulas and tables. It checks nothing: the linker reports what is wrong with each of them.
+    pub(super) fn named(&self) -> Named {
+        let formula = |magnitude: &Magnitude| match magnitude {
+            Magnitude::Number(number) => NamedFormula::Number(*number),
+            Magnitude::ByLevel(numbers) => NamedFormula::ByLevel(Points::new(&[], numbers, false)),
+            Magnitude::Formula(formula) => NamedFormula::Text(formula.text().into()),
+        };
+        let table = |table: &LookupTable| {
+            let numbers = |list: &[Magnitude]| list.iter().filter_map(Magnitude::number).collect::<Vec<_>>();
+            Points::new(&numbers(&table.at), &numbers(&table.values), table.interpolate)
+        };
+        Named {
+            formulas: self.formulas.iter().map(|(name, it)| (name.clone(), formula(it))).collect(),
+            tables: self.tables.iter().map(|(name, it)| (name.clone(), table(it))).collect(),
+        }
+    }
+
     /// The newest `version` of the stored format that can be read, and the one that is written.
     pub const VERSION: u32 = 1;
 

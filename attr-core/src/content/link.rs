@@ -54,7 +54,7 @@ pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Link
         graph: Graph::new(&content),
         has_vital: content.combat.vital.is_some(),
         own_stats: HashSet::new(),
-        named: Arc::new(Named::of(&content)),
+        named: Arc::new(content.named()),
         wrong_formulas: HashSet::new(),
         expanded: 0,
         cause_reads: Vec::new(),

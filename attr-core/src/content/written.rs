@@ -9,7 +9,8 @@ use alloc::{
 
 use super::{
     Content, ContentError, Lifetime, Magnitude, Name, Path, Problem, ProblemKind, Segment, Span,
-    extends::{Keys, own_keys},
+    extends::own_keys,
+    inheritance::Keys,
     part::{Part, View},
     walk::{MAX_PATH, too_deep},
 };

@@ -14,7 +14,8 @@ use super::leaf;
 use crate::{
     content::{
         Action, Content, ContentError, Name, Path, Problem, ProblemKind, Segment, Vocabulary,
-        extends::{Keys, is_definition, note_own_keys},
+        extends::{is_definition, note_own_keys},
+        inheritance::Keys,
         origins::{Origin, Origins},
         part::{Choice, Field, List, Part, Rule, View},
         table::{KEY_ORDER, not_a_table},

@@ -26,7 +26,7 @@ const MAX_LENGTH: usize = 1024;
 /// How deeply brackets, calls, signs and `not` may nest.
 const MAX_DEPTH: usize = 32;
 
-pub(super) const WORDS: [(&str, Variable<'static>); 12] = [
+pub(in crate::content) const WORDS: [(&str, Variable<'static>); 12] = [
     ("level", Variable::Level),
     ("stacks", Variable::Stacks),
     ("held", Variable::Held),

@@ -2,8 +2,10 @@
 
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 
-use super::{Inputs, Named, Scope, Variable, parse::WORDS};
-use crate::content::{Content, ContentError, Magnitude, NameKind, Path, Problem, ProblemKind};
+use super::{
+    Content, ContentError, Magnitude, NameKind, Path, Problem, ProblemKind,
+    formula::{Inputs, Named, Scope, Variable, WORDS},
+};
 
 impl Magnitude {
     /// Works it out with inputs of the caller's own, for a tooltip, a plot or a test.
@@ -23,8 +25,7 @@ impl Magnitude {
     /// # Errors
     /// If it is a malformed formula. The names of attributes and stats are not checked.
     pub fn preview(&self, read: impl FnMut(&str) -> f64) -> Result<f64, ContentError> {
-        let compiled = if let Self::Formula(formula) = self { formula.compiled.as_ref() } else { None };
-        self.preview_with(compiled.and_then(|compiled| compiled.named.clone()), read)
+        self.preview_with(if let Self::Formula(formula) = self { formula.named() } else { None }, read)
     }
 
     fn preview_with(
@@ -51,7 +52,7 @@ impl Content {
     /// If it is a malformed formula, or uses one that is malformed or unknown, or an unknown table.
     pub fn preview(&self, magnitude: &Magnitude, read: impl FnMut(&str) -> f64) -> Result<f64, ContentError> {
         let is_formula = matches!(magnitude, Magnitude::Formula(_));
-        magnitude.preview_with(is_formula.then(|| Arc::new(Named::of(self))), read)
+        magnitude.preview_with(is_formula.then(|| Arc::new(self.named())), read)
     }
 }
 
