@@ -9,6 +9,7 @@ mod api;
 pub(crate) mod base;
 pub(crate) mod binding;
 mod combat;
+mod deadlines;
 pub(crate) mod defs;
 pub(crate) mod effect;
 mod emit;
@@ -18,7 +19,6 @@ pub(crate) mod reload;
 mod scratch;
 mod script;
 pub(crate) mod state;
-mod step;
 mod view;
 
 pub use ability::state::Slot;

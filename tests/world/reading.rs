@@ -80,7 +80,7 @@ fn reading_goes_on_from_any_event() {
 }
 
 #[test]
-fn a_reader_that_panics_leaves_the_later_events_whole() {
+fn a_reader_that_panics_leaves_every_event_waiting() {
     let drained = drain(&mut eventful());
     for last in 0..drained.len() {
         let (mut world, mut places) = (eventful(), 0..);
@@ -92,7 +92,7 @@ fn a_reader_that_panics_leaves_the_later_events_whole() {
             });
         });
         assert!(std::panic::catch_unwind(reading).is_err());
-        assert_eq!(drain(&mut world), drained[last + 1..]);
+        assert_eq!(drain(&mut world), drained);
     }
 }
 

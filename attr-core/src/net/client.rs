@@ -30,7 +30,7 @@ use crate::{
     AttributeType, EffectContext,
     world::{
         AbilityId, ActorId, Aim, Cause, Event, Refusal, Rules, Topic, World,
-        ability::launches::Launch,
+        ability::launch_list::Launch,
         actor::state::Actor,
         base::{Rng, Serial},
     },
@@ -195,6 +195,12 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
     /// As [`World::drain_events`]. Each event comes once, whether it was predicted or not.
     pub fn drain_events(&mut self) -> impl ExactSizeIterator<Item = Event<K, C>> {
         self.reconciler.events.drain(..)
+    }
+
+    /// As [`World::read_events`].
+    pub fn read_events(&mut self, read: impl FnMut(&Event<K, C>)) {
+        self.reconciler.events.iter().for_each(read);
+        self.reconciler.events.clear();
     }
 
     /// As [`World::next_event`].

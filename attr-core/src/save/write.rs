@@ -14,7 +14,7 @@ use crate::{
     world::{
         AbilityId, ActorId, Cause, Point, Shape,
         ability::{
-            launches::Launch,
+            launch_list::Launch,
             state::{ActiveCast, Cast, CastPhase, Cooldown, CooldownKey, GrantedAbility, StatModifier},
         },
         actor::{

@@ -61,10 +61,17 @@ pub(crate) fn snap(x: f64, scale: f64) -> f64 {
     if (x - target).abs() <= error { target } else { x }
 }
 
+/// `snap(saturate(x), scale)`, with one test for the usual case, in which neither does anything.
+#[inline]
+fn settle(x: f64, scale: f64) -> f64 {
+    // An infinity gives NaN here.
+    if nearest(x * 64.0) - x * 64.0 == 0.0 { x } else { snap(saturate(x), scale) }
+}
+
 /// `a + b`, as it would be in decimal.
 #[inline]
 pub(crate) fn sum(a: f64, b: f64) -> f64 {
-    snap(saturate(a + b), a)
+    settle(a + b, a)
 }
 
 /// Turns an overflow into the largest finite number.
@@ -77,7 +84,7 @@ pub(crate) fn saturate(x: f64) -> f64 {
 #[cfg(feature = "world")]
 #[inline]
 pub(crate) fn product(product: f64) -> f64 {
-    snap(saturate(product), 0.0)
+    settle(product, 0.0)
 }
 
 /// `a - b`, as it would be in decimal.

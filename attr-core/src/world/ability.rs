@@ -9,6 +9,6 @@ mod grant;
 mod input;
 mod interrupts;
 mod launch;
-pub(crate) mod launches;
+pub(crate) mod launch_list;
 pub(crate) mod state;
 mod stats;

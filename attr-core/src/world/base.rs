@@ -1,12 +1,13 @@
 //! The plain values that every subject uses: ids, time, chance, causes and events.
 
+mod arc_pool;
 mod cached;
 mod cause;
 mod error;
 mod event;
+mod front_vec;
 mod hit;
 mod ids;
-mod pool;
 mod refusal;
 mod rng;
 mod shape;
@@ -15,5 +16,5 @@ mod time;
 mod timers;
 mod vars;
 
-pub(crate) use self::{cached::*, pool::*, rng::*, shown::*, timers::*, vars::*};
+pub(crate) use self::{arc_pool::*, cached::*, front_vec::*, rng::*, shown::*, timers::*, vars::*};
 pub use self::{cause::*, error::*, event::*, hit::*, ids::*, refusal::*, shape::*, time::*};

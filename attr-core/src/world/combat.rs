@@ -3,3 +3,4 @@
 pub(crate) mod calculation;
 pub(crate) mod damage;
 mod death;
+pub(super) mod tag_lists;

@@ -7,9 +7,8 @@ use super::{
         AbilityId, AbilityIndex, AbilityMoment, ActorId, BehaviourIndex, EffectId, EffectIndex, EffectMoment,
         Event, EventKind, LaunchId, LaunchMoment, SharedCause, Topic,
     },
-    defs::{EffectFlags, TagSet},
+    defs::EffectFlags,
     engine::{Engine, Listeners},
-    log::{CastStep, Record},
     scratch::Job,
 };
 use crate::{AttributeType, EffectContext};
@@ -21,56 +20,36 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.log.topics.has(topic) | self.tap.topics.has(topic)
     }
 
-    /// Emits one of the frequent events. `tags` are a hit's.
-    #[inline]
-    pub(crate) fn emit_record(
+    /// Emits an event, which is built only if someone wants it.
+    #[inline(always)]
+    pub(crate) fn emit_with(
         &mut self,
-        (topic, record): (Topic, Record<K>),
+        topic: Topic,
         actor: ActorId,
         cause: Option<&SharedCause<K, C>>,
         listeners: &[BehaviourIndex],
-        tags: &TagSet,
+        kind: impl FnOnce() -> EventKind<K>,
     ) {
-        if self.log.topics.has(topic) {
-            if matches!(record, Record::Hit(..)) {
-                self.log.push_tags(tags);
+        let is_copied = !listeners.is_empty() | self.tap.topics.has(topic);
+        if is_copied | self.log.topics.has(topic) {
+            let time = Duration::from_nanos(self.state.time);
+            self.log.make_room();
+            self.log.push(Event { actor, time, cause: cause.cloned(), kind: kind() });
+            if is_copied {
+                self.pass_on_newest(topic, listeners);
             }
-            self.log.push(actor, self.state.time, cause, record);
-        }
-        if !listeners.is_empty() | self.tap.topics.has(topic) {
-            self.copy_record(record, actor, cause, listeners, tags);
         }
     }
 
+    /// Gives the newest event to `listeners`, and to the server if it wants it.
     #[inline(never)]
-    fn copy_record(
-        &mut self,
-        record: Record<K>,
-        actor: ActorId,
-        cause: Option<&SharedCause<K, C>>,
-        listeners: &[BehaviourIndex],
-        tags: &TagSet,
-    ) {
-        let mut tags = tags.iter();
-        let kind =
-            record.expand(self.rules, actor, || tags.next(), || unreachable!("`emit` takes other kinds"));
-        self.copy_event(kind, actor, cause, listeners);
-    }
-
-    /// Gives an event to `listeners`, and to the server if it wants it.
-    fn copy_event(
-        &mut self,
-        kind: EventKind<K>,
-        actor: ActorId,
-        cause: Option<&SharedCause<K, C>>,
-        listeners: &[BehaviourIndex],
-    ) {
-        let event = Event { actor, time: Duration::from_nanos(self.state.time), kind, cause: cause.cloned() };
+    fn pass_on_newest(&mut self, topic: Topic, listeners: &[BehaviourIndex]) {
+        let Some(event) = self.log.copy_newest(topic) else { return };
         for &behaviour in listeners.iter().filter(|_| self.rng.is_authority()) {
             self.scratch.heard.push_back(event.clone());
             self.scratch.jobs.push_back((self.scratch.depth + 1, Job::Hear(behaviour)));
         }
-        if self.tap.topics.has(event.kind.topic()) && self.tap.owner.strong_count() > 0 {
+        if self.tap.topics.has(topic) && self.tap.owner.strong_count() > 0 {
             self.tap.push(event);
         }
     }
@@ -83,13 +62,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         listeners: &[BehaviourIndex],
         kind: EventKind<K>,
     ) {
-        let topic = kind.topic();
-        if !listeners.is_empty() | self.tap.topics.has(topic) {
-            self.copy_event(kind.clone(), actor, cause, listeners);
-        }
-        if self.log.topics.has(topic) {
-            self.log.push_kind(actor, self.state.time, cause, kind);
-        }
+        self.emit_with(kind.topic(), actor, cause, listeners, || kind);
     }
 
     /// Emits an event that no behaviour hears.
@@ -113,29 +86,31 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     }
 
     /// Emits a change to an actor, which the behaviours of its effects hear.
+    #[inline(always)]
     pub(crate) fn emit_change(&mut self, id: ActorId, kind: EventKind<K>) {
+        if self.rules.combat.has_behaviours {
+            self.emit_heard_change(id, kind);
+        } else {
+            self.emit_with(
+                kind.topic(),
+                id,
+                None,
+                &[],
+                #[inline(always)]
+                || kind,
+            );
+        }
+    }
+
+    /// The same, out of line.
+    #[inline(never)]
+    pub(crate) fn emit_heard_change(&mut self, id: ActorId, kind: EventKind<K>) {
         let mut listeners = Listeners::new();
         self.add_listeners(id, &mut listeners);
         self.emit(id, None, &listeners, kind);
     }
 
-    /// As [`emit_change`](Self::emit_change), for a changed value or tag.
     #[inline]
-    pub(crate) fn record_change(&mut self, id: ActorId, topic: Topic, record: Record<K>) {
-        if self.rules.combat.has_behaviours {
-            self.record_heard_change(id, topic, record);
-        } else {
-            self.emit_record((topic, record), id, None, &[], TagSet::EMPTY);
-        }
-    }
-
-    #[inline(never)]
-    fn record_heard_change(&mut self, id: ActorId, topic: Topic, record: Record<K>) {
-        let mut listeners = Listeners::new();
-        self.add_listeners(id, &mut listeners);
-        self.emit_record((topic, record), id, None, &listeners, TagSet::EMPTY);
-    }
-
     pub(crate) fn emit_effect(
         &mut self,
         id: EffectId,
@@ -143,27 +118,18 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         cause: &SharedCause<K, C>,
         moment: EffectMoment,
     ) {
-        let (record, listener) = (Record::Effect(id.serial, def, moment), &self.rules.effect(def).behaviour);
-        self.emit_record((moment.topic(), record), id.actor, Some(cause), listener.as_slice(), TagSet::EMPTY);
+        let effect = self.rules.effect(def);
+        self.emit_with(
+            moment.topic(),
+            id.actor,
+            Some(cause),
+            effect.behaviour.as_slice(),
+            #[inline(always)]
+            || EventKind::Effect { id, name: effect.name.clone(), moment },
+        );
     }
 
-    pub(crate) fn emit_step(
-        &mut self,
-        id: AbilityId,
-        def: AbilityIndex,
-        cause: Option<&SharedCause<K, C>>,
-        step: CastStep,
-    ) {
-        let topic = if matches!(step, CastStep::CooldownStarted | CastStep::Recharged) {
-            Topic::Cooldowns
-        } else {
-            Topic::Casts
-        };
-        let (record, listener) = (Record::Cast(id.serial, def, step), &self.rules.ability(def).behaviour);
-        self.emit_record((topic, record), id.actor, cause, listener.as_slice(), TagSet::EMPTY);
-    }
-
-    /// As [`emit_step`](Self::emit_step), for any moment.
+    #[inline(always)]
     pub(crate) fn emit_ability(
         &mut self,
         id: AbilityId,
@@ -171,9 +137,15 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         cause: Option<&SharedCause<K, C>>,
         moment: AbilityMoment<K>,
     ) {
-        let ability = self.rules.ability(def);
-        let kind = EventKind::Ability { id, name: ability.name.clone(), moment };
-        self.emit(id.actor, cause, ability.behaviour.as_slice(), kind);
+        let (ability, topic) = (self.rules.ability(def), moment.topic());
+        self.emit_with(
+            topic,
+            id.actor,
+            cause,
+            ability.behaviour.as_slice(),
+            #[inline(always)]
+            || EventKind::Ability { id, name: ability.name.clone(), moment },
+        );
     }
 
     pub(crate) fn emit_launch(
@@ -185,17 +157,13 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         moment: LaunchMoment,
     ) {
         let ability = self.rules.ability(def);
-        let listeners = ability.behaviour.as_slice();
-        if let LaunchMoment::Hit(target) = moment {
-            let record = Record::LaunchHit(id, def, target);
-            self.emit_record((Topic::Launches, record), caster, Some(cause), listeners, TagSet::EMPTY);
-        } else {
-            self.emit(
-                caster,
-                Some(cause),
-                listeners,
-                EventKind::Launch { id, name: ability.name.clone(), moment },
-            );
-        }
+        self.emit_with(
+            Topic::Launches,
+            caster,
+            Some(cause),
+            ability.behaviour.as_slice(),
+            #[inline(always)]
+            || EventKind::Launch { id, name: ability.name.clone(), moment },
+        );
     }
 }

@@ -76,7 +76,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.touch(id.actor)?.abilities.get_mut(place)
     }
 
-    /// A cause from the pool, which `fill` overwrites. Give it back with [`Pool::keep`].
+    /// A cause from the pool, which `fill` overwrites. Give it back with [`ArcPool::keep`].
     #[inline]
     pub(crate) fn take_cause<R>(
         &mut self,

@@ -7,9 +7,10 @@ use alloc::{
 
 use super::{
     base::{
-        AbilityId, ActorId, BehaviourIndex, Cause, Deadline, EffectId, EffectIndex, Event, Pool,
+        AbilityId, ActorId, ArcPool, BehaviourIndex, Cause, Deadline, EffectId, EffectIndex, Event,
         ReactionIndex, Serial, SharedCause, Timer, TimerQueue,
     },
+    combat::tag_lists::TagLists,
     effect::state::LazyExtras,
 };
 use crate::{AttributeType, Attributes, EffectContext, attributes::PoolMark};
@@ -66,11 +67,12 @@ pub(crate) struct Scratch<K: AttributeType, C> {
     pub has_run_away: bool,
     /// The last revision that an actor was given.
     pub revision: u64,
-    pub causes: Pool<Cause<K, C>>,
+    pub causes: ArcPool<Cause<K, C>>,
     /// A copy to try conditional modifiers on, or to compare lent attributes with.
     pub attributes: Option<Attributes<K>>,
     pub spare_extras: Vec<LazyExtras>,
     pub turn_timers: Vec<Timer>,
+    pub tag_lists: TagLists,
 }
 
 impl<K: AttributeType, C: EffectContext> Default for Scratch<K, C> {
@@ -87,10 +89,11 @@ impl<K: AttributeType, C: EffectContext> Default for Scratch<K, C> {
             steps: 0,
             has_run_away: false,
             revision: 0,
-            causes: Pool::default(),
+            causes: ArcPool::default(),
             attributes: None,
             spare_extras: Vec::new(),
             turn_timers: Vec::new(),
+            tag_lists: TagLists::default(),
         }
     }
 }

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use super::{
     ability::{
-        launches::{Launch, Launches},
+        launch_list::{Launch, Launches},
         state::GrantedAbility,
     },
     actor::{

@@ -14,7 +14,7 @@ use crate::{
     },
     world::{
         ActorId, Event, Refusal, Rules, Team,
-        ability::launches::Launch,
+        ability::launch_list::Launch,
         actor::state::{Actor, Role},
         base::{END_OF_TIME, Serial},
         binding::Binding,

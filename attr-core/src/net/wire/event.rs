@@ -5,6 +5,8 @@
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::time::Duration;
 
+use smallvec::SmallVec;
+
 use super::{
     Detail, ReadResult, Reader, Wire, WireAttribute, WireNumber, Writer, read_cause, wire_enum, write_cause,
 };
@@ -147,7 +149,11 @@ fn write_kind<K: AttributeType>(
         EventKind::Cue(name) => (6, out.put(name)),
         EventKind::Hit(report) => {
             let numbers = audience.hit_numbers(report)?;
-            out.put(&report.kind).put(&WireAttribute(report.pool)).put(&report.outcome).put(&report.tags);
+            out.put(&report.kind).put(&WireAttribute(report.pool)).put(&report.outcome).put(&SmallVec::<
+                [TagName; 4],
+            >::from(
+                report.tags()
+            ));
             (7, numbers.into_iter().fold(out, |out, number| out.put(&WireNumber(number))))
         }
         EventKind::Died { killer } => (8, out.put(killer)),
@@ -189,7 +195,7 @@ fn read_kind<K: AttributeType>(
         5 => EventKind::EffectBlocked { name: from.take()?, reason: from.take()? },
         6 => EventKind::Cue(from.take()?),
         7 => {
-            let (kind, WireAttribute(pool), outcome, tags) =
+            let (kind, WireAttribute(pool), outcome, tags): (_, _, _, SmallVec<[TagName; 4]>) =
                 (from.take()?, from.take()?, from.take()?, from.take()?);
             let mut number = || from.take().map(|WireNumber(number)| number);
             let (requested, mitigated, absorbed) = (number()?, number()?, number()?);
@@ -203,7 +209,7 @@ fn read_kind<K: AttributeType>(
                 absorbed,
                 dealt,
                 overkill,
-                tags,
+                tags: tags[..].into(),
             })
         }
         8 => EventKind::Died { killer: from.take()? },

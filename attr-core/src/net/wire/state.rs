@@ -13,7 +13,7 @@ use crate::{
     world::{
         AbilityId, ActorId, LaunchId, Point, Shape, Slot, Team, Wait,
         ability::{
-            launches::{Launch, Struck},
+            launch_list::{Launch, Struck},
             state::{ActiveCast, CastPhase, Cooldown, CooldownKey, StatModifier},
         },
         actor::state::Life,

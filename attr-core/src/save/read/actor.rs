@@ -87,13 +87,13 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
     }
 
     fn effect(&mut self, saved: &saved::Effect) -> Checked<LiveEffect<K, C>> {
-        let keeper = match saved.keeper {
+        let owner = match saved.keeper {
             None => None,
             Some(saved::Keeper::Passive(serial)) => Some(EffectOwner::Passive(self.serial(serial)?)),
             Some(saved::Keeper::Cast(serial)) => Some(EffectOwner::Cast(self.serial(serial)?)),
             Some(saved::Keeper::Modifier(handle)) => Some(EffectOwner::Modifier(handle)),
         };
-        let is_timed_modifier = matches!(keeper, Some(EffectOwner::Modifier(_)));
+        let is_timed_modifier = matches!(owner, Some(EffectOwner::Modifier(_)));
         ensure(saved.name.is_none() == is_timed_modifier, "must have either a name or a modifier")?;
         ensure(!is_timed_modifier || (saved.active && saved.expires.is_some()), "is suspended or endless")?;
         ensure(saved.stacks > 0, "has no stacks")?;
@@ -117,7 +117,7 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
             cause: self.cause(saved.cause)?,
             expires,
             duration: span(saved.duration)?,
-            owner: keeper,
+            owner,
             extras: LazyExtras::from(EffectExtras {
                 later,
                 ticker: self.ticker(saved.ticker, u32::MAX)?,
@@ -176,9 +176,9 @@ fn check_ties<K: AttributeType, C>(actor: &Actor<K, C>) -> Checked<()> {
     )?;
 
     let mut granted: BTreeSet<Serial> = abilities().collect();
-    let mut keepers = actor.effects.iter().filter_map(|live| live.owner);
+    let mut owners = actor.effects.iter().filter_map(|live| live.owner);
     ensure(
-        keepers.all(|keeper| !matches!(keeper, EffectOwner::Passive(serial) if !granted.contains(&serial))),
+        owners.all(|owner| !matches!(owner, EffectOwner::Passive(serial) if !granted.contains(&serial))),
         "has an effect from an ability that it lacks",
     )?;
     let mut keys = actor.cooldowns.iter().map(|recharge| recharge.key);

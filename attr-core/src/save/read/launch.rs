@@ -8,7 +8,7 @@ use crate::{
     schema::Number,
     world::{
         Shape,
-        ability::launches::{Launch, LaunchBoost},
+        ability::launch_list::{Launch, LaunchBoost},
         base::{AbilityIndex, EffectIndex, Length},
         state::State,
     },

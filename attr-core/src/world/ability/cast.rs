@@ -20,7 +20,6 @@ use crate::{
         defs::Action,
         effect::state::EffectOwner,
         engine::Engine,
-        log::CastStep,
         scratch::Job,
         script::actions::ActionScope,
     },
@@ -82,7 +81,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     #[inline]
     pub(super) fn start(&mut self, cast: CastId, cause: &SharedCause<K, C>, costs: &Costs<K>) -> Option<()> {
         let (id, ability) = (cast.ability, self.rules.ability(cast.def));
-        self.emit_step(id, cast.def, Some(cause), CastStep::Started);
+        self.emit_ability(id, cast.def, Some(cause), AbilityMoment::Started);
         let scope = ActionScope::new(cause, Some(id.actor));
         let wait = ability
             .cast_time
@@ -126,7 +125,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     fn activate_cast(&mut self, cast: CastId, cause: &SharedCause<K, C>, costs: &Costs<K>) -> Option<()> {
         let (id, ability) = (cast.ability, self.rules.ability(cast.def));
         self.ongoing(cast)?.stage = CastPhase::Active(ActiveCast::default());
-        self.emit_step(id, cast.def, Some(cause), CastStep::Committed);
+        self.emit_ability(id, cast.def, Some(cause), AbilityMoment::Committed);
         if ability.cooldown_starts(CooldownStart::Commit) {
             self.use_charge(id, cast.def, cause);
         }
@@ -135,7 +134,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             self.ongoing(cast)?;
         }
 
-        self.emit_step(id, cast.def, Some(cause), CastStep::Activated);
+        self.emit_ability(id, cast.def, Some(cause), AbilityMoment::Activated);
         let (at_once, ends_at_once) =
             if ability.is_instant { (0, true) } else { self.set_cast_timers(cast, cause)? };
         for &effect in &ability.effects {
@@ -272,7 +271,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             Err(refusal) => return self.end_cast(id, CastEnd::Failed(refusal)),
         }
         self.ongoing(cast)?;
-        self.emit_step(id, cast.def, Some(cause), CastStep::Ticked);
+        self.emit_ability(id, cast.def, Some(cause), AbilityMoment::Ticked);
         self.perform(cast, cause, &ability.on_tick, LaunchOn::Tick)
     }
 
@@ -318,7 +317,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         // Nothing can run between its two last events, so it is taken out at once.
         let mut live = self.cast_slot(cast)?.take()?;
         live.stage = CastPhase::Ending;
-        self.emit_step(cast.ability, cast.def, Some(&live.cause), CastStep::Ending);
+        self.emit_ability(cast.ability, cast.def, Some(&live.cause), AbilityMoment::Ending);
         self.close_cast(cast, &live, CastEnd::Finished);
         Some(())
     }
@@ -328,7 +327,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let ability = self.rules.ability(cast.def);
         let end = |engine: &mut Self, cast: CastId, cause: &SharedCause<K, C>| {
             engine.ongoing(cast)?.stage = CastPhase::Ending;
-            engine.emit_step(cast.ability, cast.def, Some(cause), CastStep::Ending);
+            engine.emit_ability(cast.ability, cast.def, Some(cause), AbilityMoment::Ending);
             engine.perform(cast, cause, &engine.rules.ability(cast.def).on_end, LaunchOn::End)
         };
         if !ability.on_end.is_empty() || ability.launches == LaunchOn::End {
@@ -363,10 +362,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     #[inline]
     fn close_cast(&mut self, cast: CastId, live: &Cast<K, C>, reason: CastEnd<K>) {
         let (id, ability) = (cast.ability, self.rules.ability(cast.def));
-        match reason {
-            CastEnd::Finished => self.emit_step(id, cast.def, Some(&live.cause), CastStep::Finished),
-            reason => self.emit_ability(id, cast.def, Some(&live.cause), AbilityMoment::Ended(reason)),
-        }
+        self.emit_ability(id, cast.def, Some(&live.cause), AbilityMoment::Ended(reason));
         self.lower_tags(id.actor, &ability.grants);
         if live.is_paid() && ability.cooldown_starts(CooldownStart::End) {
             self.use_charge(id, cast.def, &live.cause);

@@ -1,6 +1,6 @@
 //! Whether an ability can be cast, and whom it can hit.
 
-use super::{costs::Costs, interrupts::interrupting, launches::Launch, state::GrantedAbility};
+use super::{costs::Costs, interrupts::interrupting, launch_list::Launch, state::GrantedAbility};
 use crate::{
     AttributeType, EffectContext,
     content::{Affects, Area, Delivery, Lifetime, Targeted},

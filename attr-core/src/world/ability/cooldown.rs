@@ -10,10 +10,9 @@ use crate::{
     content::CooldownChange,
     world::{
         actor::state::Actor,
-        base::{AbilityId, AbilityIndex, ActorId, Deadline, Due, Length, Serial, SharedCause},
+        base::{AbilityId, AbilityIndex, AbilityMoment, ActorId, Deadline, Due, Length, Serial, SharedCause},
         defs::{AbilityDef, CooldownAction},
         engine::Engine,
-        log::CastStep,
         script::actions::ActionScope,
         view::WorldView,
     },
@@ -74,7 +73,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             cooldowns.push(Cooldown { key, serial, spent: 1, next, duration: length.amount });
             self.schedule(next, id.actor, serial, Due::Recharge);
         }
-        self.emit_step(id, def, Some(cause), CastStep::CooldownStarted);
+        self.emit_ability(id, def, Some(cause), AbilityMoment::CooldownStarted);
         Some(())
     }
 
@@ -111,11 +110,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             let rest = self.state.actors.get(actor)?.abilities.iter().enumerate().skip(next);
             let mut sharing = rest.filter(|(_, granted)| self.view().cooldown_key(granted) == key);
             let Some((place, granted)) = sharing.next() else { return Some(()) };
-            self.emit_step(
+            self.emit_ability(
                 AbilityId { actor, serial: granted.serial },
                 granted.def,
                 None,
-                CastStep::Recharged,
+                AbilityMoment::Recharged,
             );
             next = if matches!(key, CooldownKey::Group(_)) { place + 1 } else { usize::MAX };
         }

@@ -34,6 +34,7 @@ pub(super) fn interrupting<'a>(
 
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Ends every cast and dash that a changed tag forbids, and returns whether there was one.
+    #[inline(never)]
     pub(crate) fn interrupt(&mut self, id: ActorId) -> bool {
         let mut has_ended = false;
         while self.interrupt_one(id).is_some() {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{
     delivery::Plan,
-    launches::{Launch, LaunchBoost},
+    launch_list::{Launch, LaunchBoost},
 };
 use crate::{
     AttributeType, EffectContext,

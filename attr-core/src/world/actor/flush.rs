@@ -6,9 +6,8 @@ use super::state::Role;
 use crate::{
     AttributeType, EffectContext,
     world::{
-        base::{ActorId, EventKind, SharedCause, Topic},
+        base::{ActorId, EventKind, SharedCause},
         engine::Engine,
-        log::Record,
         scratch::MAX_DEPTH,
     },
 };
@@ -31,14 +30,15 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         }
     }
 
+    #[inline(never)]
     fn publish_value(&mut self, id: ActorId, attribute: K, on_loss: OnLoss) -> Option<()> {
         let (from, to) = self.state.actors.publish(id, attribute)?;
-        self.record_change(id, Topic::Attributes, Record::AttributeChanged(attribute, from, to));
+        self.emit_change(id, EventKind::AttributeChanged { attribute, from, to });
         if to < from {
             let actor = self.state.actors.get(id)?;
             let may_pause = on_loss == OnLoss::Pause && !actor.regeneration.is_empty();
             if actor.attributes.is_empty_pool(attribute) {
-                self.emit_change(id, EventKind::PoolDepleted(attribute));
+                self.emit_heard_change(id, EventKind::PoolDepleted(attribute));
             }
             if may_pause {
                 self.pause_regeneration(id, attribute);
@@ -74,7 +74,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 && rounds < MAX_DEPTH
                 && (actor.tags.has_changed() || actor.effects.needs_judging(actor.changes()))
             {
-                let has_changed = self.judge_conditions(id) | self.interrupt(id);
+                let may_interrupt = actor.tags.has_changed();
+                let mut has_changed = self.judge_conditions(id);
+                if has_changed || may_interrupt {
+                    has_changed |= self.interrupt(id);
+                }
                 rounds += u32::from(has_changed);
                 if rounds == MAX_DEPTH {
                     self.run_away(id);
@@ -96,7 +100,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             && !actor.regeneration.is_empty()
             && (actor.attributes.was_written() || actor.tags.has_changed());
         let repeats = is_own && actor.cache.may_hold_key;
-        self.publish_values(id, OnLoss::Pause);
+        if actor.attributes.has_unpublished() {
+            self.publish_values(id, OnLoss::Pause);
+        }
         if wakes {
             self.wake_regeneration(id);
         }
@@ -104,7 +110,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             self.queue_repeats(id);
         }
         let actor = self.state.actors.get_mut(id)?;
-        actor.cache.is_touched = false;
+        (actor.cache.is_touched, actor.cache.pool_marks) = (false, None);
         actor.attributes.forget_changes();
         // Conditions that never settled are tried again at the next change.
         if rounds < MAX_DEPTH {

@@ -78,6 +78,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     }
 
     /// Starts each regeneration that has something to do, and stops each that has not.
+    #[inline(never)]
     pub(crate) fn wake_regeneration(&mut self, id: ActorId) -> Option<()> {
         for place in 0..self.state.actors.get(id)?.regeneration.len() {
             let (view, rng) = self.view_and_rng();

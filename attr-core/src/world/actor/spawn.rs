@@ -7,9 +7,8 @@ use crate::{
     AttributeType, Attributes, EffectContext,
     content::SourceValues,
     world::{
-        base::{ActorId, CastEnd, EffectEnd, EffectId, EffectMoment, EventKind, TagIndex, Team, Topic},
+        base::{ActorId, CastEnd, EffectEnd, EffectId, EffectMoment, EventKind, TagIndex, Team},
         engine::Engine,
-        log::Record,
     },
 };
 
@@ -69,14 +68,14 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     #[inline(never)]
     fn raise_tag(&mut self, id: ActorId, tag: TagIndex) {
         if self.touch(id).is_some_and(|actor| actor.tags.raise(tag, 1)) {
-            self.record_change(id, Topic::Tags, Record::TagGained(tag));
+            self.emit_change(id, EventKind::TagGained(self.rules.tag(tag).clone()));
         }
     }
 
     #[inline(never)]
     fn lower_tag(&mut self, id: ActorId, tag: TagIndex) {
         if self.touch(id).is_some_and(|actor| actor.tags.lower(tag)) {
-            self.record_change(id, Topic::Tags, Record::TagLost(tag));
+            self.emit_change(id, EventKind::TagLost(self.rules.tag(tag).clone()));
         }
     }
 }

@@ -47,6 +47,7 @@ pub(crate) struct Regeneration<K> {
 
 /// What the world keeps so as not to search.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(crate) struct ActorCache {
     /// It is in the list of actors to flush.
     pub is_touched: bool,

@@ -22,9 +22,17 @@ struct Published<K: AttributeType> {
     values: Values<K>,
 }
 
+/// The generation comes first, to share a cache line with the fields that are used most.
+#[derive(Clone, Debug, PartialEq)]
+#[repr(C)]
+struct Place<K: AttributeType, C> {
+    generation: NonZeroU32,
+    actor: Actor<K, C>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Actors<K: AttributeType, C> {
-    places: Vec<Option<(NonZeroU32, Actor<K, C>)>>,
+    places: Vec<Option<Place<K, C>>>,
     published: Cached<Vec<Published<K>>>,
     /// The ids that vacant places will give, the next one last.
     pub free: Vec<ActorId>,
@@ -50,13 +58,13 @@ impl<K: AttributeType, C> Actors<K, C> {
 
     #[inline]
     pub(crate) fn get(&self, id: ActorId) -> Option<&Actor<K, C>> {
-        let (generation, actor) = self.places.get(id.index as usize)?.as_ref()?;
+        let Place { generation, actor } = self.places.get(id.index as usize)?.as_ref()?;
         (*generation == id.generation).then_some(actor)
     }
 
     #[inline]
     pub(crate) fn get_mut(&mut self, id: ActorId) -> Option<&mut Actor<K, C>> {
-        let (generation, actor) = self.places.get_mut(id.index as usize)?.as_mut()?;
+        let Place { generation, actor } = self.places.get_mut(id.index as usize)?.as_mut()?;
         (*generation == id.generation).then_some(actor)
     }
 
@@ -69,7 +77,7 @@ impl<K: AttributeType, C> Actors<K, C> {
     /// Publishes one value of an actor that is there. If it differs, it returns the old and the new.
     #[inline]
     pub(crate) fn publish(&mut self, id: ActorId, attribute: K) -> Option<(K::Value, K::Value)> {
-        let (_, actor) = self.places.get(id.index as usize)?.as_ref()?;
+        let Place { actor, .. } = self.places.get(id.index as usize)?.as_ref()?;
         let to = actor.attributes.get(attribute);
         let from = mem::replace(
             &mut self.published.get_mut(id.index as usize)?.values.as_mut()[attribute.index()],
@@ -84,7 +92,7 @@ impl<K: AttributeType, C> Actors<K, C> {
         if self.len <= ALWAYS_CACHED {
             return;
         }
-        let place = |id: ActorId| self.places.get(id.index as usize)?.as_ref().map(|(_, actor)| actor);
+        let place = |id: ActorId| self.places.get(id.index as usize)?.as_ref().map(|place| &place.actor);
         let published = |id: ActorId| self.published.get(id.index as usize);
         let fields = ids.clone().fold(0, |sum: u64, id| {
             let values = published(id).map_or(0, |published| {
@@ -98,7 +106,9 @@ impl<K: AttributeType, C> Actors<K, C> {
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (ActorId, &Actor<K, C>)> + Clone {
         (0..).zip(&self.places).filter_map(|(index, place)| {
-            place.as_ref().map(|(generation, actor)| (ActorId { index, generation: *generation }, actor))
+            place
+                .as_ref()
+                .map(|Place { generation, actor }| (ActorId { index, generation: *generation }, actor))
         })
     }
 
@@ -127,7 +137,8 @@ impl<K: AttributeType, C> Actors<K, C> {
         self.grow_to(index + 1);
         self.published[index] =
             Published { generation: id.generation.get(), values: *actor.attributes.values() };
-        self.len += usize::from(self.places[index].replace((id.generation, actor)).is_none());
+        self.len +=
+            usize::from(self.places[index].replace(Place { generation: id.generation, actor }).is_none());
     }
 
     /// Vacates a place. One whose generations have run out is never used again.
@@ -136,6 +147,6 @@ impl<K: AttributeType, C> Actors<K, C> {
         self.len -= 1;
         self.published[id.index as usize].generation = 0;
         self.free.extend(id.generation.checked_add(1).map(|generation| ActorId { generation, ..id }));
-        self.places[id.index as usize].take().map(|(_, actor)| actor)
+        self.places[id.index as usize].take().map(|place| place.actor)
     }
 }

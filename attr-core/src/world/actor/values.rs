@@ -40,6 +40,7 @@ impl<K: AttributeType> TrackedAttributes<K> {
     }
 
     /// Sets a pool's unrounded amount, clamped, and returns it.
+    #[inline]
     pub(crate) fn put_pool(&mut self, pool: K, amount: f64) -> f64 {
         self.write(|attributes| attributes.put_pool(pool, amount))
     }
@@ -48,6 +49,11 @@ impl<K: AttributeType> TrackedAttributes<K> {
     pub(crate) fn lend(&mut self) -> &mut Attributes<K> {
         *self.dirty = Dirty { unpublished: AttributeSet::all(), recent: !0, was_written: true };
         &mut self.attributes
+    }
+
+    #[inline]
+    pub(crate) fn has_unpublished(&self) -> bool {
+        !self.dirty.unpublished.is_empty()
     }
 
     #[inline]

@@ -55,7 +55,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     #[inline]
     fn next_timer(&mut self, limit: u64) -> Option<Timer> {
         let actors = &self.state.actors;
-        self.scratch.timers.pop_by(limit, &|upcoming| actors.warm(upcoming.map(|timer| timer.actor)))
+        self.scratch.timers.pop_by(limit, |upcoming| actors.warm(upcoming.map(|timer| timer.actor)))
     }
 
     /// Begins an actor's turn. What it receives from now on counts only its later turns.

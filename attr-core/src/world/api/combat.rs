@@ -106,7 +106,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         let result = engine.with_cause(&mut hit.cause, overflow, |engine, cause| {
             engine.apply_hit(target, &mut request, &ActionScope::new(cause, Some(target)))
         })?;
-        let report = result.map(|result| result.report(rules, request.tags.iter()));
+        let report = result.map(|result| request.report(rules, &result));
         self.settle();
         report.ok_or(WorldError::StaleActor(target))
     }

@@ -16,11 +16,11 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     }
 
     /// Takes out the events that wait, and lends each to `read`, oldest first. It is faster than
-    /// [`drain_events`](Self::drain_events), since no event needs its own share of a cause.
+    /// [`drain_events`](Self::drain_events), since no event is moved. If `read` panics, they all stay.
     #[inline]
     pub fn read_events(&mut self, read: impl FnMut(&Event<K, C>)) {
         self.log.begin_reading();
-        self.log.read_all(&self.rules.bound, read);
+        self.log.iter().for_each(read);
         self.end_reading();
     }
 
@@ -32,21 +32,23 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
             self.warm_events();
         }
         self.warmed = self.warmed.saturating_sub(1);
-        self.log.pop(&self.rules.bound)
+        self.log.pop()
     }
 
     /// A game that reads events one at a time is about to use their actors.
     fn warm_events(&mut self) {
         self.warmed = self.log.len().min(LOOK_AHEAD);
         self.log.begin_reading();
-        self.state.actors.warm(self.log.actors().take(LOOK_AHEAD));
+        self.state.actors.warm(self.log.iter().take(LOOK_AHEAD).map(|event| event.actor));
         if self.warmed == 0 {
             self.end_reading();
         }
     }
 
     fn end_reading(&mut self) {
-        if self.log.end_reading() {
+        let was_burst = self.log.end_reading();
+        self.scratch.causes.sweep_young();
+        if was_burst {
             self.scratch.causes.trim();
         }
     }
@@ -72,7 +74,7 @@ impl<K: AttributeType, C: EffectContext> Iterator for Drain<'_, K, C> {
 
     #[inline]
     fn next(&mut self) -> Option<Event<K, C>> {
-        self.0.log.pop(&self.0.rules.bound)
+        self.0.log.pop()
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -84,7 +86,6 @@ impl<K: AttributeType, C: EffectContext> ExactSizeIterator for Drain<'_, K, C> {
 
 impl<K: AttributeType, C: EffectContext> Drop for Drain<'_, K, C> {
     fn drop(&mut self) {
-        self.0.log.clear();
         self.0.end_reading();
     }
 }

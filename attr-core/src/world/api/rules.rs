@@ -68,7 +68,8 @@ impl<K: AttributeType, C: EffectContext> Rules<K, C> {
         &self.bound.vocabulary
     }
 
-    /// Looks a tag up once, for the calls that take a [`TagName`]. It stays good after a reload.
+    /// Looks a tag up once, for the calls that take a [`TagName`]. After a reload it stands for
+    /// whichever tag then has that name.
     ///
     /// # Errors
     /// If the content does not declare it.
@@ -76,8 +77,8 @@ impl<K: AttributeType, C: EffectContext> Rules<K, C> {
         Ok(self.bound.tag(self.bound.tag_named(name)?).clone())
     }
 
-    /// Looks an effect up once, for [`World::apply_effect`](crate::world::World::apply_effect). It stays
-    /// good after a reload.
+    /// Looks an effect up once, for [`World::apply_effect`](crate::world::World::apply_effect). After a
+    /// reload it stands for whichever effect then has that name.
     ///
     /// # Errors
     /// If the content does not define it.

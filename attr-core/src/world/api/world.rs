@@ -9,6 +9,7 @@ use crate::{
     content::Content,
     world::{
         base::{BehaviourIndex, Rng, WorldError},
+        combat::tag_lists::TagLists,
         engine::Engine,
         log::{EventLog, Tap},
         reload::{loss::Loss, old::OldNames},
@@ -70,7 +71,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         self.outside_behaviours()?;
         let rules = self.rules.with_content(content)?;
         self.settle();
-        self.log.resolve_names(&self.rules.bound);
+        self.scratch.tag_lists = TagLists::default();
         let old = OldNames::of(&mem::replace(&mut self.rules, rules).bound);
         Ok(self.operate(|engine| engine.relink(&old)))
     }

@@ -1,6 +1,7 @@
 //! What became of a hit.
 
-use smallvec::SmallVec;
+use alloc::sync::Arc;
+use core::{fmt, ops::Deref};
 
 use crate::{
     AttributeType,
@@ -23,7 +24,51 @@ pub enum HitOutcome {
     Dead,
 }
 
-pub(crate) type HitTags = SmallVec<[TagName; 2]>;
+/// A hit's tags. More than two share a list, which keeps every event small.
+#[derive(Clone)]
+pub(crate) enum HitTags {
+    None,
+    One([TagName; 1]),
+    Two([TagName; 2]),
+    Many(Arc<[TagName]>),
+}
+
+impl Deref for HitTags {
+    type Target = [TagName];
+
+    #[inline]
+    fn deref(&self) -> &[TagName] {
+        match self {
+            Self::None => &[],
+            Self::One(tags) => tags,
+            Self::Two(tags) => tags,
+            Self::Many(tags) => tags,
+        }
+    }
+}
+
+impl From<&[TagName]> for HitTags {
+    fn from(tags: &[TagName]) -> Self {
+        match tags {
+            [] => Self::None,
+            [only] => Self::One([only.clone()]),
+            [first, second] => Self::Two([first.clone(), second.clone()]),
+            many => Self::Many(many.into()),
+        }
+    }
+}
+
+impl PartialEq for HitTags {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl fmt::Debug for HitTags {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (**self).fmt(f)
+    }
+}
 
 /// What became of a hit: `requested - mitigated = absorbed + dealt + overkill`.
 #[derive(Clone, Debug, PartialEq)]

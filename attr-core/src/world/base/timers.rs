@@ -53,11 +53,23 @@ pub(crate) struct Timer {
     pub due: Due,
 }
 
+/// Greater than the rank of any timer.
+const NEVER: u128 = u128::MAX;
+
+impl Timer {
+    /// Its place in the order, as one number: by time, then phase, then age. Ranks can be equal, since
+    /// copies of a saved actor share serials, and then `Ord` decides.
+    #[inline]
+    fn rank(&self) -> u128 {
+        let tie = u64::from(self.due.phase()) << 62 | self.serial.0.min((1 << 58) - 1) << 4 | self.due as u64;
+        u128::from(self.at) << 64 | u128::from(tie)
+    }
+}
+
 impl Ord for Timer {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        let tie = |timer: &Self| (timer.due.phase(), timer.serial, timer.due, timer.actor);
-        self.at.cmp(&other.at).then_with(|| tie(self).cmp(&tie(other)))
+        (self.rank(), self.serial, self.actor).cmp(&(other.rank(), other.serial, other.actor))
     }
 }
 
@@ -68,7 +80,7 @@ impl PartialOrd for Timer {
     }
 }
 
-const LANES: usize = 8;
+const LANES: usize = 12;
 /// How many timers or events are looked ahead to at a time.
 pub(crate) const LOOK_AHEAD: usize = 32;
 
@@ -81,10 +93,15 @@ pub(crate) type Upcoming<'a> = Take<vec_deque::Iter<'a, Timer>>;
 pub(crate) struct TimerQueue {
     lanes: [VecDeque<Timer>; LANES],
     heap: BinaryHeap<Reverse<Timer>>,
-    /// The time of each lane's first timer, and last of the heap's; `u64::MAX` if there is none.
-    firsts: [u64; LANES + 1],
-    /// The time of each lane's last timer; 0 if there is none.
-    lasts: [u64; LANES],
+    /// The rank of each lane's first timer, or `NEVER`.
+    firsts: [u128; LANES],
+    /// The rank of each lane's last timer, or 0.
+    lasts: [u128; LANES],
+    /// The lanes from this one on are empty.
+    used: usize,
+    /// The lane that gave the last timer. While its first is below `bound`, no other need be looked at.
+    lead: usize,
+    bound: u128,
     /// How many at the front of each lane have been shown ahead.
     shown: [usize; LANES],
     len: usize,
@@ -97,7 +114,10 @@ impl Default for TimerQueue {
         Self {
             lanes: Default::default(),
             heap: BinaryHeap::new(),
-            firsts: [u64::MAX; LANES + 1],
+            firsts: [NEVER; LANES],
+            used: 0,
+            lead: 0,
+            bound: 0,
             lasts: [0; LANES],
             shown: [0; LANES],
             len: 0,
@@ -109,49 +129,71 @@ impl Default for TimerQueue {
 type ShowTimer<'a> = dyn FnMut(Timer) + 'a;
 
 impl TimerQueue {
+    #[inline]
     pub(crate) fn push(&mut self, timer: Timer) {
         self.len += 1;
-        let fits = |&lane: &usize| match self.lasts[lane].cmp(&timer.at) {
-            Ordering::Equal => self.lanes[lane].back().is_none_or(|last| *last <= timer),
-            order => order.is_lt(),
-        };
-        let lane = (0..LANES).find(fits).unwrap_or(LANES);
-        self.firsts[lane] = self.firsts[lane].min(timer.at);
-        if lane < LANES {
-            self.lasts[lane] = timer.at;
+        let rank = timer.rank();
+        let lane = self.lasts.iter().position(|&last| last < rank);
+        if lane != Some(self.lead) {
+            self.bound = self.bound.min(rank);
+        }
+        if let Some(lane) = lane {
+            (self.firsts[lane], self.lasts[lane]) = (self.firsts[lane].min(rank), rank);
+            self.used = self.used.max(lane + 1);
             self.lanes[lane].push_back(timer);
         } else {
             self.heap.push(Reverse(timer));
         }
     }
 
+    /// Takes out the first timer, if it is due by `limit`. Now and then, `look_ahead` is shown
+    /// those that follow it.
     #[inline]
+    pub(crate) fn pop_by(&mut self, limit: u64, look_ahead: impl Fn(Upcoming<'_>)) -> Option<Timer> {
+        let (lane, least) = match self.firsts[self.lead] {
+            first if first < self.bound => (self.lead, first),
+            _ => self.find_first(),
+        };
+        if least == NEVER || (least >> 64) as u64 > limit {
+            return None;
+        }
+        self.len -= 1;
+        let Some(timers) = self.lanes.get_mut(lane) else { return self.heap.pop().map(|first| first.0) };
+        if self.shown[lane] == 0 {
+            self.shown[lane] = LOOK_AHEAD;
+            look_ahead(timers.iter().take(LOOK_AHEAD));
+        }
+        self.shown[lane] -= 1;
+        let timer = timers.pop_front();
+        match timers.front() {
+            Some(next) => self.firsts[lane] = next.rank(),
+            None => (self.firsts[lane], self.lasts[lane]) = (NEVER, 0),
+        }
+        timer
+    }
+
+    #[cold]
     fn first(&self, lane: usize) -> Option<&Timer> {
         self.lanes.get(lane).map_or_else(|| self.heap.peek().map(|first| &first.0), VecDeque::front)
     }
 
-    /// Takes out the first timer, if it is due by `limit`. Now and then, `look_ahead` is shown
-    /// those that follow it.
-    pub(crate) fn pop_by(&mut self, limit: u64, look_ahead: &dyn Fn(Upcoming<'_>)) -> Option<Timer> {
-        let at = self.firsts.into_iter().min().filter(|&at| at <= limit)?;
-        let tied = (0..=LANES).filter(|&lane| self.firsts[lane] == at);
-        let lane = tied.reduce(|best, lane| if self.first(lane) < self.first(best) { lane } else { best })?;
-        let timer = if let Some(timers) = self.lanes.get_mut(lane) {
-            if self.shown[lane] == 0 {
-                self.shown[lane] = LOOK_AHEAD;
-                look_ahead(timers.iter().take(LOOK_AHEAD));
+    /// The lane that has the first timer, or `LANES` for the heap, and that timer's rank.
+    fn find_first(&mut self) -> (usize, u128) {
+        while self.used > 0 && self.firsts[self.used - 1] == NEVER {
+            self.used -= 1;
+        }
+        let (mut lane, mut least) = (LANES, self.heap.peek().map_or(NEVER, |first| first.0.rank()));
+        let mut second = NEVER;
+        for (place, &first) in self.firsts[..self.used].iter().enumerate() {
+            if first <= second && first != NEVER {
+                second = first.max(least);
+                if first < least || (first == least && self.first(place) < self.first(lane)) {
+                    (lane, least) = (place, first);
+                }
             }
-            self.shown[lane] -= 1;
-            if timers.len() == 1 {
-                self.lasts[lane] = 0;
-            }
-            timers.pop_front()
-        } else {
-            self.heap.pop().map(|Reverse(timer)| timer)
-        };
-        self.len -= 1;
-        self.firsts[lane] = self.first(lane).map_or(u64::MAX, |timer| timer.at);
-        timer
+        }
+        (self.lead, self.bound) = if lane < LANES { (lane, second) } else { (0, 0) };
+        (lane, least)
     }
 
     /// Whether enough timers may be stale to pay for looking through `actors` actors.
@@ -164,13 +206,14 @@ impl TimerQueue {
     pub(crate) fn rebuild(&mut self, list: &dyn Fn(&mut ShowTimer<'_>)) {
         self.heap.clear();
         self.lanes.iter_mut().for_each(VecDeque::clear);
-        (self.firsts, self.lasts) = ([u64::MAX; LANES + 1], [0; LANES]);
+        (self.firsts, self.lasts) = ([NEVER; LANES], [0; LANES]);
         let lane = &mut self.lanes[0];
         list(&mut |timer| lane.push_back(timer));
         lane.make_contiguous().sort_unstable();
         if let Some((first, last)) = lane.front().zip(lane.back()) {
-            (self.firsts[0], self.lasts[0]) = (first.at, last.at);
+            (self.firsts[0], self.lasts[0]) = (first.rank(), last.rank());
         }
+        (self.used, self.bound) = (1, 0);
         (self.len, self.fresh) = (lane.len(), lane.len());
     }
 }

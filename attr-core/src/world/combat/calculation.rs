@@ -10,7 +10,7 @@ use crate::{
         actor::state::{Actor, Role},
         base::{ActorId, BehaviourIndex, Cause, EffectId, HitNumbers, Rng},
         defs::{EffectFlags, HitCondition, HitHook, ScaleDef, Stage, StepDef, TagSet},
-        effect::modifiers::Modifiers,
+        effect::state::Modifiers,
         script::eval::{EvalContext, HitSides},
         view::WorldView,
     },
@@ -48,11 +48,12 @@ impl<K: AttributeType, C: EffectContext> WorldView<'_, K, C> {
         out: &mut Modifiers<K>,
     ) -> Option<()> {
         for live in actor.effects.with(EffectFlags::HIT_MODIFIERS) {
-            let context = EvalContext { cause: &live.cause, stacks: live.stacks, ..*context };
             self.gather_modifiers(actor, live, out, |def| {
-                def.when
-                    .as_ref()
-                    .map_or(Some(false), |when| context.admits(when, sides, &mut { Rng::UNKNOWN }))
+                let Some(when) = &def.when else { return Some(false) };
+                sides.settle(when).or_else(|| {
+                    let context = EvalContext { cause: &live.cause, stacks: live.stacks, ..*context };
+                    context.admits(when, sides, &mut { Rng::UNKNOWN })
+                })
             })?;
         }
         Some(())
@@ -130,6 +131,28 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
 
     fn adjust_sides(&mut self, scratch: &mut Option<Attributes<K>>) -> Option<()> {
         (self.adjusted[0], self.adjusted[1], self.adjusted_for) = (None, None, self.tags.len());
+        if self.may_adjust(self.target.1) || self.source.is_some_and(|(_, actor)| self.may_adjust(actor)) {
+            self.apply_modifiers(scratch)
+        } else {
+            Some(())
+        }
+    }
+
+    /// Whether the actor has a conditional modifier that tags do not rule out. Most hits meet none.
+    #[inline]
+    fn may_adjust(&self, actor: &Actor<K, C>) -> bool {
+        for live in actor.effects.with(EffectFlags::HIT_MODIFIERS) {
+            for def in &self.view.rules.effect(live.def).modifiers {
+                if def.when.as_ref().is_some_and(|when| self.sides().settle(when) != Some(false)) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    #[inline(never)]
+    fn apply_modifiers(&mut self, scratch: &mut Option<Attributes<K>>) -> Option<()> {
         let (mut modifiers, context) = ([Modifiers::new(), Modifiers::new()], self.eval_context());
         let actors =
             [self.source.map(|(_, actor)| actor).filter(|_| context.source.is_some()), Some(self.target.1)];
@@ -215,7 +238,13 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
         Some(())
     }
 
+    #[inline]
     fn admits(&mut self, when: &HitCondition) -> Option<bool> {
+        self.sides().settle(when).or_else(|| self.test(when))
+    }
+
+    #[inline(never)]
+    fn test(&mut self, when: &HitCondition) -> Option<bool> {
         let mut rng = self.rng;
         let admits = self.eval_context().admits(when, self.sides(), &mut rng);
         self.rng = rng;

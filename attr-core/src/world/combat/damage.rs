@@ -1,23 +1,22 @@
 //! Dealing a hit: immunity, shields, the pool, and what follows.
 
-use alloc::borrow::Cow;
+use alloc::{borrow::Cow, sync::Arc};
 
 use smallvec::SmallVec;
 
 use super::calculation::Calculation;
 use crate::{
     AttributeType, EffectContext,
-    content::{HitKind, HitNumber, Magnitude, Trigger},
+    content::{HitKind, HitNumber, Magnitude, TagName, Trigger},
     schema::{Number, decimal},
     world::{
         actor::flush::OnLoss,
         base::{
-            ActorId, BehaviourIndex, Cause, EffectEnd, EffectId, EffectIndex, HitNumbers, HitOutcome, Serial,
-            Topic, VarIndex, VarValue,
+            ActorId, BehaviourIndex, Cause, EffectEnd, EffectId, EffectIndex, EventKind, HitNumbers,
+            HitOutcome, HitReport, HitTags, Rng, Serial, Topic, VarIndex, VarValue,
         },
-        defs::{Condition, EffectFlags, TagSet},
+        defs::{Condition, Defs, EffectFlags, TagSet},
         engine::{Engine, Listeners},
-        log::{HitResult, Record},
         script::{actions::ActionScope, eval::EvalContext, triggers::Payload},
         view::WorldView,
     },
@@ -52,6 +51,11 @@ struct ResolvedHit<K, C> {
 }
 
 impl<K: AttributeType, C: EffectContext> Calculation<'_, K, C> {
+    #[inline(never)]
+    fn passes(&self, condition: &Condition, rng: &mut Rng) -> Option<bool> {
+        self.eval_context().holds(condition, &*self.tags, rng)
+    }
+
     /// Works out what the target's shields take of damage to `pool`.
     #[inline]
     fn absorb(&mut self, pool: K, hit: &mut ResolvedHit<K, C>) -> Option<f64> {
@@ -63,9 +67,8 @@ impl<K: AttributeType, C: EffectContext> Calculation<'_, K, C> {
             decimal::product(amount - amount * self.through_shields)
         };
         let mut absorbed = 0.0;
-        let mut takes_part = |absorbs: &Condition| {
-            Some(!absorbs.is_set || self.eval_context().holds(absorbs, &*self.tags, &mut rng)?)
-        };
+        let mut takes_part =
+            |absorbs: &Condition| if absorbs.is_set { self.passes(absorbs, &mut rng) } else { Some(true) };
         for live in actor.effects.with(EffectFlags::SHIELD) {
             let room = decimal::difference(most, absorbed);
             if room > 0.0 && takes_part(&view.rules.effect(live.def).shield.as_ref()?.absorbs)? {
@@ -97,14 +100,37 @@ impl<K: AttributeType, C: EffectContext> Calculation<'_, K, C> {
 }
 
 impl<K: AttributeType> HitRequest<'_, K> {
-    #[inline]
-    fn result(&self, outcome: HitOutcome, numbers: &HitNumbers) -> HitResult<K> {
-        let [_, amounts @ ..] = numbers.map(Number::from_f64);
-        HitResult { kind: self.kind, pool: self.pool, outcome, amounts }
+    #[inline(always)]
+    pub(crate) fn report(&self, defs: &Defs, result: &HitResult<K>) -> HitReport<K> {
+        let HitResult { outcome, amounts: [requested, mitigated, absorbed, dealt, overkill], .. } = *result;
+        let (kind, pool, name) = (self.kind, self.pool, |tag| defs.tag(tag).clone());
+        let tags = match *self.tags.as_slice() {
+            [only] => HitTags::One([name(only)]),
+            [first, second] => HitTags::Two([name(first), name(second)]),
+            _ => result.many_tags.clone().map_or(HitTags::None, HitTags::Many),
+        };
+        HitReport { kind, pool, outcome, requested, mitigated, absorbed, dealt, overkill, tags }
     }
 }
 
+/// What a [`HitReport`] has beyond its request.
+pub(crate) struct HitResult<K: AttributeType> {
+    outcome: HitOutcome,
+    amounts: [K::Value; 5],
+    /// Its tags, if there are more than two.
+    many_tags: Option<Arc<[TagName]>>,
+}
+
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
+    #[inline(always)]
+    fn hit_result(&mut self, outcome: HitOutcome, tags: &TagSet, numbers: &HitNumbers) -> HitResult<K> {
+        let (narrow, [_, requested, mitigated, absorbed, dealt, overkill]) = (K::Value::from_f64, *numbers);
+        let amounts =
+            [narrow(requested), narrow(mitigated), narrow(absorbed), narrow(dealt), narrow(overkill)];
+        let many_tags = (tags.len() > 2).then(|| self.scratch.tag_lists.names(self.rules, tags));
+        HitResult { outcome, amounts, many_tags }
+    }
+
     /// Fills in `resolved`. It changes nothing but the random state.
     #[inline]
     fn resolve_hit(
@@ -171,7 +197,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let actor = self.own(target).filter(|actor| actor.has_pool(pool))?;
         if actor.is_dead() {
             let requested = if let Amount::Given(amount) = request.amount { amount } else { 0.0 };
-            return Some(request.result(HitOutcome::Dead, &[0.0, requested, requested, 0.0, 0.0, 0.0]));
+            return Some(self.hit_result(
+                HitOutcome::Dead,
+                &request.tags,
+                &[0.0, requested, requested, 0.0, 0.0, 0.0],
+            ));
         } else if self.state.is_hidden(pool) {
             return None;
         } else if actor.cache.pool_marks.is_some() {
@@ -224,13 +254,20 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         hit.numbers[HitNumber::Dealt as usize] = dealt;
         hit.numbers[HitNumber::Overkill as usize] = decimal::difference(rest, dealt);
 
-        let (result, mut listeners) = (request.result(hit.outcome, &hit.numbers), Listeners::new());
+        let (result, mut listeners) =
+            (self.hit_result(hit.outcome, &request.tags, &hit.numbers), Listeners::new());
         if rules.combat.has_behaviours {
             listeners = self.hit_listeners(target, cause, scope.behaviour);
         }
         let payload = Payload { cause, target, tags: &request.tags, numbers: &hit.numbers };
-        let record = Record::Hit(result, payload.tags.len() as u32);
-        self.emit_record((Topic::Hits, record), target, Some(cause), &listeners, payload.tags);
+        self.emit_with(
+            Topic::Hits,
+            target,
+            Some(cause),
+            &listeners,
+            #[inline(always)]
+            || EventKind::Hit(request.report(rules, &result)),
+        );
         if kind == HitKind::Damage
             && matches!(hit.outcome, HitOutcome::Landed | HitOutcome::Killed)
             && !cause.captured.is_reaction

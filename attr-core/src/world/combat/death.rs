@@ -37,7 +37,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     }
 
     /// Deals with an actor that is dying of something other than a hit.
-    #[cold]
+    #[inline(never)]
     pub(crate) fn die_unless_prevented(&mut self, id: ActorId, cause: &SharedCause<K, C>, on_loss: OnLoss) {
         let prevention = self.prevent_death(id, cause);
         self.publish_values(id, on_loss);

@@ -29,9 +29,10 @@ impl Condition {
 
     #[inline]
     pub(crate) fn tags_hold(&self, tagged: &impl Tagged) -> bool {
-        self.all.all_on(tagged)
-            && !self.none.any_on(tagged)
-            && (self.any.tags.is_empty() || self.any.any_on(tagged))
+        !self.is_set
+            || (self.all.all_on(tagged)
+                && !self.none.any_on(tagged)
+                && (self.any.tags.is_empty() || self.any.any_on(tagged)))
     }
 
     fn tags(&self) -> impl Iterator<Item = &TagName> {
@@ -115,8 +116,9 @@ impl HitCondition {
         Some(Box::new(Self { hit, source, target }))
     }
 
-    pub(super) fn has_test(&self) -> bool {
-        [&self.hit, &self.source, &self.target].iter().any(|condition| condition.test.is_some())
+    #[inline]
+    pub(crate) fn has_test(&self) -> bool {
+        self.hit.test.is_some() || self.source.test.is_some() || self.target.test.is_some()
     }
 }
 

@@ -87,6 +87,11 @@ impl TagSet {
     }
 
     #[inline]
+    pub(crate) fn as_slice(&self) -> &[TagIndex] {
+        &self.tags
+    }
+
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.tags.len()
     }

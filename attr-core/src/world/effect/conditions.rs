@@ -33,6 +33,7 @@ impl<K: AttributeType, C: EffectContext> EvalContext<'_, K, C> {
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Judges the conditions that the actor's changes may have overturned, oldest effect first. Returns
     /// whether any effect had to change.
+    #[inline(never)]
     pub(crate) fn judge_conditions(&mut self, id: ActorId) -> bool {
         let Some((mut next, last)) = self.effects_to_judge(id) else { return false };
         let (mut has_changed, newest) = (false, self.state.serial);

@@ -87,7 +87,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         remove_modifiers: fn(&mut Self, EffectId, EffectIndex, Option<EffectOwner>),
     ) -> Option<()> {
         let (rules, place) = (self.rules, self.state.actors.get(id.actor)?.effects.place(id.serial)?);
-        let live = self.touch(id.actor)?.effects.remove(rules, place)?;
+        let live = self.touch(id.actor)?.effects.remove(rules, place);
         self.emit_effect(id, live.def, &live.cause, EffectMoment::Ended(reason));
         if live.is_active {
             remove_modifiers(self, id, live.def, live.owner);

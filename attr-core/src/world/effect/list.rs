@@ -1,10 +1,7 @@
 //! One actor's effects, with the indexes that keep a long list from being searched.
 
-use alloc::{
-    boxed::Box,
-    collections::{BTreeSet, VecDeque, vec_deque},
-};
-use core::mem;
+use alloc::{boxed::Box, collections::BTreeSet, vec::Vec};
+use core::{mem, slice};
 
 use smallvec::SmallVec;
 
@@ -13,7 +10,7 @@ use crate::{
     AttributeType,
     content::StackPer,
     world::{
-        base::{ActorId, Cached, EffectIndex, Serial},
+        base::{ActorId, Cached, EffectIndex, FrontVec, Serial},
         defs::{ActorInputs, Defs, EffectFlags},
     },
 };
@@ -54,7 +51,7 @@ type JoinKey = (EffectIndex, Option<ActorId>, Serial);
 /// Oldest first, which is by serial.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Effects<K: AttributeType, C> {
-    list: VecDeque<LiveEffect<K, C>>,
+    list: FrontVec<LiveEffect<K, C>>,
     /// Those of all its effects, and in a long list perhaps of some that have ended.
     flags: Cached<EffectFlags>,
     indexes: Cached<Option<Box<Indexes>>>,
@@ -62,7 +59,7 @@ pub(crate) struct Effects<K: AttributeType, C> {
 
 impl<K: AttributeType, C> Default for Effects<K, C> {
     fn default() -> Self {
-        Self { list: VecDeque::new(), flags: Cached::default(), indexes: Cached(None) }
+        Self { list: FrontVec::default(), flags: Cached::default(), indexes: Cached(None) }
     }
 }
 
@@ -98,21 +95,21 @@ impl<K: AttributeType, C> Effects<K, C> {
     }
 
     #[inline]
-    pub(crate) fn iter(&self) -> vec_deque::Iter<'_, LiveEffect<K, C>> {
+    pub(crate) fn iter(&self) -> slice::Iter<'_, LiveEffect<K, C>> {
         self.list.iter()
     }
 
     /// Those that are not suspended and have any of `flags`.
     #[inline]
     pub(crate) fn with(&self, flags: EffectFlags) -> impl Iterator<Item = &LiveEffect<K, C>> {
-        let effects = if self.flags.has(flags) { self.list.iter() } else { vec_deque::Iter::default() };
-        effects.filter(move |live| live.flags.has(flags) && live.is_active)
+        let effects = if self.flags.has(flags) { &self.list[..] } else { &[] };
+        effects.iter().filter(move |live| live.flags.has(flags) && live.is_active)
     }
 
     /// The first from `serial` on that has any of `flags`, suspended or not.
     pub(crate) fn next_with(&self, flags: EffectFlags, serial: Serial) -> Option<&LiveEffect<K, C>> {
-        self.list
-            .range(self.list.partition_point(|live| live.serial < serial)..)
+        self.list[self.list.partition_point(|live| live.serial < serial)..]
+            .iter()
             .find(|live| live.flags.has(flags))
     }
 
@@ -154,7 +151,7 @@ impl<K: AttributeType, C> Effects<K, C> {
         if live.flags.has(EffectFlags::CONDITIONS) || self.indexes.is_some() {
             self.index(defs, &live);
         }
-        self.list.push_back(live);
+        self.list.push(live);
     }
 
     fn index(&mut self, defs: &Defs, live: &LiveEffect<K, C>) {
@@ -167,12 +164,15 @@ impl<K: AttributeType, C> Effects<K, C> {
     }
 
     #[inline]
-    pub(crate) fn remove(&mut self, defs: &Defs, place: usize) -> Option<LiveEffect<K, C>> {
-        let live = self.list.remove(place)?;
+    pub(crate) fn remove(&mut self, defs: &Defs, place: usize) -> LiveEffect<K, C>
+    where
+        C: Clone,
+    {
+        let live = self.list.remove(place);
         if live.flags != EffectFlags::default() || self.indexes.is_some() {
             self.unindex(defs, &live);
         }
-        Some(live)
+        live
     }
 
     fn unindex(&mut self, defs: &Defs, gone: &LiveEffect<K, C>) {
@@ -191,8 +191,8 @@ impl<K: AttributeType, C> Effects<K, C> {
     }
 
     /// Takes out every effect, for them to be pushed again under other definitions.
-    pub(crate) fn take_all(&mut self) -> VecDeque<LiveEffect<K, C>> {
-        mem::take(self).list
+    pub(crate) fn take_all(&mut self) -> Vec<LiveEffect<K, C>> {
+        mem::take(self).list.into_vec()
     }
 
     /// The oldest instance of `def` that `joins` picks. `source` is that of one which stacks for each.

@@ -2,9 +2,7 @@
 
 use alloc::{collections::BTreeMap, vec::Vec};
 
-use smallvec::SmallVec;
-
-use super::state::{EffectOwner, LiveEffect};
+use super::state::{EffectOwner, LiveEffect, Modifiers};
 use crate::{
     AttributeType, Attributes, EffectContext,
     attributes::{Modifier, ModifierId, Operator, Source},
@@ -39,8 +37,6 @@ impl Held {
         }
     }
 }
-
-pub(crate) type Modifiers<K> = SmallVec<[Modifier<K>; 4]>;
 
 impl<K: AttributeType, C: EffectContext> WorldView<'_, K, C> {
     /// One of an effect's held amounts, for one stack.

@@ -33,6 +33,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         Some(EffectId { actor: target, serial })
     }
 
+    #[inline(never)]
     pub(super) fn join(
         &mut self,
         id: EffectId,

@@ -3,9 +3,11 @@
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::{Deref, DerefMut};
 
+use smallvec::SmallVec;
+
 use crate::{
     AttributeType,
-    attributes::ModifierId,
+    attributes::{Modifier, ModifierId},
     world::{
         base::{Deadline, Deadlines, Due, EffectIndex, Rng, Serial, SharedCause, Ticker, Vars},
         defs::EffectFlags,
@@ -151,3 +153,6 @@ impl<K: AttributeType, C> LiveEffect<K, C> {
         show(self.expires, self.serial, Due::Expiry);
     }
 }
+
+/// The modifiers that one effect holds.
+pub(crate) type Modifiers<K> = SmallVec<[Modifier<K>; 4]>;

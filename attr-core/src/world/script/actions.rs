@@ -7,18 +7,17 @@ use smallvec::SmallVec;
 use super::eval::EvalContext;
 use crate::{
     AttributeType, EffectContext,
-    content::{Magnitude, Operation, Share, Who},
+    content::{CueName, Magnitude, Operation, Share, Who},
     schema::{Number, decimal},
     world::{
         actor::flush::OnLoss,
-        base::{ActorId, AttributeIndex, BehaviourIndex, Rng, SharedCause, Topic},
+        base::{ActorId, AttributeIndex, BehaviourIndex, EventKind, Rng, SharedCause, Topic},
         combat::damage::{Amount, HitRequest},
         defs::{
             AbilityDef, Action, ApplyAction, Branch, ChangeAction, DispelAction, EffectDef, HitAction, TagSet,
         },
         effect::state::LiveEffect,
         engine::Engine,
-        log::Record,
     },
 };
 
@@ -116,14 +115,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             Action::Dispel(dispel) => self.run_dispel(dispel, scope),
             &Action::Cue { cue, to } => {
                 let actor = scope.who(to).filter(|&actor| self.own(actor).is_some())?;
-                let listeners = scope.behaviour.as_slice();
-                self.emit_record(
-                    (Topic::Cues, Record::Cue(cue)),
-                    actor,
-                    Some(scope.cause),
-                    listeners,
-                    TagSet::EMPTY,
-                );
+                let name = &self.rules.cues.names[cue.get()];
+                let kind = || EventKind::Cue(CueName(name.clone()));
+                self.emit_with(Topic::Cues, actor, Some(scope.cause), scope.behaviour.as_slice(), kind);
                 Some(())
             }
             Action::Launch(ability) => self.launch_onward(*ability, scope),

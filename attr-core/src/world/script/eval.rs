@@ -113,6 +113,17 @@ pub(crate) struct HitSides<'a> {
     pub target: Option<&'a TagCounts>,
 }
 
+impl HitSides<'_> {
+    /// Whether the hit passes `when`, if tags alone settle it.
+    #[inline(always)]
+    pub(crate) fn settle(self, when: &HitCondition) -> Option<bool> {
+        if !when.hit.tags_hold(self.hit) {
+            return Some(false);
+        }
+        (!when.has_test()).then(|| when.source.tags_hold(&self.source) && when.target.tags_hold(&self.target))
+    }
+}
+
 struct Evaluation<'a, K: AttributeType, C> {
     context: &'a EvalContext<'a, K, C>,
     rng: &'a mut Rng,

@@ -1,7 +1,7 @@
 //! Triggers, and the reactions that answer them.
 //!
 //! A trigger is a kind, the actors concerned and a payload. To add one, give `content::Trigger` a
-//! variant, and call [`Engine::trigger`] where it happens.
+//! variant and a line in its `has_hit`, and call [`Engine::trigger`] where it happens.
 
 use alloc::sync::Arc;
 
@@ -17,7 +17,7 @@ use crate::{
         defs::{EffectFlags, TagSet, Tagged},
         effect::state::LiveEffect,
         engine::Engine,
-        scratch::{Job, QueuedReaction},
+        scratch::{Job, QueuedReaction, Scratch},
         view::WorldView,
     },
 };
@@ -32,6 +32,54 @@ pub(crate) struct Payload<'p, K: AttributeType, C> {
     pub numbers: &'p HitNumbers,
 }
 
+impl<K: AttributeType, C: EffectContext> WorldView<'_, K, C> {
+    /// Queues a reaction of `holder`, if it passes its filter and its chance. `live` is the effect that
+    /// has it, unless it is everyone's.
+    #[inline(never)]
+    fn queue_reaction(
+        self,
+        (def, live): (ReactionIndex, Option<&LiveEffect<K, C>>),
+        (holder, other): (ActorId, Option<ActorId>),
+        payload: &Payload<'_, K, C>,
+        rng: &mut Rng,
+        scratch: &mut Scratch<K, C>,
+    ) -> Option<()> {
+        let (reaction, hit, actors) = (self.rules.reaction(def), &**payload.cause, &self.state.actors);
+        let (own, stacks) = live.map_or((&*self.rules.blank, 1), |live| (&*live.cause, live.stacks));
+        if let Some(when) = &reaction.when {
+            let (source, target) = (hit.instigator.and_then(|id| actors.get(id)), actors.get(payload.target));
+            let sides = HitSides {
+                hit: payload.tags,
+                source: source.map(|actor| &actor.tags),
+                target: target.map(|actor| &actor.tags),
+            };
+            // The filter is about the hit, so there `source` is whoever dealt it.
+            let context =
+                || EvalContext { cause: own, hit: payload.numbers, ..self.context(hit, target, stacks) };
+            sides.settle(when).or_else(|| context().admits(when, sides, rng))?.then_some(())?;
+        }
+        let (cause, passes) = scratch.causes.take(|cause| {
+            cause.copy_from(own);
+            (cause.instigator, cause.origin, cause.point) = (Some(holder), hit.point, hit.origin);
+            cause.context.clone_from(&hit.context);
+            (cause.captured.hit, cause.captured.chain, cause.captured.is_reaction) =
+                (*payload.numbers, hit.captured.chain, true);
+            self.capture_source(cause);
+            let Some(chance) = &reaction.chance else { return Some(true) };
+            self.context(cause, other.and_then(|id| actors.get(id)), stacks).passes(Some(chance), rng)
+        });
+        if passes == Some(true) {
+            let effect = live.map(|live| (EffectId { actor: holder, serial: live.serial }, live.def));
+            let hit = reaction.can_lapse.then(|| (Arc::clone(payload.cause), payload.target));
+            let job = QueuedReaction { def, effect, stacks, cause, other, hit, excused: None };
+            scratch.jobs.push_back((scratch.depth + 1, Job::React(job)));
+        } else {
+            scratch.causes.keep(cause);
+        }
+        Some(())
+    }
+}
+
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Queues the reactions of `holder` to `trigger`: those that every actor has, then its effects'.
     #[inline]
@@ -42,9 +90,26 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         other: Option<ActorId>,
         payload: &Payload<'_, K, C>,
     ) {
-        let flag = EffectFlags::reacts_to(trigger);
-        if self.own(holder).is_some_and(|actor| (self.rules.combat.flags | actor.effects.flags()).has(flag)) {
-            self.queue_reactions(trigger, holder, other, payload);
+        let (rules, flag) = (self.rules, EffectFlags::reacts_to(trigger));
+        if !self.own(holder).is_some_and(|actor| (rules.combat.flags | actor.effects.flags()).has(flag)) {
+            return;
+        }
+        let (view, scratch) = (WorldView { rules, state: self.state }, &mut *self.scratch);
+        let mut consider = |defs: &[ReactionIndex], live| {
+            for &def in defs {
+                let reaction = rules.reaction(def);
+                if reaction.trigger == trigger
+                    && reaction.when.as_ref().is_none_or(|when| when.hit.tags_hold(payload.tags))
+                {
+                    view.queue_reaction((def, live), (holder, other), payload, self.rng, scratch);
+                }
+            }
+        };
+        consider(&rules.combat.reactions, None);
+        if let Some(actor) = view.state.actors.get(holder) {
+            for live in actor.effects.with(flag) {
+                consider(&rules.effect(live.def).reactions, Some(live));
+            }
         }
     }
 
@@ -60,58 +125,6 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         if let Some(attacker) = attacker {
             self.trigger(on_attacker, attacker, Some(payload.target), payload);
         }
-    }
-
-    #[inline(never)]
-    fn queue_reactions(
-        &mut self,
-        trigger: Trigger,
-        holder: ActorId,
-        other: Option<ActorId>,
-        payload: &Payload<'_, K, C>,
-    ) -> Option<()> {
-        let (view, hit) = (WorldView { rules: self.rules, state: self.state }, &**payload.cause);
-        let [source, target] = [hit.instigator, Some(payload.target)].map(|id| view.state.actors.get(id?));
-        let sides = HitSides {
-            hit: payload.tags,
-            source: source.map(|actor| &actor.tags),
-            target: target.map(|actor| &actor.tags),
-        };
-        let (rng, scratch) = (&mut *self.rng, &mut *self.scratch);
-        let mut consider = |def: ReactionIndex, live: Option<&LiveEffect<K, C>>| {
-            let reaction = Some(view.rules.reaction(def)).filter(|reaction| reaction.trigger == trigger)?;
-            let (own, stacks) = live.map_or((&*view.rules.blank, 1), |live| (&*live.cause, live.stacks));
-            if let Some(when) = &reaction.when {
-                // The filter is about the hit, so there `source` is whoever dealt it.
-                let context =
-                    EvalContext { cause: own, hit: payload.numbers, ..view.context(hit, target, stacks) };
-                context.admits(when, sides, rng)?.then_some(())?;
-            }
-            let (cause, passes) = scratch.causes.take(|cause| {
-                cause.copy_from(own);
-                (cause.instigator, cause.origin, cause.point) = (Some(holder), hit.point, hit.origin);
-                cause.context.clone_from(&hit.context);
-                (cause.captured.hit, cause.captured.chain, cause.captured.is_reaction) =
-                    (*payload.numbers, hit.captured.chain, true);
-                view.capture_source(cause);
-                let other = other.and_then(|id| view.state.actors.get(id));
-                view.context(cause, other, stacks).passes(reaction.chance.as_ref(), rng)
-            });
-            if passes == Some(true) {
-                let effect = live.map(|live| (EffectId { actor: holder, serial: live.serial }, live.def));
-                let hit = reaction.can_lapse.then(|| (Arc::clone(payload.cause), payload.target));
-                let job = QueuedReaction { def, effect, stacks, cause, other, hit, excused: None };
-                scratch.jobs.push_back((scratch.depth + 1, Job::React(job)));
-            } else {
-                scratch.causes.keep(cause);
-            }
-            Some(())
-        };
-        view.rules.combat.reactions.iter().for_each(|&def| _ = consider(def, None));
-        for live in view.state.actors.get(holder)?.effects.with(EffectFlags::reacts_to(trigger)) {
-            view.rules.effect(live.def).reactions.iter().for_each(|&def| _ = consider(def, Some(live)));
-        }
-        Some(())
     }
 
     /// Notes which conditions are already false for the reactions from job `first` on, which the last

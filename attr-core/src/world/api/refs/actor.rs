@@ -16,7 +16,7 @@ use crate::{
         },
         base::{AbilityId, ActorId, Cause, TagIndex, Team, WorldError},
         defs::{NameRef, TagSet},
-        effect::modifiers::Modifiers,
+        effect::state::Modifiers,
         script::eval::HitSides,
         view::WorldView,
     },

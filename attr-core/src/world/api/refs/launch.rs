@@ -7,7 +7,7 @@ use crate::{
     content::Ability,
     schema::UnknownName,
     world::{
-        ability::launches::Launch,
+        ability::launch_list::Launch,
         base::{ActorId, Cause, LaunchId, Shape, Wait},
         view::WorldView,
     },
