@@ -15,4 +15,5 @@ mod mutations;
 mod new_content;
 mod new_structs;
 mod version_1;
+mod version_2;
 mod worlds;
