@@ -52,12 +52,17 @@ fn a_condition_on_advance_stops_the_clock_and_nothing_else() {
 #[test]
 fn time_that_a_step_had_no_budget_for_is_made_up() {
     let mut app = app();
-    let (_, hero) = app.hero();
+    let heroes = [(); 3].map(|()| app.hero().1);
     app.sim().listen_to(&[Topic::Deaths]);
-    app.sim().apply(hero, "hum", ()).unwrap();
+    // Each ticks 20 times in a step, so 60,000 pass its budget of about a million deadlines.
+    for &hero in heroes.iter().cycle().take(60_000) {
+        app.sim().apply(hero, "hum", ()).unwrap();
+    }
     app.update();
     assert!(app.sim().time() < STEP);
-    app.sim().despawn(hero).unwrap();
+    for hero in heroes {
+        app.sim().despawn(hero).unwrap();
+    }
     app.update();
     assert_eq!(app.sim().time(), 2 * STEP);
 }

@@ -17,7 +17,7 @@ pub const STEP: Duration = Duration::from_millis(20);
 const CONTENT: &str = r#"
 combat.vital = "Health"
 effects.poison = { duration = 5, period = "100ms", on_tick = { damage = 1 } }
-effects.hum = { duration = "forever", period = "0.00001ms", on_tick = { cue = "hum" } }
+effects.hum = { duration = "forever", period = "1ms", on_tick = { cue = "hum" } }
 abilities.bolt = { delivery.projectiles = { speed = 1, range = 1 }, on_hit = { damage = 7 } }
 "#;
 
