@@ -244,3 +244,27 @@ fn what_an_active_cast_gains_reads_a_stat_that_is_new_too() {
     world.advance(secs(0.001));
     assert_eq!(world.get(hero, Attack), Ok(10.0));
 }
+
+#[test]
+fn a_passive_whose_stat_reads_what_it_raises_does_not_grow() {
+    let toml = |share| {
+        format!(
+            "effects.aura = {{ duration = 'forever', modifiers = {{ attribute = 'Attack', amount = 'ability.power' }} }}
+            abilities.it = {{ input = 'passive', effects = 'aura', stats.power = '{share} * target.Attack' }}"
+        )
+    };
+    let (mut world, hero, _) = duel(&toml(0.5));
+    world.grant(hero, "it").unwrap();
+    assert_eq!(world.get(hero, Attack), Ok(15.0));
+    patch(&mut world, &toml(2.0));
+    assert_eq!(world.get(hero, Attack), Ok(30.0));
+}
+
+#[test]
+fn a_missing_given_value_is_reported_by_the_patch_that_asks_for_it() {
+    let (mut world, hero, _) = duel(BUFF);
+    give(&mut world, hero, "buff");
+    let toml = BUFF.replace('5', "'given.power'");
+    assert_eq!(world.reload(content(&toml)), Ok(vec![Loss::Given(hero, "power".into())]));
+    assert_eq!(world.reload(content(&toml)), Ok(vec![]));
+}

@@ -172,6 +172,7 @@ impl<'a, K: AttributeType, C: EffectContext> Reader<'a, K, C> {
             groups: self.groups.names,
             vars: self.rules.vars.names.names.clone(),
             knows_tags: self.knows_tags,
+            is_unchanged: false,
         };
         (old, self.notes)
     }

@@ -151,7 +151,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             .abilities
             .iter()
             .filter_map(|granted| Some((rules.ability_needs(granted.def), &granted.cast.as_ref()?.cause)));
-        for (needs, cause) in of_effects.chain(of_casts) {
+        // The patch that first asked for a given value has reported it.
+        for (needs, cause) in of_effects.chain(of_casts).filter(|_| !old.is_unchanged) {
             losses.extend(cause.lacks(needs).map(|name| Loss::Given(id, name.clone())));
         }
 
@@ -160,7 +161,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.update_all_modifiers(id);
         for ability in abilities {
             let keys = indices.get(&ability).and_then(|def| old.keys.get(def.get())?.as_ref());
-            self.reconcile_passive(ability, keys);
+            // A live source's values may have moved on, but only a patch makes the stats follow.
+            if !old.is_unchanged {
+                self.reconcile_passive(ability, keys);
+            }
             self.move_cooldown(ability, keys);
             self.reconcile_cast(ability, keys);
         }

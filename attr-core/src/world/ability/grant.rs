@@ -16,6 +16,7 @@ use crate::{
         defs::{EffectDef, EffectFlags},
         effect::state::{EffectOwner, LiveEffect},
         engine::Engine,
+        script::eval::EvalContext,
     },
 };
 
@@ -97,7 +98,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let Some(EffectOwner::Passive(owner)) = live.owner else { return None };
         let granted = holder.ability(owner)?;
         let mut cause = Cause { level: granted.level, ..(*live.cause).clone() };
-        cause.captured.stats = self.view().stats(granted.def, Some(granted), Some(holder), &cause);
+        // A passive's source and its target are both its holder.
+        let context = self.view().context(&cause, Some(holder), 1);
+        let context = EvalContext { target: context.source.or(context.target), ..context };
+        cause.captured.stats = self.view().stats_in(granted.def, Some(granted), Some(holder), &context);
         if (cause.level, &cause.captured.stats) == (live.cause.level, &live.cause.captured.stats) {
             return None;
         }

@@ -11,6 +11,7 @@ use crate::{
         base::{AbilityId, AbilityIndex, Cause, Rng, StatIndex, Stats},
         defs::{BoostDef, EffectFlags},
         effect::{modifiers::Held, state::LiveEffect},
+        script::eval::EvalContext,
         view::WorldView,
     },
 };
@@ -45,12 +46,23 @@ impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
         caster: Option<&'a Actor<K, C>>,
         cause: &Cause<K, C>,
     ) -> Stats {
+        self.stats_in(def, granted, caster, &self.context(cause, caster, 1))
+    }
+
+    /// As [`stats`](Self::stats), with formulas that read `context`.
+    pub(super) fn stats_in(
+        self,
+        def: AbilityIndex,
+        granted: Option<&GrantedAbility<K, C>>,
+        caster: Option<&'a Actor<K, C>>,
+        context: &EvalContext<'_, K, C>,
+    ) -> Stats {
         let mut stats = Stats::new();
         for &(stat, ref magnitude) in &self.rules.ability(def).stats {
             let mut terms = SmallVec::<[Term; 8]>::new();
             let base = granted
                 .and_then(|granted| granted.base(stat))
-                .or_else(|| self.context(cause, caster, 1).number(magnitude, &mut { Rng::UNKNOWN }));
+                .or_else(|| context.number(magnitude, &mut { Rng::UNKNOWN }));
             let value = base.and_then(|base| {
                 self.each_term(stat, def, granted, caster, |term, _| terms.push(term))?;
                 Some(if terms.is_empty() { base } else { value_of(base, &terms) })

@@ -72,7 +72,8 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         let rules = self.rules.with_content(content)?;
         self.settle();
         self.scratch.tag_lists = TagLists::default();
-        let old = OldNames::of(&mem::replace(&mut self.rules, rules).bound);
+        let is_unchanged = rules.content() == self.rules.content();
+        let old = OldNames { is_unchanged, ..OldNames::of(&mem::replace(&mut self.rules, rules).bound) };
         Ok(self.operate(|engine| engine.relink(&old)))
     }
 

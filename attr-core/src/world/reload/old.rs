@@ -27,6 +27,8 @@ pub(crate) struct OldNames {
     pub vars: Vec<Name>,
     /// Whether each actor's tag counts hold all that it had. In a save of version 1 they do not.
     pub knows_tags: bool,
+    /// Whether the old content is known to equal the new.
+    pub is_unchanged: bool,
     /// By ability. A save of version 1 has none.
     pub keys: Vec<Option<AbilityKeys>>,
 }
@@ -58,7 +60,7 @@ impl OldNames {
             [&defs.effects, &defs.abilities, &defs.tags, &defs.stats, &defs.groups, &defs.vars.names];
         let [effects, abilities, tags, stats, groups, vars] = tables.map(|table| table.names.clone());
         let keys = defs.content().abilities.iter().map(|(_, def)| Some(AbilityKeys::of(def))).collect();
-        Self { effects, abilities, tags, stats, groups, vars, knows_tags: true, keys }
+        Self { effects, abilities, tags, stats, groups, vars, knows_tags: true, is_unchanged: false, keys }
     }
 }
 
