@@ -24,7 +24,7 @@ use crate::{
 /// The ways in which an effect must be consulted. An actor has those of all its effects, so a hot
 /// path skips the list when no effect has a say.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct EffectFlags(u32);
+pub(crate) struct EffectFlags(u64);
 
 impl EffectFlags {
     /// It has `active_while` or `removed_when`.
@@ -42,10 +42,10 @@ impl EffectFlags {
     pub(crate) const BEHAVIOUR: Self = Self(1 << 8);
     pub(crate) const TIMED_MODIFIER: Self = Self(1 << 9);
 
-    /// It has a reaction to `trigger`. There is room for 22 triggers.
+    /// It has a reaction to `trigger`. There is room for 32 triggers.
     #[inline]
     pub(crate) const fn reacts_to(trigger: Trigger) -> Self {
-        Self(1 << (10 + trigger as u32))
+        Self(1 << (32 + trigger as u32))
     }
 
     pub(super) fn of_reactions(reactions: &[content::Reaction]) -> Self {

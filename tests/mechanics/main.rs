@@ -1,0 +1,4 @@
+//! Mechanics of real games, each written as content alone.
+
+#[allow(dead_code)]
+mod harness;
