@@ -5,6 +5,7 @@ use std::time::Duration;
 use attr_core::{files::Loader, prelude::*};
 
 #[derive(AttributeType, Clone, Copy, Debug, PartialEq, Eq)]
+#[attribute(value = f64)]
 pub enum Stat {
     MaxHealth,
     Health,
