@@ -91,7 +91,9 @@ pub struct UnknownName {
 impl UnknownName {
     /// `what` is the noun for the thing sought, such as "attribute".
     #[cold]
-    pub(crate) fn new<'a>(what: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+    // The command-line tool, which is pinned to this very version, words its errors alike.
+    #[doc(hidden)]
+    pub fn new<'a>(what: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let suggestion = nearest(name, known).map(|near| near.to_owned().into());
         Self { what, name: name.chars().take(LONGEST).collect(), suggestion }
     }

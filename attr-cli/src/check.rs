@@ -1,0 +1,150 @@
+//! `check`: every mistake in content, sheets and curves.
+
+mod files;
+mod unused;
+mod watch;
+
+use std::{collections::BTreeMap, io, path::PathBuf};
+
+use attr_core::{AttributeType, EffectContext};
+use serde_json::{Value, json};
+
+use self::files::{Files, Kind};
+use crate::{
+    console::{Console, Failure},
+    diagnostic::{Diagnostic, Severity, Sources},
+    game::Game,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Files and folders. All the content among them is checked as one
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Check again whenever a file changes
+    #[arg(long)]
+    watch: bool,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy)]
+enum Format {
+    /// Each mistake with its source line
+    Text,
+    /// One JSON object on one line
+    Json,
+}
+
+#[derive(Default)]
+struct Report {
+    diagnostics: Vec<Diagnostic>,
+    /// One line for each thing that passed, with what it was read as.
+    passed: Vec<String>,
+    /// The names that no other content uses, under the top-level key that declares them.
+    unused: BTreeMap<&'static str, Vec<String>>,
+}
+
+pub(crate) fn run<K: AttributeType, C: EffectContext>(
+    game: &Game<K, C>,
+    args: &Args,
+    console: &mut Console<'_>,
+) -> Result<(), Failure> {
+    if args.watch {
+        return Err(watch::forever(&args.paths, &mut || {
+            check(game, &args.paths).print(args.format, console)
+        })
+        .into());
+    }
+    let report = check(game, &args.paths);
+    let printed = report.print(args.format, console);
+    if report.count(Severity::Error) > 0 { Err(Failure::Faults(Vec::new())) } else { Ok(printed?) }
+}
+
+fn check<K: AttributeType, C: EffectContext>(game: &Game<K, C>, paths: &[PathBuf]) -> Report {
+    let Files { found, faults } = Files::find(paths);
+    let (mut report, mut content) = (Report { diagnostics: faults, ..Report::default() }, Vec::new());
+    for path in found {
+        match Kind::of(&path, game) {
+            Kind::Content => content.push(path),
+            Kind::Sheet => match game.sheet(&path) {
+                Ok(sheet) => {
+                    let count =
+                        counted(sheet.names.len(), if sheet.is_curves { "curve group" } else { "row" });
+                    report.passed.push(format!("{}: {count} of {}", path.display(), sheet.schema.name()));
+                    report.diagnostics.extend(sheet.warnings);
+                }
+                Err(diagnostics) => report.diagnostics.extend(diagnostics),
+            },
+        }
+    }
+    if !content.is_empty() {
+        match game.rules(&content) {
+            Ok(rules) => {
+                let (effects, abilities) = (rules.content().effects.len(), rules.content().abilities.len());
+                let counts = [counted(content.len(), "content file"), counted(effects, "effect")];
+                report.passed.push(format!(
+                    "{}: {}, {}",
+                    counts[0],
+                    counts[1],
+                    counted(abilities, "ability")
+                ));
+                report.diagnostics.extend(rules.warnings().iter().map(Diagnostic::from));
+                report.unused = unused::find(rules.content().clone());
+            }
+            Err(diagnostics) => report.diagnostics.extend(diagnostics),
+        }
+    }
+    report
+}
+
+impl Report {
+    fn count(&self, severity: Severity) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
+    }
+
+    fn print(&self, format: Format, console: &mut Console<'_>) -> io::Result<()> {
+        let (errors, warnings) = (self.count(Severity::Error), self.count(Severity::Warning));
+        match format {
+            Format::Json => {
+                let mut sources = Sources::default();
+                let diagnostics: Vec<Value> =
+                    self.diagnostics.iter().map(|it| it.to_json(&mut sources)).collect();
+                let report = json!({ "errors": errors, "warnings": warnings, "diagnostics": diagnostics, "unused": self.unused });
+                writeln!(console.out, "{report}")?;
+            }
+            Format::Text => {
+                let note = |(key, names): (&&str, &Vec<String>)| {
+                    let message = format!(
+                        "{key} unused by other content (the game may use them): {}",
+                        names.join(", ")
+                    );
+                    Diagnostic::new(Severity::Note, message)
+                };
+                console.report(&self.diagnostics)?;
+                console.report(&self.unused.iter().map(note).collect::<Vec<_>>())?;
+                self.passed.iter().try_for_each(|line| writeln!(console.out, "{line}"))?;
+                match (errors, warnings) {
+                    (0, 0) => writeln!(console.out, "All is well.")?,
+                    (0, _) => writeln!(console.out, "Passed, with {}.", counted(warnings, "warning"))?,
+                    _ => writeln!(
+                        console.out,
+                        "Failed: {}, {}.",
+                        counted(errors, "error"),
+                        counted(warnings, "warning")
+                    )?,
+                }
+            }
+        }
+        console.out.flush()
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    match (count, noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{count} {stem}ies"),
+        (_, None) => format!("{count} {noun}s"),
+    }
+}

@@ -1,0 +1,191 @@
+use std::{
+    io::{self, Write},
+    sync::mpsc,
+    thread,
+    time::Duration,
+};
+
+use serde_json::{Value, json};
+
+use crate::harness::{Folder, HEROES, assert_has, tool};
+
+const BOLT: &str = "[combat]\nvital = 'Health'\n[abilities.bolt]\ndelivery = 'target'\non_hit.damage = '2 * source.SpellPower'\n";
+
+fn report(folder: &Folder, paths: &str) -> Value {
+    serde_json::from_str(&folder.run(&format!("check --format json {paths}")).out).unwrap()
+}
+
+/// The text that each diagnostic of one file underlines.
+fn underlined(name: &str, text: &str) -> Vec<String> {
+    let report = report(&Folder::with(&[(name, text)]), "./");
+    let part = |diagnostic: &Value| {
+        let [line, from, to] =
+            ["line", "column", "end_column"].map(|key| diagnostic[key].as_u64().unwrap() as usize - 1);
+        text.lines().nth(line).unwrap().chars().take(to).skip(from).collect()
+    };
+    report["diagnostics"].as_array().unwrap().iter().map(part).collect()
+}
+
+#[test]
+fn a_misspelt_attribute_is_shown_on_its_line() {
+    let folder = Folder::with(&[("spells.toml", &BOLT.replace("Power", "Powr"))]);
+    let output = folder.run("check ./spells.toml");
+    assert_eq!(output.code, 1);
+    assert_has(&output.err, "did you mean `SpellPower`?");
+    assert_has(&output.err, "spells.toml:5:29");
+    assert_has(
+        &output.err,
+        "5 | on_hit.damage = '2 * source.SpellPowr'\n  |                             ^^^^^^^^^ abilities.bolt",
+    );
+    assert!(!output.err.contains('\x1b'));
+}
+
+#[test]
+fn a_folder_is_sorted_into_content_sheets_and_curves() {
+    let folder = Folder::with(&[
+        ("content/spells.toml", BOLT),
+        ("content/more.json", r#"{ "effects": { "spiky": { "duration": 1, "behaviour": "thorns" } } }"#),
+        ("heroes.CSV", HEROES),
+        ("wild.tsv", "Name\tMax Health\tAttack\nOrc\t100\t500\n"),
+        ("pets.json", r#"[{ "name": "Cat", "max_health": 9, "attack": 1 }]"#),
+        ("levels.csv", "---,1,10\nImp.MaxHealth,10,100\nImp.Attack,1,10\nRat.MaxHealth,1,2\n"),
+        ("~$heroes.xlsx", "a lock"),
+        (".hidden/broken.toml", "["),
+        ("notes.txt", "["),
+    ]);
+    let output = folder.run("check ./ ./content/spells.toml");
+    assert_eq!(
+        output.out,
+        "heroes.CSV: 2 rows of Hero\nlevels.csv: 2 curve groups of Monster\npets.json: 1 row of Monster\n\
+         wild.tsv: 1 row of Monster\n2 content files: 1 effect, 1 ability\nAll is well.\n",
+        "{}",
+        output.err
+    );
+    assert_eq!(output.code, 0);
+}
+
+#[test]
+fn a_wrong_cell_does_not_pass_as_another_struct() {
+    // 500 is too much for a hero, and not for a monster.
+    let folder = Folder::with(&[
+        ("party.csv", &HEROES.replace(",5,", ",500,")),
+        ("heroes.csv", "Name,Max Health,Attack\nMage,80,500\n"),
+    ]);
+    for file in ["party.csv", "heroes.csv"] {
+        let output = folder.run(&format!("check ./{file}"));
+        assert_eq!(output.code, 1);
+        assert_has(&output.err, "above its maximum of 100");
+        assert_has(&output.err, "^^^ row `Mage`, column C `Attack`");
+    }
+    assert_eq!(folder.run("check ./heroes.csv --type monster").code, 0);
+}
+
+#[test]
+fn misspelt_content_is_not_taken_for_a_sheet() {
+    let output = Folder::with(&[("a.toml", "[efects.slow]\nduration = 3\n")]).run("check ./");
+    assert_eq!(output.code, 1);
+    assert_has(&output.err, "did you mean `effects`?");
+}
+
+#[test]
+fn the_underline_is_on_the_mistake() {
+    let effect = |line: &str| underlined("a.toml", &format!("[effects.'é']\nduration = 1\n{line}\n"));
+    assert_eq!(effect("perod = 1"), ["perod"]);
+    assert_eq!(effect("period = true # often"), ["true"]);
+    assert_eq!(effect("period = '1 + (2 * * 3)'"), ["*"]);
+    assert_eq!(effect("behaviour = 'thorn'"), ["thorn"]);
+    assert_eq!(
+        effect("modifiers = [{ attribute = 'Attack', amount = 1 }, { attribute = 'Attack', amount = {} }]"),
+        ["amount = {}"]
+    );
+    assert_eq!(
+        underlined("a.json", r#"{"effects": {"a": {"description": "é, }", "duration": {}}}}"#),
+        [r#""duration": {}"#]
+    );
+    assert_eq!(underlined("a.csv", "Name,Max Health,Attack\n\"Zoë, Bold\",2x,1\n"), ["2x"]);
+    assert_eq!(underlined("a.csv", "Name;Max Health;Attack\r\nAda;1,5;-2,5\r\n"), ["-2,5"]);
+    assert_eq!(underlined("a.csv", "---,1,10\nImp.MaxHealth,10,lots\n"), ["lots"]);
+}
+
+#[test]
+fn warnings_alone_pass() {
+    let folder = Folder::with(&[("a.csv", "Name,Max Health,Attack,Colour\nOrc,1,1,green\n")]);
+    assert_eq!(folder.run("check ./").code, 0);
+    let report = report(&folder, "./");
+    assert_eq!((&report["errors"], &report["warnings"]), (&json!(0), &json!(1)));
+    assert_eq!(report["diagnostics"][0]["severity"], "warning");
+}
+
+#[test]
+fn unused_content_is_listed() {
+    let content = "
+        tags = ['Status.Slow', 'Status.Lost', 'Status']
+        formulas = { used = 1, idle = 2 }
+        ability_sets.kit = 'frost'
+        effects.frost = { duration = 'formula.used', grants = 'Status.Slow' }
+        effects.echo = { duration = 1, on_expire.apply = 'echo' }
+        abilities.frost = { delivery = 'target', on_hit.apply = 'frost' }
+        abilities.spare = {}";
+    let folder = Folder::with(&[("a.toml", content)]);
+    assert_eq!(
+        report(&folder, "./")["unused"],
+        json!({ "tags": ["Status.Lost"], "formulas": ["idle"], "effects": ["echo"], "abilities": ["spare"] })
+    );
+    assert_eq!(folder.run("check ./").code, 0);
+}
+
+#[test]
+fn misuse_exits_with_2_and_missing_files_with_1() {
+    let folder = Folder::with(&[("empty/notes.txt", "")]);
+    for line in ["", "check", "chekc ./", "check ./ --format xml", "check ./ --type Dragon"] {
+        assert_eq!(folder.run(line).code, 2, "{line}");
+    }
+    for line in
+        ["check ./gone.toml", "check ./gone.csv", "check ./gone", "check ./empty", "check ./empty/notes.txt"]
+    {
+        assert_eq!(folder.run(line).code, 1, "{line}");
+    }
+    assert_eq!(folder.run("--help").code, 0);
+}
+
+#[test]
+fn a_file_cannot_send_control_codes_to_the_terminal() {
+    let folder =
+        Folder::with(&[("a.json", "{\"effects\": {\"\\u001b[2J\": {\"\\u001b[2J\": 1}}} // \x1b[2J")]);
+    let output = folder.run("check ./");
+    assert_eq!(output.code, 1);
+    assert!(!output.err.contains('\x1b'), "{:?}", output.err);
+}
+
+/// Sends what was written at each flush, and fails once nobody listens.
+struct Reports(Vec<u8>, mpsc::Sender<Value>);
+
+impl Write for Reports {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let report = serde_json::from_slice(&std::mem::take(&mut self.0)).unwrap();
+        self.1.send(report).map_err(|_| io::ErrorKind::BrokenPipe.into())
+    }
+}
+
+#[test]
+fn watch_checks_again_after_each_change() {
+    let folder = Folder::with(&[("a.toml", BOLT)]);
+    let (sender, reports) = mpsc::channel();
+    let arguments =
+        ["tool", "check", "--watch", "--format=json", folder.path("").to_str().unwrap()].map(String::from);
+    let watcher =
+        thread::spawn(|| tool().run_with(arguments, &mut Reports(Vec::new(), sender), &mut io::sink()));
+    let errors = || reports.recv_timeout(Duration::from_secs(60)).unwrap()["errors"].clone();
+    assert_eq!(errors(), 0);
+    folder.write("new.toml", "efects = {}");
+    assert_eq!(errors(), 1);
+    folder.write("new.toml", "effects = {}");
+    assert_eq!(errors(), 0);
+    drop(reports);
+    folder.write("new.toml", "");
+    watcher.join().unwrap();
+}

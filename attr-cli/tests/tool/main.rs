@@ -1,0 +1,4 @@
+//! The tool, run as a designer runs it.
+
+mod check;
+mod harness;
