@@ -18,6 +18,7 @@ pages! {
     effects "../docs/effects.md"
     hits "../docs/hits.md"
     abilities "../docs/abilities.md"
+    items "../docs/items.md"
     cookbook "../docs/cookbook.md"
     reloading "../docs/reloading.md"
     saves "../docs/saves.md"

@@ -15,6 +15,7 @@ mod effect;
 pub(crate) mod extends;
 mod formula;
 pub(crate) mod inheritance;
+mod item;
 mod library;
 mod link;
 mod lookup;
@@ -50,12 +51,13 @@ pub use effect::{
     Boost, Effect, EffectModifier, Expiry, Reapply, Shield, SourceValues, StackPer, Stacking, StatModifier,
 };
 pub use formula::Formula;
+pub use item::{Item, Roll};
 pub use library::{Aliases, Content};
 pub use lookup::LookupTable;
 pub use magnitude::{Clock, Lifetime, Magnitude, Span};
 pub use name::{
-    AbilityName, AttributeName, BehaviourName, ContextName, CueName, EffectName, GroupName, Name, NameKind,
-    StatName, TagName,
+    AbilityName, AttributeName, BehaviourName, ContextName, CueName, EffectName, GroupName, ItemName, Name,
+    NameKind, SlotName, StatName, TagName,
 };
 pub use path::{Path, Segment};
 pub use problem::{ContentError, Problem, ProblemKind, Severity};

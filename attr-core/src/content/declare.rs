@@ -18,6 +18,7 @@ macro_rules! rules {
 /// A field is `need<T>` (files must give it), `one<T>`, `maybe<T>`, `list<T>` (its setter appends),
 /// `whole<T>` (a list whose setter replaces) or `table<T>`. `int<T>` and `maybe_int<T>` have setters
 /// that take `T` itself, so that a bare literal fits. A field after `+` is no part of the view.
+/// One after `..` is shown as the keys that its function gives, beside the record's own.
 ///
 /// After its type a field may have, in this order:
 /// - `[Rule, Rule if condition]`: its [`Rule`](super::part::Rule)s.
@@ -34,6 +35,7 @@ macro_rules! record {
             $field:ident: $shape:ident<$type:ty> $([$($rule:ident $(if $holds:expr)?),*])?
                 $(= $default:expr)? $(; if $applies:expr => $reason:expr)*,
         )*} $(+ $hidden:ident: $hidden_type:ty;)?
+        $(..$inner:ident: $inner_type:ty = $inner_default:expr, $inner_keys:ident, $inner_doc:literal;)?
     )*) => {$(
         $(#[doc = $doc])*
         #[derive(Clone, Debug, PartialEq)]
@@ -41,18 +43,22 @@ macro_rules! record {
         pub struct $name {$(
             $(#[doc = $field_doc])*
             pub $field: record!(@type $shape $type),
-        )* $(pub(crate) $hidden: $hidden_type,)?}
+        )* $(#[doc = $inner_doc] pub $inner: $inner_type,)? $(pub(crate) $hidden: $hidden_type,)?}
 
         #[allow(clippy::derivable_impls)]
         impl Default for $name {
             fn default() -> Self {
-                Self { $($field: record!(@default $($default)?),)* $($hidden: Default::default(),)? }
+                Self {
+                    $($field: record!(@default $($default)?),)*
+                    $($inner: $inner_default,)?
+                    $($hidden: Default::default(),)?
+                }
             }
         }
 
         impl $name {$(
             record!(@setter $shape $field $type, $($field_doc)*);
-        )*}
+        )* $(record!(@setter one $inner $inner_type, $inner_doc);)?}
 
         impl $crate::content::part::Sealed for $name {}
 
@@ -74,7 +80,7 @@ macro_rules! record {
                     reason: $field.1.unwrap_or_default(),
                     is_default: $field.2,
                     part: &mut self.$field,
-                }),*])
+                }),*]$(.into_iter().chain($inner_keys(&mut self.$inner)).collect())?)
             }
         }
     )*};

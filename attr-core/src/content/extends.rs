@@ -1,4 +1,4 @@
-//! `extends`: effects and abilities that start from another.
+//! `extends`: effects, abilities and items that start from another.
 //!
 //! A child holds its finished values, so everything that reads content sees whole definitions. Beside
 //! them it remembers which keys are its own, and the values that it had when it was last finished.
@@ -17,7 +17,7 @@ use report::Child;
 pub(super) use report::Report;
 
 use super::{
-    Ability, Content, Effect, Lifetime, Magnitude, Name, Path, Problem, ProblemKind, Segment, Table,
+    Ability, Content, Effect, Item, Lifetime, Magnitude, Name, Path, Problem, ProblemKind, Segment, Table,
     inheritance::{Finished, Inheritance, Keys},
     part::{Part, View},
     walk::MAX_ITEMS,
@@ -26,7 +26,7 @@ use super::{
 /// Inherited text counts as one list item for each this many bytes.
 const BYTES_PER_ITEM: usize = 128;
 
-/// An effect or an ability.
+/// An effect, an ability or an item.
 trait Definition: Part + Clone + Default {
     /// The top-level key of its table.
     const TABLE: &'static str;
@@ -49,7 +49,7 @@ trait Definition: Part + Clone + Default {
 }
 
 macro_rules! definitions {
-    ($($type:ident in $table:literal),*) => {$(
+    ($($type:ident in $table:literal, $($alias:ident).+;)*) => {$(
         impl Definition for $type {
             const TABLE: &'static str = $table;
 
@@ -66,16 +66,22 @@ macro_rules! definitions {
             }
 
             fn heritable(&self) -> Self {
-                Self { extends: None, without: Vec::new(), alias: Vec::new(), ..self.clone() }
+                let mut copy = Self { extends: None, without: Vec::new(), ..self.clone() };
+                copy.$($alias).+.clear();
+                copy
             }
         }
     )*};
 }
 
-definitions!(Effect in "effects", Ability in "abilities");
+definitions! {
+    Effect in "effects", alias;
+    Ability in "abilities", alias;
+    Item in "items", effect.alias;
+}
 
 pub(crate) fn is_definition(part: &dyn Any) -> bool {
-    part.is::<Effect>() || part.is::<Ability>()
+    part.is::<Effect>() || part.is::<Ability>() || part.is::<Item>()
 }
 
 /// Notes the keys that were read into `part`, if it is a child, and returns whether it is.
@@ -84,20 +90,28 @@ pub(crate) fn note_own_keys(part: &mut dyn Any, own: Keys) -> bool {
         let child = part.downcast_mut::<T>().filter(|it| it.base().is_some());
         child.map(|child| child.remember(own)).is_some()
     }
-    if part.is::<Effect>() { note::<Effect>(part, own) } else { note::<Ability>(part, own) }
+    if part.is::<Effect>() {
+        note::<Effect>(part, own)
+    } else if part.is::<Item>() {
+        note::<Item>(part, own)
+    } else {
+        note::<Ability>(part, own)
+    }
 }
 
 /// The keys that `part` gives itself, if it is a finished child.
 pub(super) fn own_keys(part: &mut dyn Any) -> Option<&Keys> {
     if part.is::<Effect>() {
         part.downcast_mut::<Effect>()?.own()
+    } else if part.is::<Item>() {
+        part.downcast_mut::<Item>()?.own()
     } else {
         part.downcast_mut::<Ability>()?.own()
     }
 }
 
 impl Content {
-    /// Fills in every effect and ability that `extends` another, from its base as that is now.
+    /// Fills in every effect, ability and item that `extends` another, from its base as that is now.
     ///
     /// Loading, checking, saving and building rules all do this. Call it only to read a child after
     /// you have built it or changed its base. Any mistakes are left to [`check`](Self::check).
@@ -118,6 +132,7 @@ impl Content {
         change(self);
         remember_all(&mut self.effects);
         remember_all(&mut self.abilities);
+        remember_all(&mut self.items);
     }
 }
 
@@ -126,6 +141,7 @@ pub(super) fn apply(content: &mut Content) -> Report {
     let mut resolver = Resolver::default();
     resolver.table(&mut content.effects);
     resolver.table(&mut content.abilities);
+    resolver.table(&mut content.items);
     resolver.report
 }
 

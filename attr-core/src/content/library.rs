@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{
-    Ability, AbilityName, Combat, Effect, LookupTable, Magnitude, Regeneration, TagName,
+    Ability, AbilityName, Combat, Effect, Item, LookupTable, Magnitude, Regeneration, TagName,
     formula::{Named, NamedFormula, Points},
     origins::Origins,
 };
@@ -29,6 +29,10 @@ record! {
         abilities: table<Ability> [Abilities],
         /// Lists of abilities that are granted together, by name.
         ability_sets: table<Vec<AbilityName>> [Reference],
+        /// How many of each slot for items an actor has, by name.
+        item_slots: table<u32>,
+        /// The items, by name. None may have the name of an effect.
+        items: table<Item>,
         /// The earlier names of tags, ability stats and cooldown groups.
         alias: one<Aliases>,
     } + origins: Origins;

@@ -4,6 +4,7 @@ mod aliases;
 mod cause;
 mod graph;
 mod growth;
+mod items;
 mod lookups;
 mod names;
 mod numbers;
@@ -31,7 +32,10 @@ use super::{
 /// Content that is ready to run. A name's index is its place in the list or table of its kind.
 #[derive(Clone, Debug)]
 pub(crate) struct Linked {
+    /// Its `effects` end with those of the items.
     pub content: Content,
+    /// The content with its items whole, if it has any.
+    pub unfolded: Option<Box<Content>>,
     /// Parents first, the implied ones too.
     pub tags: Vec<TagName>,
     pub stats: Vec<StatName>,
@@ -49,6 +53,7 @@ pub(crate) struct Linked {
 /// `extends` are applied.
 pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Linked, ContentError> {
     let (extends, mut problems) = (extends::apply(&mut content), Vec::new());
+    content.fold_items();
     let mut linker = Linker {
         names: Names::declared(&content, vocabulary, &mut problems),
         graph: Graph::new(&content),
@@ -68,6 +73,7 @@ pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Link
     let (effect_needs, ability_needs) = graph.needs(&content, &mut problems);
     growth::report(&graph, &content, &mut problems);
     let aliases = aliases::gather(&content, &names, &mut problems);
+    items::report(&content, &graph, &effect_needs, &mut problems);
     extends.amend(&mut problems);
 
     problems.iter_mut().for_each(|problem| problem.locate(&content.origins));
@@ -78,6 +84,7 @@ pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Link
         stats: names.stats.list(StatName),
         groups: names.groups.list(GroupName),
         cues: names.cues.list(CueName),
+        unfolded: content.unfolded(),
         content,
         effect_needs,
         ability_needs,
@@ -166,8 +173,9 @@ impl Linker<'_> {
 
     /// Checks and resolves the names that a table declares.
     fn keys(&mut self, site: &Site, table: &mut dyn List) {
-        let in_formulas =
-            [Rule::Stats, Rule::Given, Rule::Formulas, Rule::Tables].into_iter().any(|rule| site.is(rule));
+        let in_formulas = [Rule::Stats, Rule::Given, Rule::Formulas, Rule::Tables, Rule::Rolls]
+            .into_iter()
+            .any(|rule| site.is(rule));
         let mut seen = HashSet::new();
         for place in 0..table.count() {
             let Some(name) = table.name(place) else { continue };

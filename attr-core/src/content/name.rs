@@ -220,6 +220,10 @@ names! {
     Cue CueName "cue";
     /// The name of a group of modifiers or cooldowns. It needs no declaration.
     Group GroupName "group";
+    /// The name of an item.
+    Item ItemName "item";
+    /// The name of one of the `item_slots`.
+    Slot SlotName "item slot";
 }
 
 impl TagName {

@@ -8,8 +8,8 @@ use core::{any::Any, fmt};
 
 pub use super::rule::{Rule, RuleSet};
 use super::{
-    AbilityName, AttributeName, BehaviourName, ContextName, CueName, EffectName, GroupName, Lifetime,
-    Magnitude, Name, NameKind, Span, StatName, TagName,
+    AbilityName, AttributeName, BehaviourName, ContextName, CueName, EffectName, GroupName, ItemName,
+    Lifetime, Magnitude, Name, NameKind, SlotName, Span, StatName, TagName,
 };
 use crate::attributes::Operator;
 
@@ -188,7 +188,7 @@ macro_rules! names {
 
 names! {
     Tag(TagName), Effect(EffectName), Ability(AbilityName), Attribute(AttributeName), Stat(StatName),
-    Behaviour(BehaviourName), Context(ContextName), Cue(CueName), Group(GroupName)
+    Behaviour(BehaviourName), Context(ContextName), Cue(CueName), Group(GroupName), Item(ItemName), Slot(SlotName)
 }
 
 impl<T> Sealed for Option<T> {}

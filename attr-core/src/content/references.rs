@@ -18,6 +18,8 @@ impl Content {
             NameKind::Tag => self.tags.iter().flat_map(|tag| tag.lineage()).map(Name::from).collect(),
             NameKind::Effect => self.effects.iter().map(|(name, _)| name.clone()).collect(),
             NameKind::Ability => self.abilities.iter().map(|(name, _)| name.clone()).collect(),
+            NameKind::Item => self.items.iter().map(|(name, _)| name.clone()).collect(),
+            NameKind::Slot => self.item_slots.iter().map(|(name, _)| name.clone()).collect(),
             NameKind::Stat => {
                 let stats = self.abilities.iter().flat_map(|(_, ability)| ability.stats.iter());
                 stats.map(|(name, _)| name.clone()).collect()
@@ -46,7 +48,7 @@ impl Content {
         paths
     }
 
-    /// Renames a tag, an effect, an ability, a cue or a group, and every reference to it. The tags
+    /// Renames a tag, an effect, an ability, an item, a cue or a group, and every reference to it. The tags
     /// beneath a tag go with it. If `to` was one of its own aliases, it is that no longer.
     ///
     /// # Errors
@@ -78,6 +80,7 @@ impl Content {
         let (table, key) = match kind {
             NameKind::Effect => ("effects", self.effects.key_mut(from)),
             NameKind::Ability => ("abilities", self.abilities.key_mut(from)),
+            NameKind::Item => ("items", self.items.key_mut(from)),
             _ => return Ok(()),
         };
         if let Some(key) = key {
@@ -87,21 +90,22 @@ impl Content {
         Ok(())
     }
 
-    /// The `alias` list of the effect or ability with this name, for the editor.
+    /// The `alias` list of the effect, ability or item with this name, for the editor.
     #[doc(hidden)]
     pub fn aliases_mut(&mut self, kind: NameKind, name: &str) -> Option<&mut Vec<String>> {
         match kind {
             NameKind::Effect => Some(&mut self.effects.get_mut(name)?.alias),
             NameKind::Ability => Some(&mut self.abilities.get_mut(name)?.alias),
+            NameKind::Item => Some(&mut self.items.get_mut(name)?.effect.alias),
             _ => None,
         }
     }
 
     fn rename_fault(&self, kind: NameKind, from: &str, to: &str) -> Option<(ProblemKind, String)> {
-        use NameKind::{Ability, Cue, Effect, Group, Tag};
+        use NameKind::{Ability, Cue, Effect, Group, Item, Tag};
 
         let (noun, names) = (kind.noun(), self.names(kind));
-        if !matches!(kind, Tag | Effect | Ability | Cue | Group) {
+        if !matches!(kind, Tag | Effect | Ability | Item | Cue | Group) {
             Some((ProblemKind::BadName, format!("the {noun} `{from}` cannot be renamed from here")))
         } else if !names.iter().any(|name| name == from) {
             Some((ProblemKind::UnknownName, format!("there is no {noun} `{from}`")))
@@ -117,6 +121,8 @@ impl Content {
     fn each_name(&mut self, kind: NameKind, mut visit: impl FnMut(&Site, &mut Name)) {
         walk(self, &mut |site: &Site, view: &mut View<'_>| match view {
             View::Name(found, name) if *found == kind => visit(site, name),
+            // A filter of effects can name an item.
+            View::Name(NameKind::Effect, name) if kind == NameKind::Item => visit(site, name),
             _ => {}
         });
     }

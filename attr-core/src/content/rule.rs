@@ -78,6 +78,8 @@ pub enum Rule {
     Formulas,
     /// The look-up tables.
     Tables,
+    /// An item's rolls.
+    Rolls,
 
     // What a name must be, or does.
     /// An attribute that is a pool.

@@ -10,6 +10,7 @@ mod clock;
 mod combat;
 mod effects;
 mod events;
+mod items;
 mod launches;
 mod refs;
 mod rules;

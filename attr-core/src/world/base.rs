@@ -8,6 +8,7 @@ mod event;
 mod front_vec;
 mod hit;
 mod ids;
+mod item;
 mod refusal;
 mod rng;
 mod shape;
@@ -17,4 +18,4 @@ mod timers;
 mod vars;
 
 pub(crate) use self::{arc_pool::*, cached::*, front_vec::*, rng::*, shown::*, timers::*, vars::*};
-pub use self::{cause::*, error::*, event::*, hit::*, ids::*, refusal::*, shape::*, time::*};
+pub use self::{cause::*, error::*, event::*, hit::*, ids::*, item::*, refusal::*, shape::*, time::*};

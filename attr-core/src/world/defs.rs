@@ -16,8 +16,8 @@ use alloc::{boxed::Box, format, vec::Vec};
 use super::base::{AbilityIndex, EffectIndex, ReactionIndex, StatIndex, TagIndex, index_of};
 use crate::{
     content::{
-        self, Ability, Content, ContentError, Effect, Linked, Name, Path, Problem, ProblemKind, TagName,
-        Vocabulary,
+        self, Ability, Content, ContentError, Effect, Item, Linked, Name, Path, Problem, ProblemKind,
+        TagName, Vocabulary,
     },
     schema::UnknownName,
 };
@@ -62,9 +62,11 @@ impl Defs {
         let mut effect = |name: &Name, def| EffectDef::compile(name, def, &tree, &mut reactions);
         let timed_modifier_content = Effect::forever();
         let timed_modifier = effect(&"timed modifier".into(), &timed_modifier_content);
+        let mut effect_defs: Box<[_]> = content.effects.iter().map(|(name, def)| effect(name, def)).collect();
+        effect_defs[content.first_item()..].iter_mut().for_each(EffectDef::wear);
         Ok(Self {
             timed_modifier: EffectDef { flags: EffectFlags::TIMED_MODIFIER, ..timed_modifier },
-            effect_defs: content.effects.iter().map(|(name, def)| effect(name, def)).collect(),
+            effect_defs,
             ability_defs: content
                 .abilities
                 .iter()
@@ -110,6 +112,21 @@ impl Defs {
     /// The effect as it was written.
     pub(crate) fn effect_content(&self, index: EffectIndex) -> &Effect {
         self.content().effects.0.get(index.get()).map_or(&self.timed_modifier_content, |(_, effect)| effect)
+    }
+
+    /// The slots and rolls of the item whose effect this is.
+    pub(crate) fn item(&self, index: EffectIndex) -> Option<&Item> {
+        let content = self.content();
+        Some(&content.items.0.get(index.get().checked_sub(content.first_item())?)?.1)
+    }
+
+    /// The item that is called `name`, or once was, since games keep items across patches.
+    pub(crate) fn item_named(&self, name: &str) -> Result<(EffectIndex, &Item), UnknownName> {
+        let index = self.effects.follow(&self.linked.aliases.effects, name).map(EffectIndex);
+        let known = || self.content().items.iter().map(|(name, _)| name.as_str());
+        index
+            .and_then(|index| Some((index, self.item(index)?)))
+            .ok_or_else(|| UnknownName::new("item", name, known()))
     }
 
     /// The ability as it was written.

@@ -2,6 +2,7 @@
 
 pub(crate) mod apply;
 mod conditions;
+pub(crate) mod equipment;
 mod expiry;
 pub(crate) mod list;
 pub(crate) mod modifiers;

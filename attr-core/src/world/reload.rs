@@ -73,6 +73,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             let effects: Vec<_> = effects.map(|live| (live.serial, live.def, live.cause.clone())).collect();
             for (serial, def, cause) in effects {
                 self.note_live_reader(EffectId { actor: id, serial }, rules.effect(def), &cause);
+                if let Some(item) = rules.item(def).and(cause.item) {
+                    self.note_wearer(id, item);
+                }
             }
             // As at the end of a flush, this forgets where its pools stood.
             self.publish_values(id, OnLoss::CarryOn);
@@ -138,6 +141,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     ) -> Option<()> {
         self.scratch.steps = 0;
         self.assign_regeneration(id);
+        self.reconcile_items(id, losses);
         let (rules, actor) =
             (self.rules, self.state.actors.get(id).filter(|actor| actor.role == Role::Authority)?);
         let effects: Vec<_> =

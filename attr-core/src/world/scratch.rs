@@ -11,7 +11,7 @@ use super::{
         ReactionIndex, Serial, SharedCause, Timer, TimerQueue,
     },
     combat::tag_lists::TagLists,
-    effect::state::LazyExtras,
+    effect::{equipment::Wearers, state::LazyExtras},
 };
 use crate::{AttributeType, Attributes, EffectContext, attributes::PoolMark};
 
@@ -61,6 +61,7 @@ pub(crate) struct Scratch<K: AttributeType, C> {
     pub touched: VecDeque<ActorId>,
     /// Each target that a held key is aimed at, with that ability.
     pub held_keys: BTreeSet<(ActorId, AbilityId)>,
+    pub wearers: Wearers,
     pub pool_marks: Vec<PoolMark>,
     pub depth: u32,
     pub steps: u32,
@@ -84,6 +85,7 @@ impl<K: AttributeType, C: EffectContext> Default for Scratch<K, C> {
             is_running_jobs: false,
             touched: VecDeque::new(),
             held_keys: BTreeSet::new(),
+            wearers: Wearers::default(),
             pool_marks: Vec::new(),
             depth: 0,
             steps: 0,
@@ -108,6 +110,7 @@ impl<K: AttributeType, C: EffectContext> Clone for Scratch<K, C> {
             heard: self.heard.clone(),
             touched: self.touched.clone(),
             held_keys: self.held_keys.clone(),
+            wearers: self.wearers.clone(),
             pool_marks: self.pool_marks.clone(),
             revision: self.revision,
             ..Self::default()

@@ -62,6 +62,8 @@ pub(super) struct Names<'a> {
     pub(super) stats: Declared,
     pub(super) groups: Declared,
     pub(super) cues: Declared,
+    items: Declared,
+    slots: Declared,
     behaviours: Declared,
     context: Declared,
     /// Also holds each loose spelling that has been met.
@@ -93,6 +95,8 @@ impl<'a> Names<'a> {
             tags: tags(content, problems),
             effects: Declared::of(content.effects.iter().map(|(name, _)| name.as_str())),
             abilities: Declared::of(content.abilities.iter().map(|(name, _)| name.as_str())),
+            items: Declared::of(content.items.iter().map(|(name, _)| name.as_str())),
+            slots: Declared::of(content.item_slots.iter().map(|(name, _)| name.as_str())),
             stats,
             groups: Declared::default(),
             cues: Declared::default(),
@@ -135,6 +139,8 @@ impl<'a> Names<'a> {
             NameKind::Tag => (&mut self.tags, false),
             NameKind::Effect => (&mut self.effects, false),
             NameKind::Ability => (&mut self.abilities, false),
+            NameKind::Item => (&mut self.items, false),
+            NameKind::Slot => (&mut self.slots, false),
             NameKind::Stat => (&mut self.stats, false),
             NameKind::Group => (&mut self.groups, true),
             NameKind::Cue => (&mut self.cues, true),
@@ -170,6 +176,9 @@ impl<'a> Names<'a> {
 
 fn unknown(kind: NameKind, text: &str, candidates: &[Name]) -> String {
     let unknown = UnknownName::new(kind.noun(), text, candidates.iter().map(Name::as_str));
+    if kind == NameKind::Slot && unknown.suggestion().is_none() {
+        return format!("{unknown}; declare it at the top level, as `item_slots.{text} = 1`");
+    }
     if kind != NameKind::Tag || unknown.suggestion().is_some() {
         return unknown.to_string();
     }

@@ -10,7 +10,7 @@ use crate::{
             ActorId, Blocked, Cause, Due, EffectEnd, EffectId, EffectIndex, EventKind, Ticker, Wait,
             WorldError,
         },
-        defs::{NameRef, Tagged},
+        defs::{EffectFlags, NameRef, Tagged},
         effect::apply::Applied,
     },
 };
@@ -62,7 +62,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// Applies an effect to `target`.
     ///
     /// # Errors
-    /// If an id is stale, the effect is unknown, or `cause` lacks a `given` number that the effect
+    /// If an id is stale, the effect is unknown or an item, or `cause` lacks a `given` number that the effect
     /// reads or holds one that is not finite. Being blocked is no error.
     #[inline]
     pub fn apply(
@@ -113,6 +113,9 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     ) -> Result<Applied, WorldError> {
         self.view().actor(target)?;
         let def = EffectIndex(self.rules.bound.effects.resolve(effect)?);
+        if self.rules.bound.effect(def).flags.has(EffectFlags::ITEM) {
+            return Err(WorldError::IsItem);
+        }
         self.operate(|engine| {
             engine.with_cause(cause, Some(def), |engine, cause| {
                 old.and_then(|old| engine.end_effect(old, EffectEnd::Removed));
@@ -153,7 +156,8 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
             .ok_or(WorldError::StaleEffect(effect))
     }
 
-    /// Ends an actor's effects, oldest first, and counts them. Those of passive abilities stay.
+    /// Ends an actor's effects, oldest first, and counts them. Items, and the effects of passive
+    /// abilities, stay.
     ///
     /// # Errors
     /// If the id is stale, or the tag or name is unknown.

@@ -53,7 +53,7 @@ impl<K: AttributeType, C: EffectContext> Rules<K, C> {
     /// The content.
     #[must_use]
     pub fn content(&self) -> &Content {
-        &self.bound.linked.content
+        self.bound.linked.unfolded.as_deref().unwrap_or(self.bound.content())
     }
 
     /// What is doubtful in the content, though no mistake.

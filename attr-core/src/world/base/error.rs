@@ -3,7 +3,10 @@
 use alloc::boxed::Box;
 use core::{error::Error, fmt};
 
-use super::ids::{AbilityId, ActorId, EffectId, LaunchId};
+use super::{
+    event::Blocked,
+    ids::{AbilityId, ActorId, EffectId, LaunchId},
+};
 use crate::{AttributeError, content::ContentError, schema::UnknownName};
 
 /// Why a call on a world was refused. The call changed nothing.
@@ -54,6 +57,14 @@ pub enum WorldError {
     InBehaviour,
     /// The world has as many actors as it can number.
     Full,
+    /// That is an item, which is equipped and not applied.
+    IsItem,
+    /// This actor already wears an item with that id.
+    AlreadyWorn(ActorId),
+    /// The actor does not wear that item.
+    NotWorn,
+    /// The actor cannot wear the item, for this reason.
+    CannotWear(Blocked),
 }
 
 impl fmt::Display for WorldError {
@@ -83,6 +94,10 @@ impl fmt::Display for WorldError {
             Self::NotDead => f.write_str("the actor is not dead"),
             Self::InBehaviour => f.write_str("a behaviour cannot end a turn or reload content"),
             Self::Full => f.write_str("the world has no room for another actor"),
+            Self::IsItem => f.write_str("that is an item; put it on with `equip`"),
+            Self::AlreadyWorn(actor) => write!(f, "{actor} already wears an item with that id"),
+            Self::NotWorn => f.write_str("the actor does not wear that item"),
+            Self::CannotWear(reason) => write!(f, "the actor cannot wear that item: {reason}"),
         }
     }
 }

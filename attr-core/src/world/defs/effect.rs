@@ -41,6 +41,8 @@ impl EffectFlags {
     pub(crate) const BOOSTS: Self = Self(1 << 7);
     pub(crate) const BEHAVIOUR: Self = Self(1 << 8);
     pub(crate) const TIMED_MODIFIER: Self = Self(1 << 9);
+    /// It is a worn item.
+    pub(crate) const ITEM: Self = Self(1 << 20);
 
     /// It has a reaction to `trigger`. There is room for 32 triggers.
     #[inline]
@@ -235,6 +237,13 @@ impl EffectDef {
             removed_when,
             modifiers,
         }
+    }
+
+    /// Makes it an item's: it lasts while it is worn, alive or dead, and joins no other.
+    pub(super) fn wear(&mut self) {
+        self.flags = self.flags | EffectFlags::ITEM;
+        (self.duration, self.chance, self.stacking, self.ticks) = (Lifetime::Forever, None, None, None);
+        (self.persists, self.affects_dead) = (true, true);
     }
 
     #[inline]

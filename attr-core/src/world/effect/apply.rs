@@ -76,7 +76,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
 
     /// Why the effect cannot be applied, if it cannot.
     #[inline]
-    fn blocked(
+    pub(super) fn blocked(
         &mut self,
         target: ActorId,
         def: EffectIndex,
@@ -115,7 +115,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.eval(scope, |context, rng| Some(Some(context.length(span, rng)?.at_least(1))))
     }
 
-    fn begin(
+    pub(super) fn begin(
         &mut self,
         target: ActorId,
         def: EffectIndex,

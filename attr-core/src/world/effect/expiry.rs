@@ -144,14 +144,14 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         Some(count)
     }
 
-    /// As [`end_effects`](Self::end_effects). The effects of passive abilities stay.
+    /// As [`end_effects`](Self::end_effects). Items, and the effects of passive abilities, stay.
     pub(crate) fn dispel(
         &mut self,
         actor: ActorId,
         limit: Option<u32>,
         picks: &dyn Fn(&LiveEffect<K, C>) -> bool,
     ) -> Option<usize> {
-        self.end_effects(actor, EffectEnd::Dispelled, limit, &|live| !live.is_passive() && picks(live))
+        self.end_effects(actor, EffectEnd::Dispelled, limit, &|live| live.can_be_dispelled() && picks(live))
     }
 
     /// Makes its last timer run out after `left`, and no other later. At 0 it expires now.

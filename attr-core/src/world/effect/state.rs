@@ -147,6 +147,10 @@ impl<K: AttributeType, C> LiveEffect<K, C> {
         matches!(self.owner, Some(EffectOwner::Passive(_)))
     }
 
+    pub(crate) fn can_be_dispelled(&self) -> bool {
+        !self.is_passive() && !self.flags.has(EffectFlags::ITEM)
+    }
+
     pub(crate) fn deadlines(&self, show: &mut Deadlines<'_>) {
         show(self.extras.ticker.map(|ticker| ticker.next), self.serial, Due::Tick);
         show(self.extras.interval.map(|ticker| ticker.next), self.serial, Due::Interval);

@@ -35,6 +35,8 @@ pub enum Loss {
     Slot(ActorId, u32),
     /// A live effect or cast now reads `given.*` with this name, and was given none. It reads 0.
     Given(ActorId, Box<str>),
+    /// An item that no longer fits in the slots has come off.
+    Item(ActorId, Name),
 }
 
 impl fmt::Display for Loss {
@@ -60,6 +62,7 @@ impl fmt::Display for Loss {
                 write!(f, "{actor} lost the cooldown of `{name}`, which no longer exists")
             }
             Self::Slot(actor, slot) => write!(f, "{actor} lost slot {slot}, as there are now fewer"),
+            Self::Item(actor, name) => write!(f, "{actor} took off `{name}`, which no longer fits"),
             Self::Given(actor, name) => {
                 write!(f, "{actor} was never given `given.{name}`, which now reads 0")
             }

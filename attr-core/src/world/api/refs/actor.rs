@@ -154,6 +154,11 @@ impl<'a, K: AttributeType, C: EffectContext> ActorRef<'a, K, C> {
         self.actor.effects.iter().map(move |live| EffectRef::new(self.view, self.id, live))
     }
 
+    /// The items that it wears, oldest first. Each is also among its [`effects`](Self::effects).
+    pub fn items(self) -> impl Iterator<Item = crate::world::RolledItem> {
+        self.effects().filter_map(EffectRef::item)
+    }
+
     /// Its oldest live effect of this name.
     #[must_use]
     pub fn effect(self, name: &str) -> Option<EffectRef<'a, K, C>> {

@@ -8,13 +8,14 @@ use crate::{
     content::Effect,
     schema::Number,
     world::{
-        base::{ActorId, Cause, EffectId, Length, VarIndex, Wait, WorldError},
+        base::{ActorId, Cause, EffectId, Length, RolledItem, VarIndex, Wait, WorldError},
         effect::state::LiveEffect,
         view::WorldView,
     },
 };
 
-/// One live effect, to read. `Display` writes its name, its stacks and who applied it.
+/// One live effect, to read. `Display` writes its name, its stacks and who applied it, or
+/// that it is worn.
 pub struct EffectRef<'a, K: AttributeType, C: EffectContext = ()> {
     view: WorldView<'a, K, C>,
     holder: ActorId,
@@ -60,6 +61,12 @@ impl<'a, K: AttributeType, C: EffectContext> EffectRef<'a, K, C> {
         &self.live.cause
     }
 
+    /// The item that it is, if it is one.
+    #[must_use]
+    pub fn item(self) -> Option<RolledItem> {
+        self.live.item(self.view.rules)
+    }
+
     /// How many stacks it has.
     #[must_use]
     pub fn stacks(self) -> u32 {
@@ -98,6 +105,9 @@ impl<K: AttributeType, C: EffectContext> fmt::Display for EffectRef<'_, K, C> {
         f.write_str(self.name())?;
         if self.stacks() > 1 {
             write!(f, " ×{}", self.stacks())?;
+        }
+        if self.view.rules.item(self.live.def).is_some() {
+            return f.write_str(" (worn)");
         }
         let Some(id) = self.cause().instigator else { return Ok(()) };
         match self.view.state.actors.get(id) {
