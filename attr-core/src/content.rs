@@ -44,7 +44,8 @@ pub use action::{
     Share, When, Who,
 };
 pub use combat::{
-    Combat, ContextWrite, HitKind, Reaction, Regeneration, Scale, Scaling, ShieldPool, Step, Trigger,
+    Avoid, Combat, ContextWrite, Conversion, HitKind, Reaction, Regeneration, Scale, Scaling, ShieldPool,
+    Step, Trigger,
 };
 pub use delivery::{Affects, Anchor, Area, Dash, Delivery, Hitscan, Pattern, Projectiles, Targeted};
 pub use effect::{

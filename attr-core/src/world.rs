@@ -25,8 +25,8 @@ pub use ability::state::Slot;
 pub use api::*;
 pub use base::{
     AbilityId, AbilityMoment, ActorId, Blocked, CastEnd, Cause, Contact, EffectEnd, EffectId, EffectMoment,
-    Event, EventKind, Fault, HitOutcome, HitReport, Impact, LaunchId, LaunchMoment, Point, Refusal,
-    RolledItem, Shape, Team, Topic, Wait, WorldError,
+    Event, EventKind, Fault, HitOutcome, HitPart, HitReport, Impact, LaunchId, LaunchMoment, Point,
+    PoolChange, PoolReason, Refusal, RolledItem, Shape, Team, Topic, Wait, WorldError,
 };
 pub use combat::calculation::Calculation;
 pub use effect::apply::Applied;

@@ -17,7 +17,8 @@ use crate::words::{Described, error_colour, matches, title};
 const LINES_PER_TOPIC: usize = 500;
 
 /// The topics that are hidden at first, because they repeat the others or come every frame.
-const CHATTY: [Topic; 8] = [
+const CHATTY: [Topic; 9] = [
+    Topic::PoolChanges,
     Topic::Attributes,
     Topic::Tags,
     Topic::EffectsTicked,

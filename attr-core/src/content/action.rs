@@ -77,15 +77,20 @@ payloads!(Action: Cooldown(CooldownAction), Revive(Revive), When(When));
 
 record! {
     /// Deals a hit. It also carries the tags of the effect or ability that deals it.
-    pub struct Damage {
+    pub struct Damage as damage {
         /// How much, before the pipeline.
-        amount: need<Magnitude> [NotNegative, Once, HitAmount],
+        amount: need<Magnitude> [NotNegative, Once, HitAmount];
+            if damage.parts.is_empty() => "beside `parts`; make it one of them",
+        /// In place of `amount`: how much of each type, by tag. Each passes the pipeline with its own tag.
+        parts: table<Magnitude> [NotNegative, Once, HitAmount, TagKeys, Alternative],
         /// What kind of hit it is, such as `Damage.Fire`.
         tags: list<TagName>,
         /// The pool that it drains, if not the vital one.
         pool: maybe<AttributeName> [Pool],
         /// Who takes it.
         to: one<Who>,
+        /// What happens if it lands. Formulas can read `hit.*`.
+        then: list<Action> [AfterHit, Branch, MainList],
     }
 
     /// Heals. It also carries the tags of the effect or ability that does it.
@@ -100,6 +105,8 @@ record! {
         overflow: maybe<EffectName> [AfterHit],
         /// Who is healed.
         to: one<Who>,
+        /// What happens if it lands. Formulas can read `hit.*`.
+        then: list<Action> [AfterHit, Branch, MainList],
     }
 
     /// Changes a base or a pool directly. An actor that lacks the attribute is skipped, and so is

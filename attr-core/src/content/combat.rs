@@ -19,6 +19,10 @@ record! {
         harmful: list<TagName>; if combat.invincible.is_some() => "without an `invincible` tag",
         /// An actor with any of these tags cannot use abilities, and those in use are cancelled.
         interrupts: list<TagName>,
+        /// Shares of every actor's damage that become another type.
+        convert: list<Conversion> [DuringHit],
+        /// Ways in which damage can miss altogether, tried in order.
+        avoid: list<Avoid> [DuringHit],
         /// The source's attributes that scale a hit, before the calculation.
         outgoing: list<Scale> [DuringHit],
         /// Armour, criticals and the like, in order.
@@ -33,6 +37,30 @@ record! {
         reactions: list<Reaction>,
         /// The game's code that has a say in every hit and death.
         behaviour: maybe<BehaviourName>,
+    }
+
+    /// A way for damage to miss, such as a dodge or a parry.
+    pub struct Avoid {
+        /// The chance, from 0 to 1, that the hit is avoided.
+        chance: one<Magnitude> [Fraction, Once, Public] = 1,
+        /// Makes it count only for hits like this.
+        when: maybe<HitFilter> [Once],
+        /// Tags to add to a hit that is avoided in this way.
+        tags: list<TagName>,
+    }
+
+    /// Turns a share of damage of one type into another.
+    pub struct Conversion {
+        /// The tag that it loses. The source's bonuses for this tag still count.
+        from: need<TagName>,
+        /// The tag that it gains.
+        to: need<TagName>,
+        /// How much of it, from 0 to 1. In an effect, it is for each stack unless it reads `stacks`.
+        share: one<Magnitude> [Fraction, Once, StepAmount] = 1,
+        /// Whether the share is added to the hit, so that the first type loses nothing.
+        extra: one<bool>,
+        /// Makes it count only for hits like this.
+        when: maybe<HitFilter> [Once],
     }
 
     /// An attribute that scales hits. An actor that lacks it skips it.
@@ -146,6 +174,10 @@ choice! {
         Kill = "kill",
         /// The actor dies.
         Death = "death",
+        /// The actor avoids a hit.
+        HitAvoided = "hit_avoided",
+        /// Another actor avoids its hit.
+        HitMissed = "hit_missed",
     }
 }
 
@@ -154,6 +186,7 @@ impl Trigger {
     fn has_hit(self) -> bool {
         match self {
             Self::HitTaken | Self::HitDealt | Self::Kill | Self::Death => true,
+            Self::HitAvoided | Self::HitMissed => true,
         }
     }
 }

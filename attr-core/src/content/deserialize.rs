@@ -12,7 +12,7 @@ use super::{
     Content, Lifetime, Magnitude, Name, Segment,
     extends::{is_definition, note_own_keys},
     inheritance::Keys,
-    part::{Choice, Field, List, Part, View},
+    part::{Choice, Field, List, Part, View, has_alternative},
     table::{KEY_ORDER, not_a_table},
     walk::{MAX_ITEMS, MAX_PATH, too_deep, too_many_items},
 };
@@ -118,8 +118,9 @@ impl<'de> Visitor<'de> for Fill<'_, Vec<Field<'_>>> {
                 _ => return Err(Error::custom(not_a_table(&key))),
             }
         }
-        if let Some(field) =
-            fields.iter().find(|it| it.required && !given.0.contains_key(&Segment::Key(it.name)))
+        if !has_alternative(&mut fields)
+            && let Some(field) =
+                fields.iter().find(|it| it.required && !given.0.contains_key(&Segment::Key(it.name)))
         {
             budget.missing.ok_or_else(|| Error::missing_field(field.name))?.set(Some(field.name));
         }

@@ -3,9 +3,9 @@
 use alloc::string::String;
 
 use super::{
-    AbilityFilter, AbilityName, Action, AttributeName, BehaviourName, EffectFilter, EffectName, GroupName,
-    HitFilter, Lifetime, Magnitude, Reaction, Requirement, Span, StatName, TagName, inheritance::Inheritance,
-    part::UNREPORTED,
+    AbilityFilter, AbilityName, Action, AttributeName, BehaviourName, Conversion, EffectFilter, EffectName,
+    GroupName, HitFilter, Lifetime, Magnitude, Reaction, Requirement, Span, StatName, TagName,
+    inheritance::Inheritance, part::UNREPORTED,
 };
 use crate::attributes::Operator;
 
@@ -60,6 +60,8 @@ record! {
         blocks: one<EffectFilter>; if effect.lasts() => INSTANT,
         /// Hits with any of these tags do nothing to its holder.
         immune_to: list<TagName>; if effect.lasts() => INSTANT,
+        /// Shares of the damage that its holder deals which become another type.
+        convert: list<Conversion> [DuringHit]; if effect.lasts() => INSTANT,
         /// Absorbs damage. The effect ends when it is used up.
         shield: maybe<Shield>; if effect.lasts() => INSTANT,
         /// Changes its holder's abilities.

@@ -185,6 +185,10 @@ impl Linker<'_> {
             } else if !seen.insert(name.clone()) {
                 self.error(ProblemKind::Duplicate, &at(), format!("`{name}` is defined twice"));
             }
+            if site.is(Rule::TagKeys) {
+                self.name(&site.within(Segment::Entry(name.clone())), NameKind::Tag, name);
+                continue;
+            }
             let declared = match site {
                 _ if site.is(Rule::Effects) => self.names.effects.get(name),
                 _ if site.is(Rule::Abilities) => self.names.abilities.get(name),

@@ -94,6 +94,12 @@ pub struct Field<'a> {
     pub part: &'a mut dyn Part,
 }
 
+/// Whether one of a record's keys has a value that stands in for its required ones.
+pub(crate) fn has_alternative(fields: &mut [Field<'_>]) -> bool {
+    let mut alternatives = fields.iter_mut().filter(|field| field.rules.has(Rule::Alternative));
+    alternatives.any(|field| matches!(field.part.view(), View::List(list) if list.count() > 0))
+}
+
 /// The reason for one of two keys that exclude each other, so that only the other is reported.
 pub(super) const UNREPORTED: &str = "";
 

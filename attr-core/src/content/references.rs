@@ -123,6 +123,13 @@ impl Content {
             View::Name(found, name) if *found == kind => visit(site, name),
             // A filter of effects can name an item.
             View::Name(NameKind::Effect, name) if kind == NameKind::Item => visit(site, name),
+            View::List(table) if kind == NameKind::Tag && site.is(Rule::TagKeys) => {
+                for place in 0..table.count() {
+                    if let Some(name) = table.name(place) {
+                        visit(&site.within(Segment::Entry(name.clone())), name);
+                    }
+                }
+            }
             _ => {}
         });
     }

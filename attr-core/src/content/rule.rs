@@ -80,6 +80,10 @@ pub enum Rule {
     Tables,
     /// An item's rolls.
     Rolls,
+    /// Each key of the table is a tag.
+    TagKeys,
+    /// A record that has this key needs none of those that it otherwise must have.
+    Alternative,
 
     // What a name must be, or does.
     /// An attribute that is a pool.

@@ -7,7 +7,7 @@ use super::{
     part::{List, Part, Rule, RuleSet, View},
 };
 
-/// How deeply `when` actions may nest. Nothing else in content can hold its own kind.
+/// How deeply actions may nest, in `when` or in a hit's `then`. Nothing else in content can hold its own kind.
 pub(crate) const MAX_NESTING: usize = 16;
 /// No path of content within `MAX_NESTING` is this long, so it bounds every recursion.
 pub(crate) const MAX_PATH: usize = 3 * MAX_NESTING + 16;
@@ -15,7 +15,7 @@ pub(crate) const MAX_PATH: usize = 3 * MAX_NESTING + 16;
 pub(crate) const MAX_ITEMS: usize = 200_000;
 
 pub(crate) fn too_deep() -> String {
-    format!("`when` is nested deeper than the limit of {MAX_NESTING}")
+    format!("actions are nested deeper than the limit of {MAX_NESTING}")
 }
 
 pub(crate) fn too_many_items() -> String {
@@ -35,6 +35,11 @@ pub(crate) struct Site {
 }
 
 impl Site {
+    /// The site of an item or an entry of the list that is here.
+    pub(crate) fn within(&self, segment: Segment) -> Self {
+        Self { path: self.path.join(segment), ..*self }
+    }
+
     /// Whether the part's own key declares `rule`.
     pub(crate) fn is(&self, rule: Rule) -> bool {
         self.rules.has(rule)

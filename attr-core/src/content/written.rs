@@ -11,7 +11,7 @@ use super::{
     Content, ContentError, Lifetime, Magnitude, Name, Path, Problem, ProblemKind, Segment, Span,
     extends::own_keys,
     inheritance::Keys,
-    part::{Part, View},
+    part::{Part, View, has_alternative},
     walk::{MAX_PATH, too_deep},
 };
 
@@ -111,9 +111,10 @@ impl Written {
                 let items = (0..list.count()).map(|place| Self::of(list.item(place)?, depth + 1));
                 Self::List(items.collect::<Option<_>>()?)
             }
-            View::Record(fields) => {
-                let first = fields.first()?.name;
-                let set = fields.into_iter().filter(|field| field.required || !field.is_default);
+            View::Record(mut fields) => {
+                let (first, is_waived) = (fields.first()?.name, has_alternative(&mut fields));
+                let set =
+                    fields.into_iter().filter(|field| (field.required && !is_waived) || !field.is_default);
                 let fields = set.map(|field| Some((field.name.into(), Self::of(field.part, depth + 1)?)));
                 Self::Record { first, fields: fields.collect::<Option<_>>()? }
             }

@@ -17,7 +17,7 @@ use crate::{
         extends::{is_definition, note_own_keys},
         inheritance::Keys,
         origins::{Origin, Origins},
-        part::{Choice, Field, List, Part, Rule, View},
+        part::{Choice, Field, List, Part, Rule, View, has_alternative},
         table::{KEY_ORDER, not_a_table},
         walk::{MAX_ITEMS, MAX_PATH, too_deep, too_many_items},
     },
@@ -278,6 +278,9 @@ impl Reader {
             if let View::List(table) = fields[field].part.view() {
                 table.reorder(start, &names);
             }
+        }
+        if has_alternative(&mut fields) {
+            return;
         }
         for (field, _) in fields.iter().zip(given).filter(|(field, given)| field.required && !given) {
             self.within(Segment::Key(field.name), node.line, |this| {

@@ -16,7 +16,7 @@ use crate::{
     },
     schema::{FieldInfo, Number, Replicate, Schema},
     world::{
-        ActorId, Cause, HitReport, Refusal,
+        ActorId, Cause, HitPart, HitReport, Refusal,
         base::{VarValue, Vars},
         binding::Binding,
         defs::VarDef,
@@ -279,6 +279,12 @@ impl<'a, K: AttributeType> Audience<'a, K> {
             }
             (_, true) => [dealt, zero, zero, dealt, zero],
         })
+    }
+
+    /// A part's requested and final amounts, or zeros if the hit's own amounts are not all sent.
+    pub(super) fn part_numbers(self, part: &HitPart<K>) -> [K::Value; 2] {
+        let Visibility { hides_hits, hides_shields, .. } = self.net_schema.foreign;
+        if hides_hits || hides_shields { [K::Value::default(); 2] } else { [part.requested, part.amount] }
     }
 
     pub(super) fn refusal(self, refusal: Refusal<K>) -> Refusal<K> {

@@ -9,6 +9,7 @@ mod front_vec;
 mod hit;
 mod ids;
 mod item;
+mod pool_change;
 mod refusal;
 mod rng;
 mod shape;
@@ -18,4 +19,6 @@ mod timers;
 mod vars;
 
 pub(crate) use self::{arc_pool::*, cached::*, front_vec::*, rng::*, shown::*, timers::*, vars::*};
-pub use self::{cause::*, error::*, event::*, hit::*, ids::*, item::*, refusal::*, shape::*, time::*};
+pub use self::{
+    cause::*, error::*, event::*, hit::*, ids::*, item::*, pool_change::*, refusal::*, shape::*, time::*,
+};

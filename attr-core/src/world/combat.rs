@@ -3,4 +3,5 @@
 pub(crate) mod calculation;
 pub(crate) mod damage;
 mod death;
-pub(super) mod tag_lists;
+mod parts;
+pub(super) mod report;

@@ -51,7 +51,7 @@ impl<K: AttributeType, C> Default for Tap<K, C> {
 
 impl<K: AttributeType, C> Default for EventLog<K, C> {
     fn default() -> Self {
-        let topics = Topic::ALL.iter().copied().collect();
+        let topics = Topic::ALL.iter().copied().filter(|&topic| topic != Topic::PoolChanges).collect();
         Self { topics, reading: VecDeque::new(), newer: Vec::new(), batches: [0; 2] }
     }
 }

@@ -6,11 +6,12 @@ use alloc::{
 };
 
 use super::{
+    actor::pool_changes::PoolWrite,
     base::{
         AbilityId, ActorId, ArcPool, BehaviourIndex, Cause, Deadline, EffectId, EffectIndex, Event,
         ReactionIndex, Serial, SharedCause, Timer, TimerQueue,
     },
-    combat::tag_lists::TagLists,
+    combat::report::DetailCache,
     effect::{equipment::Wearers, state::LazyExtras},
 };
 use crate::{AttributeType, Attributes, EffectContext, attributes::PoolMark};
@@ -73,7 +74,9 @@ pub(crate) struct Scratch<K: AttributeType, C> {
     pub attributes: Option<Attributes<K>>,
     pub spare_extras: Vec<LazyExtras>,
     pub turn_timers: Vec<Timer>,
-    pub tag_lists: TagLists,
+    pub hit_details: DetailCache<K>,
+    /// The writes to pools that have yet to be published, if the game listens to those.
+    pub pool_writes: Vec<PoolWrite<K, C>>,
 }
 
 impl<K: AttributeType, C: EffectContext> Default for Scratch<K, C> {
@@ -95,7 +98,8 @@ impl<K: AttributeType, C: EffectContext> Default for Scratch<K, C> {
             attributes: None,
             spare_extras: Vec::new(),
             turn_timers: Vec::new(),
-            tag_lists: TagLists::default(),
+            hit_details: DetailCache::default(),
+            pool_writes: Vec::new(),
         }
     }
 }

@@ -5,8 +5,8 @@ use core::any::Any;
 
 use super::Linker;
 use crate::content::{
-    Ability, Action, Affects, Change, Combat, Damage, Heal, LaunchOn, Magnitude, Name, Problem, ProblemKind,
-    Revive, Segment, Share, Who,
+    Ability, Action, Affects, Change, Combat, Conversion, Damage, Heal, LaunchOn, Magnitude, Name, Problem,
+    ProblemKind, Revive, Segment, Share, Who,
     part::{Field, Part, Rule, UNREPORTED, View},
     walk::{MAX_NESTING, Site, too_deep},
 };
@@ -41,6 +41,12 @@ impl Linker<'_> {
             self.combat(site, combat);
         } else if let Some(table) = part.downcast_ref() {
             self.lookup_table(site, table);
+        } else if let Some(Conversion { from, to, extra: false, .. }) = part.downcast_ref()
+            && from.matches(to)
+        {
+            let message =
+                format!("`{from}` is `{to}` already, so nothing is converted; name another tag in `to`");
+            self.problems.push(Problem::warning(ProblemKind::Unused, &site.path, message));
         }
     }
 
@@ -66,6 +72,11 @@ impl Linker<'_> {
                     &site.path,
                     "this has no pool; set `combat.vital`, or give it a `pool`",
                 );
+            }
+            Action::Damage(Damage { then, .. }) | Action::Heal(Heal { then, .. })
+                if !then.is_empty() && site.branches == MAX_NESTING =>
+            {
+                self.error(ProblemKind::Limit, &site.path, too_deep());
             }
             Action::Revive(_) if !self.has_vital => {
                 self.error(

@@ -135,9 +135,11 @@ impl EventKey {
             }
             EventKind::EffectBlocked { name, .. } => (variant_pair(outer, outer), Some(&name.0), 0),
             EventKind::Cue(name) => (variant_pair(outer, outer), Some(&name.0), 0),
-            EventKind::Hit(hit) => {
-                (variant_pair(outer, &hit.kind), hit.tags.first().map(|tag| &tag.0), hit.pool.index() as u64)
-            }
+            EventKind::Hit(hit) | EventKind::HitAvoided(hit) => (
+                variant_pair(outer, &hit.kind),
+                hit.tags().first().map(|tag| &tag.0),
+                hit.pool.index() as u64,
+            ),
             _ => (variant_pair(outer, outer), None, 0),
         };
         Self {

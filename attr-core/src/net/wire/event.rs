@@ -5,8 +5,6 @@
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::time::Duration;
 
-use smallvec::SmallVec;
-
 use super::{
     Detail, ReadResult, Reader, Wire, WireAttribute, WireNumber, Writer, read_cause, wire_enum, write_cause,
 };
@@ -19,7 +17,9 @@ use crate::{
     },
     world::{
         AbilityId, AbilityMoment, ActorId, Blocked, CastEnd, EffectEnd, EffectId, EffectMoment, Event,
-        EventKind, HitOutcome, HitReport, LaunchMoment, Refusal, base::SharedCause, defs::NameTable,
+        EventKind, HitOutcome, HitPart, HitReport, LaunchMoment, Refusal,
+        base::{HitDetails, SharedCause, SharedDetails},
+        defs::NameTable,
     },
 };
 
@@ -64,7 +64,7 @@ names! {
 }
 
 wire_enum!([] HitKind, "hit" { 0 => Damage, 1 => Heal });
-wire_enum!([] HitOutcome, "hit" { 0 => Landed, 1 => Killed, 2 => Immune, 3 => Invincible, 4 => Dead });
+wire_enum!([] HitOutcome, "hit" { 0 => Landed, 1 => Killed, 2 => Immune, 3 => Invincible, 4 => Dead, 5 => Avoided });
 wire_enum!([] EffectEnd, "event" {
     0 => Expired, 1 => Removed, 2 => Dispelled, 3 => Requirement, 4 => Depleted, 5 => Died, 6 => Despawned,
     7 => Undefined,
@@ -147,14 +147,9 @@ fn write_kind<K: AttributeType>(
         EventKind::Effect { id, name, moment } => (4, out.put(&id.serial).put(name).put(moment)),
         EventKind::EffectBlocked { name, reason } => (5, out.put(name).put(reason)),
         EventKind::Cue(name) => (6, out.put(name)),
-        EventKind::Hit(report) => {
-            let numbers = audience.hit_numbers(report)?;
-            out.put(&report.kind).put(&WireAttribute(report.pool)).put(&report.outcome).put(&SmallVec::<
-                [TagName; 4],
-            >::from(
-                report.tags()
-            ));
-            (7, numbers.into_iter().fold(out, |out, number| out.put(&WireNumber(number))))
+        EventKind::Hit(report) | EventKind::HitAvoided(report) => {
+            write_hit(out, report, audience)?;
+            (7, out)
         }
         EventKind::Died { killer } => (8, out.put(killer)),
         EventKind::DeathPrevented => (9, out),
@@ -171,11 +166,46 @@ fn write_kind<K: AttributeType>(
         | EventKind::Despawned
         | EventKind::AttributeChanged { .. }
         | EventKind::PoolDepleted(_)
+        | EventKind::PoolChanged(_)
         | EventKind::TagGained(_)
         | EventKind::TagLost(_)
         | EventKind::Fault(_) => return None,
     };
     Some(number)
+}
+
+fn write_hit<K: AttributeType>(
+    out: &mut Writer<'_>,
+    report: &HitReport<K>,
+    audience: Audience<'_, K>,
+) -> Option<()> {
+    let numbers = audience.hit_numbers(report)?;
+    out.put(&report.kind).put(&WireAttribute(report.pool)).put(&report.outcome);
+    numbers.into_iter().for_each(|number| WireNumber(number).put(out));
+    out.list(report.tags().iter(), |out, tag| tag.put(out));
+    out.put(&report.ability().cloned()).put(&report.effect().cloned());
+    out.list(report.parts().iter(), |out, part| {
+        let [requested, amount] = audience.part_numbers(part).map(WireNumber);
+        out.put(&part.tag).put(&requested).put(&amount);
+    });
+    Some(())
+}
+
+fn read_hit<K: AttributeType>(from: &mut Reader<'_>) -> ReadResult<HitReport<K>> {
+    let number = |from: &mut Reader<'_>| from.take().map(|WireNumber(number)| number);
+    let part = |from: &mut Reader<'_>| {
+        Ok(HitPart { tag: from.take()?, requested: number(from)?, amount: number(from)? })
+    };
+    let (kind, WireAttribute(pool), outcome) = (from.take()?, from.take()?, from.take()?);
+    let (requested, mitigated, absorbed) = (number(from)?, number(from)?, number(from)?);
+    let (dealt, overkill) = (number(from)?, number(from)?);
+    let details = HitDetails::Shared(Arc::new(SharedDetails {
+        tags: from.list(Reader::take)?,
+        ability: from.take()?,
+        effect: from.take()?,
+        parts: from.list(part)?,
+    }));
+    Ok(HitReport { kind, pool, outcome, requested, mitigated, absorbed, dealt, overkill, details })
 }
 
 fn read_kind<K: AttributeType>(
@@ -194,24 +224,10 @@ fn read_kind<K: AttributeType>(
         },
         5 => EventKind::EffectBlocked { name: from.take()?, reason: from.take()? },
         6 => EventKind::Cue(from.take()?),
-        7 => {
-            let (kind, WireAttribute(pool), outcome, tags): (_, _, _, SmallVec<[TagName; 4]>) =
-                (from.take()?, from.take()?, from.take()?, from.take()?);
-            let mut number = || from.take().map(|WireNumber(number)| number);
-            let (requested, mitigated, absorbed) = (number()?, number()?, number()?);
-            let (dealt, overkill) = (number()?, number()?);
-            EventKind::Hit(HitReport {
-                kind,
-                pool,
-                outcome,
-                requested,
-                mitigated,
-                absorbed,
-                dealt,
-                overkill,
-                tags: tags[..].into(),
-            })
-        }
+        7 => match read_hit(from)? {
+            report if report.outcome == HitOutcome::Avoided => EventKind::HitAvoided(report),
+            report => EventKind::Hit(report),
+        },
         8 => EventKind::Died { killer: from.take()? },
         9 => EventKind::DeathPrevented,
         10 => EventKind::Revived,

@@ -8,10 +8,10 @@ use crate::{
     schema::{Number, decimal},
     world::{
         actor::{flush::OnLoss, state::Actor},
-        base::{ActorId, Refusal, SharedCause},
+        base::{ActorId, PoolReason, Refusal, SharedCause},
         defs::CostDef,
         engine::Engine,
-        script::eval::EvalContext,
+        script::{actions::ActionScope, eval::EvalContext},
         view::WorldView,
     },
 };
@@ -85,6 +85,9 @@ fn after_paying(payment: Payment, amount: f64, held: f64, (min, max): (f64, f64)
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Paying may kill the caster.
     pub(super) fn pay(&mut self, caster: ActorId, cause: &SharedCause<K, C>, costs: &Costs<K>) -> Option<()> {
+        for &paid in costs {
+            self.note_pool_write(caster, paid, PoolReason::Cost, &ActionScope::new(cause, Some(caster)));
+        }
         let attributes = &mut self.touch(caster)?.attributes;
         costs.iter().for_each(|&(pool, amount)| _ = attributes.put_pool(pool, amount));
         self.publish(caster, cause, OnLoss::Pause);

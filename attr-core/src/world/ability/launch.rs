@@ -43,10 +43,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.run(own, &ActionScope::of_ability(ability, cause, target));
         for boost in boosts {
             let actions = added(&self.rules.effect(boost.effect).boosts[boost.place as usize]);
-            self.run(
-                actions,
-                &ActionScope { stacks: boost.stacks, ..ActionScope::of_ability(ability, cause, target) },
-            );
+            let mut scope =
+                ActionScope { stacks: boost.stacks, ..ActionScope::of_ability(ability, cause, target) };
+            scope.dealer.effect = Some(&self.rules.effect(boost.effect).name);
+            self.run(actions, &scope);
         }
     }
 

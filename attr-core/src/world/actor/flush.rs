@@ -23,6 +23,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Emits the events of the actor's changed values.
     #[inline]
     pub(crate) fn publish_values(&mut self, id: ActorId, on_loss: OnLoss) {
+        if self.records_pool_changes() {
+            self.emit_pool_changes(id);
+        }
         let Some(actor) = self.state.actors.get_mut(id) else { return };
         actor.cache.pool_marks = None;
         for attribute in actor.attributes.take_unpublished().iter() {

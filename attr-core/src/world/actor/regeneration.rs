@@ -11,9 +11,9 @@ use crate::{
     content::Clock,
     schema::{Number, decimal},
     world::{
-        base::{ActorId, Deadline, Due, Now, Rng, Serial},
+        base::{ActorId, Deadline, Due, Now, PoolReason, Rng, Serial},
         engine::Engine,
-        script::eval::EvalContext,
+        script::{actions::ActionScope, eval::EvalContext},
         view::WorldView,
     },
 };
@@ -136,8 +136,15 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         }
         let length = if deadline.clock == Clock::Seconds { period as f64 / 1e9 } else { period as f64 };
         let gain = decimal::product(actor.attributes.get(rate).to_f64() * length);
-        actor.attributes.put_pool(pool, decimal::sum(actor.attributes.pool_amount(pool), gain));
-        self.publish(id, &self.rules.blank, OnLoss::CarryOn);
+        let (wanted, blank) = (decimal::sum(actor.attributes.pool_amount(pool), gain), &self.rules.blank);
+        self.note_pool_write(
+            id,
+            (pool, wanted),
+            PoolReason::Regeneration,
+            &ActionScope::new(blank, Some(id)),
+        );
+        self.touch(id)?.attributes.put_pool(pool, wanted);
+        self.publish(id, blank, OnLoss::CarryOn);
         Some(())
     }
 }

@@ -1,14 +1,14 @@
 //! Hits and revival.
 
-use alloc::borrow::Cow;
+use alloc::{borrow::Cow, vec::Vec};
 
 use smallvec::SmallVec;
 
 use super::world::World;
 use crate::{
     AttributeError, AttributeType, EffectContext,
-    content::{HitKind, TagName},
-    schema::{Float, Number},
+    content::{HitKind, Magnitude, TagName},
+    schema::Float,
     world::{
         base::{ActorId, Cause, HitReport, TagIndex, WorldError},
         combat::damage::{Amount, HitRequest},
@@ -25,6 +25,7 @@ pub struct Hit<'a, K: AttributeType, C = ()> {
     pub(crate) amount: K::Value,
     pub(crate) tags: SmallVec<[NameRef<'a>; 2]>,
     pub(crate) pool: Option<K>,
+    pub(crate) parts: &'a [(&'a str, K::Value)],
     pub(crate) overflow: Option<&'a str>,
     pub(crate) cause: Cause<K, C>,
 }
@@ -34,7 +35,13 @@ impl<'a, K: AttributeType, C: EffectContext> Hit<'a, K, C> {
     #[inline]
     pub fn damage(amount: K::Value) -> Self {
         let (tags, cause) = (SmallVec::new(), Cause::default());
-        Self { kind: HitKind::Damage, amount, tags, pool: None, overflow: None, cause }
+        Self { kind: HitKind::Damage, amount, tags, pool: None, parts: &[], overflow: None, cause }
+    }
+
+    /// Damage of several types in one hit, as an action's `parts` are: each a tag and its amount.
+    #[inline]
+    pub fn parts(parts: &'a [(&'a str, K::Value)]) -> Self {
+        Self { parts, ..Self::damage(K::Value::default()) }
     }
 
     /// Healing of the vital pool, from nobody.
@@ -77,6 +84,15 @@ impl<'a, K: AttributeType, C: EffectContext> Hit<'a, K, C> {
     }
 }
 
+#[inline]
+fn checked(amount: impl Float) -> Result<f64, WorldError> {
+    match amount.to_f64() {
+        amount if !amount.is_finite() => Err(WorldError::NotFinite("amount")),
+        ..0.0 => Err(WorldError::Negative("amount")),
+        amount => Ok(amount),
+    }
+}
+
 impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// Deals damage or healing through the whole pipeline. Its reactions have run by the time that
     /// it returns.
@@ -85,11 +101,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// If an id is stale, a name is unknown, the amount is negative or not finite, or the target
     /// lacks the pool.
     pub fn hit(&mut self, target: ActorId, mut hit: Hit<'_, K, C>) -> Result<HitReport<K>, WorldError> {
-        if !hit.amount.is_finite() {
-            return Err(WorldError::NotFinite("amount"));
-        } else if hit.amount < K::Value::default() {
-            return Err(WorldError::Negative("amount"));
-        }
+        let amount = checked(hit.amount)?;
         let mut engine = self.engine();
         let (rules, kind) = (engine.rules, hit.kind);
         let Some(pool) = hit.pool.or(rules.vital) else { return Err(WorldError::NoVitalPool) };
@@ -101,8 +113,12 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
             TagSet::merge(&mut tags, rules.tag_set(TagIndex(rules.tags.resolve(tag)?)));
         }
         let overflow = hit.overflow.map(|name| rules.effect_named(name)).transpose()?;
-        let mut request =
-            HitRequest { kind, amount: Amount::Given(hit.amount.to_f64()), tags, pool, overflow };
+        let mut parts = Vec::new();
+        for &(tag, amount) in hit.parts {
+            parts.push((rules.tag_named(tag)?, Magnitude::Number(checked(amount)?)));
+        }
+        let amount = if parts.is_empty() { Amount::Given(amount) } else { Amount::Parts(&parts) };
+        let mut request = HitRequest { kind, amount, tags, pool, overflow, then: &[], returns_report: true };
         let result = engine.with_cause(&mut hit.cause, overflow, |engine, cause| {
             engine.apply_hit(target, &mut request, &ActionScope::new(cause, Some(target)))
         })?;
@@ -123,7 +139,9 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         } else if share <= 0.0 {
             return Err(WorldError::NotPositive("share"));
         }
-        self.operate(|engine| engine.revive(actor, share, &engine.rules.blank));
+        self.operate(|engine| {
+            engine.revive(actor, share, &ActionScope::new(&engine.rules.blank, Some(actor)))
+        });
         Ok(())
     }
 }

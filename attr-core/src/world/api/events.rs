@@ -53,8 +53,8 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         }
     }
 
-    /// Records only these kinds of event from now on. At first all are recorded, and they pile up
-    /// until they are drained.
+    /// Records only these kinds of event from now on. At first all but [`Topic::PoolChanges`] are
+    /// recorded, and they pile up until they are drained.
     pub fn listen_to(&mut self, topics: &[Topic]) {
         self.log.topics = topics.iter().copied().chain([Topic::Faults]).collect();
     }

@@ -9,7 +9,7 @@ use crate::{
     content::Content,
     world::{
         base::{BehaviourIndex, Rng, WorldError},
-        combat::tag_lists::TagLists,
+        combat::report::DetailCache,
         engine::Engine,
         log::{EventLog, Tap},
         reload::{loss::Loss, old::OldNames},
@@ -71,7 +71,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         self.outside_behaviours()?;
         let rules = self.rules.with_content(content)?;
         self.settle();
-        self.scratch.tag_lists = TagLists::default();
+        self.scratch.hit_details = DetailCache::default();
         let is_unchanged = rules.content() == self.rules.content();
         let old = OldNames { is_unchanged, ..OldNames::of(&mem::replace(&mut self.rules, rules).bound) };
         Ok(self.operate(|engine| engine.relink(&old)))

@@ -10,6 +10,7 @@ use super::{
     error::WorldError,
     hit::HitReport,
     ids::{AbilityId, ActorId, EffectId, LaunchId, Team},
+    pool_change::PoolChange,
     refusal::Refusal,
     shape::Shape,
 };
@@ -138,6 +139,12 @@ pub enum EventKind<K: AttributeType> {
     },
     /// Something could not be carried out. These cannot be turned off.
     Fault(Fault),
+    /// The actor avoided a hit, which did nothing.
+    #[doc(alias = "miss", alias = "dodge", alias = "evade")]
+    HitAvoided(HitReport<K>),
+    /// A pool changed, or would have but for its limits. It is recorded only on request: see
+    /// [`Topic::PoolChanges`].
+    PoolChanged(PoolChange<K>),
 }
 
 /// A step in an effect's life.

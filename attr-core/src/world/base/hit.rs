@@ -1,11 +1,11 @@
 //! What became of a hit.
 
-use alloc::sync::Arc;
-use core::{fmt, ops::Deref};
+use alloc::{sync::Arc, vec::Vec};
+use core::fmt;
 
 use crate::{
     AttributeType,
-    content::{HitKind, TagName},
+    content::{AbilityName, EffectName, HitKind, TagName},
 };
 
 /// How a hit ended.
@@ -22,52 +22,69 @@ pub enum HitOutcome {
     Invincible,
     /// The target was already dead. No event is recorded.
     Dead,
+    /// The target avoided it, by `combat.avoid`.
+    Avoided,
 }
 
-/// A hit's tags. More than two share a list, which keeps every event small.
+/// A hit's tags, dealer and parts. All but the plainest are shared, which keeps every event small.
 #[derive(Clone)]
-pub(crate) enum HitTags {
+pub(crate) enum HitDetails<K: AttributeType> {
     None,
-    One([TagName; 1]),
-    Two([TagName; 2]),
-    Many(Arc<[TagName]>),
+    OneTag([TagName; 1]),
+    TwoTags([TagName; 2]),
+    Shared(Arc<SharedDetails<K>>),
 }
 
-impl Deref for HitTags {
-    type Target = [TagName];
+pub(crate) struct SharedDetails<K: AttributeType> {
+    pub tags: Vec<TagName>,
+    pub ability: Option<AbilityName>,
+    pub effect: Option<EffectName>,
+    pub parts: Vec<HitPart<K>>,
+}
 
+impl<K: AttributeType> HitDetails<K> {
     #[inline]
-    fn deref(&self) -> &[TagName] {
+    fn tags(&self) -> &[TagName] {
         match self {
             Self::None => &[],
-            Self::One(tags) => tags,
-            Self::Two(tags) => tags,
-            Self::Many(tags) => tags,
+            Self::OneTag(tags) => tags,
+            Self::TwoTags(tags) => tags,
+            Self::Shared(details) => &details.tags,
+        }
+    }
+
+    fn beyond_tags(&self) -> (Option<&AbilityName>, Option<&EffectName>, &[HitPart<K>]) {
+        match self {
+            Self::Shared(details) => (details.ability.as_ref(), details.effect.as_ref(), &details.parts),
+            _ => (None, None, &[]),
         }
     }
 }
 
-impl From<&[TagName]> for HitTags {
-    fn from(tags: &[TagName]) -> Self {
-        match tags {
-            [] => Self::None,
-            [only] => Self::One([only.clone()]),
-            [first, second] => Self::Two([first.clone(), second.clone()]),
-            many => Self::Many(many.into()),
-        }
-    }
-}
-
-impl PartialEq for HitTags {
+impl<K: AttributeType> PartialEq for HitDetails<K> {
     fn eq(&self, other: &Self) -> bool {
-        **self == **other
+        self.tags() == other.tags() && self.beyond_tags() == other.beyond_tags()
     }
 }
 
-impl fmt::Debug for HitTags {
+impl<K: AttributeType> fmt::Debug for HitDetails<K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (**self).fmt(f)
+        let ((ability, effect, parts), mut details) = (self.beyond_tags(), f.debug_struct("Details"));
+        details.field("tags", &self.tags()).field("ability", &ability).field("effect", &effect);
+        details.field("parts", &parts).finish()
     }
+}
+
+/// The damage of one type in a hit that has `parts`, or that was converted.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HitPart<K: AttributeType> {
+    /// Its type, such as `Damage.Fire`.
+    pub tag: TagName,
+    /// The amount that entered the pipeline, after conversion.
+    pub requested: K::Value,
+    /// The amount that reached the shields.
+    pub amount: K::Value,
 }
 
 /// What became of a hit: `requested - mitigated = absorbed + dealt + overkill`.
@@ -89,19 +106,38 @@ pub struct HitReport<K: AttributeType> {
     pub dealt: K::Value,
     /// What the pool had no room for: overkill, or overhealing.
     pub overkill: K::Value,
-    pub(crate) tags: HitTags,
+    pub(crate) details: HitDetails<K>,
 }
 
 impl<K: AttributeType> HitReport<K> {
     /// Its tags, with those that the calculation added.
     #[must_use]
     pub fn tags(&self) -> &[TagName] {
-        &self.tags
+        self.details.tags()
     }
 
     /// Whether it has `tag`, or one beneath it. A report has no content to check the name against.
     #[must_use]
     pub fn has_tag(&self, tag: &str) -> bool {
-        self.tags.iter().any(|known| known.matches(tag))
+        self.tags().iter().any(|known| known.matches(tag))
+    }
+
+    /// The ability whose action dealt it. For an effect's hit, it is the ability that applied the
+    /// effect, as long as its caster has it.
+    #[must_use]
+    pub fn ability(&self) -> Option<&AbilityName> {
+        self.details.beyond_tags().0
+    }
+
+    /// The effect whose tick, reaction, boost or other action dealt it.
+    #[must_use]
+    pub fn effect(&self) -> Option<&EffectName> {
+        self.details.beyond_tags().1
+    }
+
+    /// One for each type of damage, if it has `parts` or was converted. Otherwise it is empty.
+    #[must_use]
+    pub fn parts(&self) -> &[HitPart<K>] {
+        self.details.beyond_tags().2
     }
 }

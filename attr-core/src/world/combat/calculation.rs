@@ -8,7 +8,7 @@ use crate::{
     schema::{Number, Values, decimal},
     world::{
         actor::state::{Actor, Role},
-        base::{ActorId, BehaviourIndex, Cause, EffectId, HitNumbers, Rng},
+        base::{ActorId, BehaviourIndex, Cause, EffectId, HitNumbers, Rng, TagIndex},
         defs::{EffectFlags, HitCondition, HitHook, ScaleDef, Stage, StepDef, TagSet},
         effect::state::Modifiers,
         script::eval::{EvalContext, HitSides},
@@ -26,6 +26,8 @@ pub struct Calculation<'a, K: AttributeType, C: EffectContext = ()> {
     /// The effect whose behaviour is being asked.
     pub(crate) effect: Option<EffectId>,
     pub(crate) tags: Cow<'a, TagSet>,
+    /// The tag that this part had before it was converted, which the source's bonuses still see.
+    pub(crate) former: Option<TagIndex>,
     pub(crate) context: Cow<'a, C>,
     pub(crate) numbers: HitNumbers,
     pub(crate) through_shields: f64,
@@ -79,6 +81,7 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
             adjusted_for: usize::MAX,
             effect: None,
             tags: Cow::Borrowed(tags),
+            former: None,
             context: Cow::Borrowed(&cause.context),
             numbers: [0.0; 6],
             through_shields: 0.0,
@@ -100,12 +103,33 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
     }
 
     #[inline]
-    fn sides(&self) -> HitSides<'_> {
+    pub(super) fn sides(&self) -> HitSides<'_> {
         HitSides {
             hit: &self.tags,
             source: self.source.map(|(_, actor)| &actor.tags),
             target: Some(&self.target.1.tags),
         }
+    }
+
+    /// The hit's tags, as the scales and conditional modifiers of `side` see them.
+    #[inline]
+    fn tags_for(&self, side: Who) -> Cow<'_, TagSet> {
+        let mut tags = Cow::Borrowed(&*self.tags);
+        if let Some(former) = self.former.filter(|_| side == Who::Source) {
+            TagSet::merge(&mut tags, self.view.rules.tag_set(former));
+        }
+        tags
+    }
+
+    /// Turns to one part of the hit, or back to the whole.
+    pub(super) fn retag(
+        &mut self,
+        tags: TagSet,
+        former: Option<TagIndex>,
+        scratch: &mut Option<Attributes<K>>,
+    ) -> Option<()> {
+        (self.tags, self.former, self.adjusted_for) = (Cow::Owned(tags), former, usize::MAX);
+        self.adjust(scratch)
     }
 
     /// Replaces the amount.
@@ -131,7 +155,10 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
 
     fn adjust_sides(&mut self, scratch: &mut Option<Attributes<K>>) -> Option<()> {
         (self.adjusted[0], self.adjusted[1], self.adjusted_for) = (None, None, self.tags.len());
-        if self.may_adjust(self.target.1) || self.source.is_some_and(|(_, actor)| self.may_adjust(actor)) {
+        if self.former.is_some()
+            || self.may_adjust(self.target.1)
+            || self.source.is_some_and(|(_, actor)| self.may_adjust(actor))
+        {
             self.apply_modifiers(scratch)
         } else {
             Some(())
@@ -156,9 +183,10 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
         let (mut modifiers, context) = ([Modifiers::new(), Modifiers::new()], self.eval_context());
         let actors =
             [self.source.map(|(_, actor)| actor).filter(|_| context.source.is_some()), Some(self.target.1)];
-        for (actor, out) in actors.into_iter().zip(&mut modifiers) {
+        for ((actor, out), side) in actors.into_iter().zip(&mut modifiers).zip([Who::Source, Who::Target]) {
             if let Some(actor) = actor.filter(|actor| actor.effects.flags().has(EffectFlags::HIT_MODIFIERS)) {
-                self.view.hit_modifiers(actor, &context, self.sides(), out)?;
+                let sides = HitSides { hit: &self.tags_for(side), ..self.sides() };
+                self.view.hit_modifiers(actor, &context, sides, out)?;
             }
         }
         let plain = self.view.context(self.cause, Some(self.target.1), 1);
@@ -184,30 +212,61 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
         Some(())
     }
 
-    /// Runs every stage. `dealer` is the behaviour of the effect or ability that deals the hit.
+    /// Sets the amount that is asked for.
     #[inline]
-    pub(crate) fn run(
-        &mut self,
-        amount: f64,
-        dealer: Option<BehaviourIndex>,
-        scratch: &mut Option<Attributes<K>>,
-    ) -> Option<()> {
-        let combat = &self.view.rules.combat;
+    pub(super) fn start(&mut self, amount: f64) -> Option<()> {
         self.put(amount);
         self.numbers[HitNumber::Requested as usize] = self.numbers[HitNumber::Amount as usize];
         // A client learns late of the tags of an actor that is not its own.
-        if combat.reads_source_tags && self.source.is_some_and(|(_, actor)| actor.role == Role::Remote) {
-            return None;
-        }
-        for stage in combat.pipeline(self.kind) {
-            match stage {
-                Stage::Scale(scale) => self.scale(scale)?,
-                Stage::Step(step) => self.step(step, scratch)?,
-                Stage::Readjust => self.adjust(scratch)?,
-                Stage::Behaviours(hook) => self.ask_behaviours(*hook, dealer, scratch)?,
+        (!(self.view.rules.combat.reads_source_tags && self.has_remote_source())).then_some(())
+    }
+
+    #[inline]
+    pub(super) fn has_remote_source(&self) -> bool {
+        self.source.is_some_and(|(_, actor)| actor.role == Role::Remote)
+    }
+
+    /// Rolls each way to avoid the hit, until one succeeds.
+    #[inline(never)]
+    pub(super) fn is_avoided(&mut self) -> Option<bool> {
+        for avoid in &self.view.rules.combat.avoid {
+            if avoid.when.as_ref().map_or(Some(true), |when| self.admits(when))? {
+                let chance = self.number(&avoid.chance)?;
+                if self.rng.passes(chance)? {
+                    TagSet::merge(&mut self.tags, &avoid.tags);
+                    return Some(true);
+                }
             }
         }
+        Some(false)
+    }
+
+    /// Runs every stage. `dealer` is the behaviour of the effect or ability that deals the hit.
+    #[inline]
+    pub(super) fn run(
+        &mut self,
+        dealer: Option<BehaviourIndex>,
+        scratch: &mut Option<Attributes<K>>,
+    ) -> Option<()> {
+        for stage in self.view.rules.combat.pipeline(self.kind) {
+            self.run_stage(stage, dealer, scratch)?;
+        }
         Some(())
+    }
+
+    #[inline(always)]
+    pub(super) fn run_stage(
+        &mut self,
+        stage: &Stage,
+        dealer: Option<BehaviourIndex>,
+        scratch: &mut Option<Attributes<K>>,
+    ) -> Option<()> {
+        match stage {
+            Stage::Scale(scale) => self.scale(scale),
+            Stage::Step(step) => self.step(step, scratch),
+            Stage::Readjust => self.adjust(scratch),
+            Stage::Behaviours(hook) => self.ask_behaviours(*hook, dealer, scratch),
+        }
     }
 
     #[inline]
@@ -222,7 +281,12 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
             return Some(());
         };
         let value = values.as_ref()[attribute.index()].to_f64();
-        if scale.when.as_ref().map_or(Some(true), |when| self.admits(when))? {
+        let is_admitted = match &scale.when {
+            Some(when) if self.former.is_some() => self.test(when, scale.side)?,
+            Some(when) => self.admits(when)?,
+            None => true,
+        };
+        if is_admitted {
             if value.is_nan() || self.view.state.is_hidden(attribute) {
                 return None;
             }
@@ -240,13 +304,17 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
 
     #[inline]
     fn admits(&mut self, when: &HitCondition) -> Option<bool> {
-        self.sides().settle(when).or_else(|| self.test(when))
+        self.sides().settle(when).or_else(|| self.test(when, Who::Target))
     }
 
     #[inline(never)]
-    fn test(&mut self, when: &HitCondition) -> Option<bool> {
+    fn test(&mut self, when: &HitCondition, side: Who) -> Option<bool> {
         let mut rng = self.rng;
-        let admits = self.eval_context().admits(when, self.sides(), &mut rng);
+        let admits = self.eval_context().admits(
+            when,
+            HitSides { hit: &self.tags_for(side), ..self.sides() },
+            &mut rng,
+        );
         self.rng = rng;
         admits
     }

@@ -1,21 +1,21 @@
 //! Dealing a hit: immunity, shields, the pool, and what follows.
 
-use alloc::{borrow::Cow, sync::Arc};
+use alloc::{borrow::Cow, vec::Vec};
 
 use smallvec::SmallVec;
 
-use super::calculation::Calculation;
+use super::{calculation::Calculation, report::HitResult};
 use crate::{
     AttributeType, EffectContext,
-    content::{HitKind, HitNumber, Magnitude, TagName, Trigger},
+    content::{HitKind, HitNumber, Magnitude, Trigger},
     schema::{Number, decimal},
     world::{
         actor::flush::OnLoss,
         base::{
             ActorId, BehaviourIndex, Cause, EffectEnd, EffectId, EffectIndex, EventKind, HitNumbers,
-            HitOutcome, HitReport, HitTags, Rng, Serial, Topic, VarIndex, VarValue,
+            HitOutcome, HitPart, PoolReason, Rng, Serial, TagIndex, Topic, VarIndex, VarValue,
         },
-        defs::{Condition, Defs, EffectFlags, TagSet},
+        defs::{Action, Condition, EffectFlags, TagSet},
         engine::{Engine, Listeners},
         script::{actions::ActionScope, eval::EvalContext, triggers::Payload},
         view::WorldView,
@@ -27,6 +27,8 @@ pub(crate) enum Amount<'r> {
     Given(f64),
     /// It is evaluated inside the pipeline, so that conditional modifiers count.
     Computed(&'r Magnitude),
+    /// The same, for each type of damage.
+    Parts(&'r [(TagIndex, Magnitude)]),
 }
 
 pub(crate) struct HitRequest<'r, K> {
@@ -36,24 +38,59 @@ pub(crate) struct HitRequest<'r, K> {
     pub tags: Cow<'r, TagSet>,
     pub pool: K,
     pub overflow: Option<EffectIndex>,
+    pub then: &'r [Action],
+    /// The caller reads its report, even if no event is recorded.
+    pub returns_report: bool,
 }
 
 /// A hit that has been worked out as far as the pool, and has changed nothing yet.
-struct ResolvedHit<K, C> {
-    outcome: HitOutcome,
-    numbers: HitNumbers,
+pub(super) struct ResolvedHit<K: AttributeType, C> {
+    pub outcome: HitOutcome,
+    pub numbers: HitNumbers,
+    pub parts: Vec<HitPart<K>>,
     /// If the calculation wrote to it.
     context: Option<C>,
-    /// What each shield that takes part is left with.
+    /// What each shield that takes part is left with. Each part of a hit may add a later entry.
     shields: SmallVec<[(Serial, f64); 2]>,
     /// The same for `combat.shields`.
     pools: SmallVec<[(K, f64); 1]>,
+}
+
+#[inline]
+fn latest<S: PartialEq>(entries: &[(S, f64)], shield: S) -> Option<f64> {
+    entries.iter().rfind(|(known, _)| *known == shield).map(|&(_, left)| left)
 }
 
 impl<K: AttributeType, C: EffectContext> Calculation<'_, K, C> {
     #[inline(never)]
     fn passes(&self, condition: &Condition, rng: &mut Rng) -> Option<bool> {
         self.eval_context().holds(condition, &*self.tags, rng)
+    }
+
+    /// Works out the amount that an action asks for, with the conditional modifiers that count.
+    #[inline]
+    pub(super) fn amount_of(&mut self, amount: &Magnitude, scope: &ActionScope<'_, K, C>) -> Option<f64> {
+        let (view, inside, mut rng) = (self.view, self.eval_context(), self.rng);
+        let aside = || scope.target.and_then(|id| Some(view.values_of(view.state.actors.get(id)?)));
+        let target = if scope.target == Some(self.target.0) { inside.target } else { aside() };
+        let context = EvalContext { target, hit: &scope.cause.captured.hit, stacks: scope.stacks, ..inside };
+        let amount = decimal::product(context.number(amount, &mut rng)? * scope.times_for(amount));
+        self.rng = rng;
+        Some(amount)
+    }
+
+    /// Meets the target's immunities and then its shields, and returns what those absorb.
+    #[inline(always)]
+    pub(super) fn defend(&mut self, pool: K, hit: &mut ResolvedHit<K, C>) -> Option<f64> {
+        let (rules, actor, is_damage) = (self.view.rules, self.target.1, self.kind == HitKind::Damage);
+        let mut immunities = actor.effects.with(EffectFlags::IMMUNITY);
+        if immunities.any(|live| rules.effect(live.def).immune_to.any_on(&*self.tags)) {
+            (hit.outcome, self.numbers[HitNumber::Amount as usize]) = (HitOutcome::Immune, 0.0);
+        } else if is_damage && rules.combat.invincible.any_on(&actor.tags) {
+            (hit.outcome, self.numbers[HitNumber::Amount as usize]) = (HitOutcome::Invincible, 0.0);
+        }
+        let has_shields = actor.effects.flags().has(EffectFlags::SHIELD) || !rules.combat.shields.is_empty();
+        if is_damage && has_shields { self.absorb(pool, hit) } else { Some(0.0) }
     }
 
     /// Works out what the target's shields take of damage to `pool`.
@@ -66,14 +103,17 @@ impl<K: AttributeType, C: EffectContext> Calculation<'_, K, C> {
         } else {
             decimal::product(amount - amount * self.through_shields)
         };
-        let mut absorbed = 0.0;
+        // The entries so far are those of the earlier parts.
+        let (mut absorbed, earlier_shields, earlier_pools) = (0.0, hit.shields.len(), hit.pools.len());
         let mut takes_part =
             |absorbs: &Condition| if absorbs.is_set { self.passes(absorbs, &mut rng) } else { Some(true) };
         for live in actor.effects.with(EffectFlags::SHIELD) {
             let room = decimal::difference(most, absorbed);
             if room > 0.0 && takes_part(&view.rules.effect(live.def).shield.as_ref()?.absorbs)? {
+                let left = latest(&hit.shields[..earlier_shields], live.serial)
+                    .unwrap_or_else(|| live.extras.vars.number(VarIndex::SHIELD));
                 // A client that is not told what a shield holds cannot predict.
-                let left = Some(live.extras.vars.number(VarIndex::SHIELD)).filter(|left| !left.is_nan())?;
+                (!left.is_nan()).then_some(())?;
                 absorbed = if left >= room { most } else { decimal::sum(absorbed, left) };
                 hit.shields.push((live.serial, decimal::difference(left, room).max(0.0)));
             }
@@ -82,13 +122,14 @@ impl<K: AttributeType, C: EffectContext> Calculation<'_, K, C> {
             let (shield, room): (K, f64) = (shield.variant(), decimal::difference(most, absorbed));
             if room > 0.0
                 && shield != pool
-                && hit.pools.iter().all(|&(drained, _)| drained != shield)
+                && hit.pools[earlier_pools..].iter().all(|&(drained, _)| drained != shield)
                 && actor.has_pool(shield)
                 && takes_part(absorbs)?
             {
                 (!view.state.is_hidden(shield)).then_some(())?;
-                let (held, (min, _)) =
-                    (actor.attributes.pool_amount(shield), actor.attributes.pool_limits(shield));
+                let held = latest(&hit.pools[..earlier_pools], shield)
+                    .unwrap_or_else(|| actor.attributes.pool_amount(shield));
+                let (min, _) = actor.attributes.pool_limits(shield);
                 let left = decimal::difference(held, min);
                 absorbed = if left >= room { most } else { decimal::sum(absorbed, left) };
                 hit.pools.push((shield, decimal::difference(held, room).max(min)));
@@ -99,38 +140,7 @@ impl<K: AttributeType, C: EffectContext> Calculation<'_, K, C> {
     }
 }
 
-impl<K: AttributeType> HitRequest<'_, K> {
-    #[inline(always)]
-    pub(crate) fn report(&self, defs: &Defs, result: &HitResult<K>) -> HitReport<K> {
-        let HitResult { outcome, amounts: [requested, mitigated, absorbed, dealt, overkill], .. } = *result;
-        let (kind, pool, name) = (self.kind, self.pool, |tag| defs.tag(tag).clone());
-        let tags = match *self.tags.as_slice() {
-            [only] => HitTags::One([name(only)]),
-            [first, second] => HitTags::Two([name(first), name(second)]),
-            _ => result.many_tags.clone().map_or(HitTags::None, HitTags::Many),
-        };
-        HitReport { kind, pool, outcome, requested, mitigated, absorbed, dealt, overkill, tags }
-    }
-}
-
-/// What a [`HitReport`] has beyond its request.
-pub(crate) struct HitResult<K: AttributeType> {
-    outcome: HitOutcome,
-    amounts: [K::Value; 5],
-    /// Its tags, if there are more than two.
-    many_tags: Option<Arc<[TagName]>>,
-}
-
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
-    #[inline(always)]
-    fn hit_result(&mut self, outcome: HitOutcome, tags: &TagSet, numbers: &HitNumbers) -> HitResult<K> {
-        let (narrow, [_, requested, mitigated, absorbed, dealt, overkill]) = (K::Value::from_f64, *numbers);
-        let amounts =
-            [narrow(requested), narrow(mitigated), narrow(absorbed), narrow(dealt), narrow(overkill)];
-        let many_tags = (tags.len() > 2).then(|| self.scratch.tag_lists.names(self.rules, tags));
-        HitResult { outcome, amounts, many_tags }
-    }
-
     /// Fills in `resolved`. It changes nothing but the random state.
     #[inline]
     fn resolve_hit(
@@ -146,35 +156,27 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let mut hit =
             Calculation::new(view, scope.cause, request.kind, (target, actor), &request.tags, *self.rng);
         hit.adjust(scratch)?;
+        let (mut parts, is_damage) = (Vec::new(), request.kind == HitKind::Damage);
         let amount = match request.amount {
             Amount::Given(amount) => amount,
-            Amount::Computed(amount) => {
-                let (inside, mut rng) = (hit.eval_context(), hit.rng);
-                let aside = || scope.target.and_then(|id| Some(view.values_of(view.state.actors.get(id)?)));
-                let target = if scope.target == Some(target) { inside.target } else { aside() };
-                let context =
-                    EvalContext { target, hit: &scope.cause.captured.hit, stacks: scope.stacks, ..inside };
-                let amount = decimal::product(context.number(amount, &mut rng)? * scope.times_for(amount));
-                hit.rng = rng;
-                amount
-            }
+            Amount::Computed(amount) => hit.amount_of(amount, scope)?,
+            Amount::Parts(written) => hit.split(written, scope, &mut parts, scratch)?,
         };
-        hit.run(amount, scope.behaviour, scratch)?;
-
-        let is_damage = request.kind == HitKind::Damage;
-        if actor
-            .effects
-            .with(EffectFlags::IMMUNITY)
-            .any(|live| view.rules.effect(live.def).immune_to.any_on(&*hit.tags))
-        {
-            (resolved.outcome, hit.numbers[HitNumber::Amount as usize]) = (HitOutcome::Immune, 0.0);
-        } else if is_damage && view.rules.combat.invincible.any_on(&actor.tags) {
-            (resolved.outcome, hit.numbers[HitNumber::Amount as usize]) = (HitOutcome::Invincible, 0.0);
+        hit.start(amount)?;
+        if is_damage && view.rules.combat.has_conversions {
+            hit.convert(&mut parts, scratch)?;
         }
-        let has_shields =
-            actor.effects.flags().has(EffectFlags::SHIELD) || !view.rules.combat.shields.is_empty();
-        let absorbed = if is_damage && has_shields { hit.absorb(request.pool, resolved)? } else { 0.0 };
-        let [amount, requested, ..] = hit.numbers;
+        let (requested, mut absorbed) = (hit.numbers[HitNumber::Requested as usize], 0.0);
+        if is_damage && !view.rules.combat.avoid.is_empty() && hit.is_avoided()? {
+            (resolved.outcome, hit.numbers[HitNumber::Amount as usize]) = (HitOutcome::Avoided, 0.0);
+            parts.iter().for_each(|part| resolved.add_part(view.rules, part, 0.0));
+        } else if parts.is_empty() {
+            hit.run(scope.behaviour, scratch)?;
+            absorbed = hit.defend(request.pool, resolved)?;
+        } else {
+            absorbed = hit.run_parts(&parts, request.pool, scope.behaviour, resolved, scratch)?;
+        }
+        let amount = hit.numbers[HitNumber::Amount as usize];
         resolved.numbers = [amount, requested, decimal::difference(requested, amount), absorbed, 0.0, 0.0];
         *self.rng = hit.rng;
         if let Cow::Owned(context) = hit.context {
@@ -195,13 +197,22 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     ) -> Option<HitResult<K>> {
         let (rules, kind, pool) = (self.rules, request.kind, request.pool);
         let actor = self.own(target).filter(|actor| actor.has_pool(pool))?;
+        let mut hit = ResolvedHit {
+            outcome: HitOutcome::Landed,
+            numbers: [0.0; 6],
+            context: None,
+            shields: SmallVec::new(),
+            pools: SmallVec::new(),
+            parts: Vec::new(),
+        };
         if actor.is_dead() {
-            let requested = if let Amount::Given(amount) = request.amount { amount } else { 0.0 };
-            return Some(self.hit_result(
-                HitOutcome::Dead,
-                &request.tags,
-                &[0.0, requested, requested, 0.0, 0.0, 0.0],
-            ));
+            let requested = match request.amount {
+                Amount::Given(amount) => amount,
+                Amount::Computed(_) => 0.0,
+                Amount::Parts(parts) => parts.iter().filter_map(|(_, amount)| amount.number()).sum(),
+            };
+            (hit.outcome, hit.numbers) = (HitOutcome::Dead, [0.0, requested, requested, 0.0, 0.0, 0.0]);
+            return Some(self.hit_result(request, &hit, scope));
         } else if self.state.is_hidden(pool) {
             return None;
         } else if actor.cache.pool_marks.is_some() {
@@ -209,20 +220,22 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             self.publish(target, scope.cause, OnLoss::Pause);
             return self.apply_hit(target, request, scope);
         }
-        let (shields, pools) = (SmallVec::new(), SmallVec::new());
-        let mut hit =
-            ResolvedHit { outcome: HitOutcome::Landed, numbers: [0.0; 6], context: None, shields, pools };
         self.resolve_hit(target, request, scope, &mut hit)?;
         let written =
             hit.context.take().map(|context| self.derive(scope.cause, |_, cause| cause.context = context));
         let cause = written.as_ref().unwrap_or(scope.cause);
+        let scope = &ActionScope { cause, ..*scope };
+        if hit.outcome == HitOutcome::Avoided {
+            return Some(self.miss(target, request, &hit, scope));
+        }
 
+        for &(pool, left) in &hit.pools {
+            self.note_pool_write(target, (pool, left), PoolReason::Hit, scope);
+            self.touch(target)?.attributes.put_pool(pool, left);
+        }
         let actor = self.touch(target)?;
         for &(serial, left) in &hit.shields {
             actor.effects.get_mut(serial)?.extras.vars.set(VarIndex::SHIELD, VarValue::Number(left));
-        }
-        for &(pool, left) in &hit.pools {
-            actor.attributes.put_pool(pool, left);
         }
         let rest = decimal::difference(
             hit.numbers[HitNumber::Amount as usize],
@@ -235,6 +248,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             HitKind::Damage if K::Value::from_f64(rest) == K::Value::from_f64(before - min) => min,
             HitKind::Damage => decimal::difference(before, rest),
         };
+        self.note_pool_write(target, (pool, wanted), PoolReason::Hit, scope);
+        let actor = self.state.actors.get_mut(target)?;
         let (mut after, mut prevention) = (actor.attributes.put_pool(pool, wanted), None);
         if actor.is_dying(rules.vital) {
             prevention = self.prevent_death(target, cause);
@@ -254,8 +269,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         hit.numbers[HitNumber::Dealt as usize] = dealt;
         hit.numbers[HitNumber::Overkill as usize] = decimal::difference(rest, dealt);
 
-        let (result, mut listeners) =
-            (self.hit_result(hit.outcome, &request.tags, &hit.numbers), Listeners::new());
+        let (result, mut listeners) = (self.hit_result(request, &hit, scope), Listeners::new());
         if rules.combat.has_behaviours {
             listeners = self.hit_listeners(target, cause, scope.behaviour);
         }
@@ -291,7 +305,46 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             let cause = self.derive(cause, |_, cause| cause.captured.hit = hit.numbers);
             self.apply(target, effect, &cause, None);
         }
+        if !request.then.is_empty() && matches!(hit.outcome, HitOutcome::Landed | HitOutcome::Killed) {
+            self.follow_hit(target, request.then, hit.numbers, scope);
+        }
         Some(result)
+    }
+
+    /// Runs a hit's `then`. The hit's numbers count every stack already, so its amounts count once.
+    #[inline(never)]
+    fn follow_hit(
+        &mut self,
+        target: ActorId,
+        then: &[Action],
+        numbers: HitNumbers,
+        scope: &ActionScope<'_, K, C>,
+    ) {
+        let cause = self.derive(scope.cause, |_, cause| cause.captured.hit = numbers);
+        self.nested(target, |engine| {
+            engine.run(then, &ActionScope { cause: &cause, times: 1, ..*scope });
+            Some(())
+        });
+    }
+
+    /// Tells of a hit that was avoided.
+    #[inline(never)]
+    fn miss(
+        &mut self,
+        target: ActorId,
+        request: &HitRequest<'_, K>,
+        hit: &ResolvedHit<K, C>,
+        scope: &ActionScope<'_, K, C>,
+    ) -> HitResult<K> {
+        let (rules, cause, result) = (self.rules, scope.cause, self.hit_result(request, hit, scope));
+        let listeners = self.hit_listeners(target, cause, scope.behaviour);
+        let kind = || EventKind::HitAvoided(request.report(rules, &result));
+        self.emit_with(Topic::Hits, target, Some(cause), &listeners, kind);
+        if !cause.captured.is_reaction {
+            let payload = Payload { cause, target, tags: &request.tags, numbers: &hit.numbers };
+            self.trigger_both([Trigger::HitAvoided, Trigger::HitMissed], &payload);
+        }
+        result
     }
 
     /// Each behaviour that has a say in what `cause` does to `target`, once.

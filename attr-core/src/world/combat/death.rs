@@ -15,11 +15,11 @@ use crate::{
         },
         base::{
             ActorId, BehaviourIndex, CastEnd, Cause, EffectEnd, EffectId, EffectMoment, EventKind,
-            SharedCause,
+            PoolReason, SharedCause,
         },
         defs::{EffectFlags, TagSet},
         engine::Engine,
-        script::triggers::Payload,
+        script::{actions::ActionScope, triggers::Payload},
     },
 };
 
@@ -106,11 +106,16 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     }
 
     /// Brings the dead back with a share of the vital pool, and at least enough to live.
-    pub(crate) fn revive(&mut self, id: ActorId, share: f64, cause: &SharedCause<K, C>) -> Option<()> {
+    pub(crate) fn revive(&mut self, id: ActorId, share: f64, scope: &ActionScope<'_, K, C>) -> Option<()> {
         self.own(id).filter(|actor| actor.is_dead() && actor.role == Role::Authority)?;
-        let rules = self.rules;
+        let (rules, cause) = (self.rules, scope.cause);
         self.publish_values(id, OnLoss::Pause);
         self.lower_tags(id, &rules.combat.dead);
+        if let Some(vital) = rules.vital {
+            // A share is never more than the pool holds, so nothing is wasted.
+            let within_limits = self.own(id)?.attributes.pool_amount(vital);
+            self.note_pool_write(id, (vital, within_limits), PoolReason::Revival, scope);
+        }
         let actor = self.touch(id)?;
         actor.life = Life::Alive;
         actor.attributes.write(|attributes| {

@@ -10,7 +10,7 @@ use crate::{
     content::{
         self, AttributeName, CooldownChange, HitKind, Magnitude, Name, Operation, Share, Trigger, Who,
     },
-    world::base::{AbilityIndex, AttributeIndex, CueIndex, EffectIndex, ReactionIndex, index_of},
+    world::base::{AbilityIndex, AttributeIndex, CueIndex, EffectIndex, ReactionIndex, TagIndex, index_of},
 };
 
 pub(crate) type Actions = Box<[Action]>;
@@ -31,6 +31,9 @@ pub(crate) enum Action {
 pub(crate) struct HitAction {
     pub kind: HitKind,
     pub amount: Magnitude,
+    /// If there are any, they take the place of `amount`.
+    pub parts: Box<[(TagIndex, Magnitude)]>,
+    pub then: Actions,
     pub tags: TagSet,
     pub pool: Option<AttributeIndex>,
     pub overflow: Option<EffectIndex>,
@@ -79,17 +82,19 @@ pub(super) fn compile_actions(actions: &[content::Action], tree: &TagTree) -> Ac
 impl Action {
     // Content is taken apart field by field, so that a key which is added cannot be forgotten.
     fn compile(action: &content::Action, tree: &TagTree) -> Self {
-        let hit = |kind, amount: &Magnitude, tags, pool: &Option<AttributeName>, overflow, to| {
+        let hit = |kind, amount: &Magnitude, tags, pool: &Option<AttributeName>, overflow, to, then| {
             let pool = pool.as_deref().map(index_of);
-            Self::Hit(HitAction { kind, amount: amount.clone(), tags: tree.set(tags), pool, overflow, to })
+            let (parts, then) = (Box::default(), compile_actions(then, tree));
+            HitAction { kind, amount: amount.clone(), parts, then, tags: tree.set(tags), pool, overflow, to }
         };
         match action {
-            content::Action::Damage(content::Damage { amount, tags, pool, to }) => {
-                hit(HitKind::Damage, amount, tags, pool, None, *to)
+            content::Action::Damage(content::Damage { amount, parts, tags, pool, to, then }) => {
+                let parts = parts.iter().map(|(tag, amount)| (index_of(tag), amount.clone())).collect();
+                Self::Hit(HitAction { parts, ..hit(HitKind::Damage, amount, tags, pool, None, *to, then) })
             }
-            content::Action::Heal(content::Heal { amount, tags, pool, overflow, to }) => {
-                hit(HitKind::Heal, amount, tags, pool, overflow.as_deref().map(index_of), *to)
-            }
+            content::Action::Heal(content::Heal { amount, tags, pool, overflow, to, then }) => Self::Hit(
+                hit(HitKind::Heal, amount, tags, pool, overflow.as_deref().map(index_of), *to, then),
+            ),
             &content::Action::Change(content::Change { ref attribute, operation, ref amount, of, to }) => {
                 Self::Change(ChangeAction {
                     attribute: index_of(attribute),

@@ -9,7 +9,7 @@ use super::{
     tags::{TagList, TagSet, TagTree},
 };
 use crate::{
-    content::{self, Content, HitKind, Magnitude, Scaling, Span, Who},
+    content::{self, Content, HitKind, Magnitude, Scaling, Span, TagName, Who},
     world::base::{AttributeIndex, BehaviourIndex, ReactionIndex, TagIndex, index_of},
 };
 
@@ -30,6 +30,10 @@ pub(crate) struct CombatDef {
     pub has_behaviours: bool,
     /// A stage depends on the tags that the source has as the hit lands.
     pub reads_source_tags: bool,
+    pub convert: Box<[ConversionDef]>,
+    /// It or some effect has a conversion.
+    pub has_conversions: bool,
+    pub avoid: Box<[AvoidDef]>,
     damage: Box<[Stage]>,
     healing: Box<[Stage]>,
 }
@@ -68,6 +72,27 @@ pub(crate) struct StepDef {
     pub tags: TagSet,
 }
 
+pub(crate) struct AvoidDef {
+    pub when: Option<Box<HitCondition>>,
+    pub chance: Magnitude,
+    pub tags: TagSet,
+}
+
+pub(crate) struct ConversionDef {
+    pub from: TagName,
+    pub to: TagName,
+    pub share: Magnitude,
+    pub extra: bool,
+    pub when: Option<Box<HitCondition>>,
+}
+
+impl ConversionDef {
+    pub(super) fn compile(conversion: &content::Conversion) -> Self {
+        let content::Conversion { from, to, share, extra, when } = conversion.clone();
+        Self { from, to, share, extra, when: HitCondition::compile(when.as_ref()) }
+    }
+}
+
 impl CombatDef {
     pub(super) fn compile(content: &Content, tree: &TagTree, reactions: &mut Vec<ReactionDef>) -> Self {
         let (combat, effects) = (&content.combat, || content.effects.iter().map(|(_, effect)| effect));
@@ -87,11 +112,20 @@ impl CombatDef {
             });
             stages.collect::<Box<[Stage]>>()
         });
-        let reads_source_tags = damage.iter().chain(&healing).any(|stage| match stage {
-            Stage::Scale(ScaleDef { when: Some(when), .. })
-            | Stage::Step(StepDef { when: Some(when), .. }) => when.source.reads_tags(),
-            _ => false,
+        let avoid = |content::Avoid { chance, when, tags }: &content::Avoid| AvoidDef {
+            when: HitCondition::compile(when.as_ref()),
+            chance: chance.clone(),
+            tags: tree.set(tags),
+        };
+        let avoid: Box<[_]> = combat.avoid.iter().map(avoid).collect();
+        let convert: Box<[_]> = combat.convert.iter().map(ConversionDef::compile).collect();
+        let filters = damage.iter().chain(&healing).filter_map(|stage| match stage {
+            Stage::Scale(ScaleDef { when, .. }) | Stage::Step(StepDef { when, .. }) => Some(when),
+            _ => None,
         });
+        let filters =
+            filters.chain(avoid.iter().map(|def| &def.when)).chain(convert.iter().map(|def| &def.when));
+        let reads_source_tags = filters.flatten().any(|when| when.source.reads_tags());
         let shield = |content::ShieldPool { pool, absorbs }: &content::ShieldPool| {
             (index_of(pool), Condition::compile(absorbs))
         };
@@ -107,6 +141,9 @@ impl CombatDef {
             behaviour: combat.behaviour.as_deref().map(index_of),
             has_behaviours,
             reads_source_tags,
+            has_conversions: !convert.is_empty() || effects().any(|effect| !effect.convert.is_empty()),
+            convert,
+            avoid,
             damage,
             healing,
         }

@@ -5,6 +5,7 @@ use core::ops::BitOr;
 
 use super::{
     action::{Actions, ReactionDef, compile_actions, compile_reactions},
+    combat::ConversionDef,
     condition::{ActorInputs, Condition, Filter, HitCondition},
     tags::{TagList, TagSet, TagTree},
     vars::VarDef,
@@ -43,6 +44,7 @@ impl EffectFlags {
     pub(crate) const TIMED_MODIFIER: Self = Self(1 << 9);
     /// It is a worn item.
     pub(crate) const ITEM: Self = Self(1 << 20);
+    pub(crate) const CONVERTS: Self = Self(1 << 16);
 
     /// It has a reaction to `trigger`. There is room for 32 triggers.
     #[inline]
@@ -93,6 +95,7 @@ pub(crate) struct EffectDef {
     pub stacking: Option<Stacking>,
     pub blocks: Filter<EffectIndex>,
     pub immune_to: TagList,
+    pub convert: Box<[ConversionDef]>,
     pub shield: Option<Box<ShieldDef>>,
     pub boosts: Box<[BoostDef]>,
     pub reactions: Box<[ReactionIndex]>,
@@ -188,6 +191,7 @@ impl EffectDef {
             (EffectFlags::HIT_TESTS, filters().any(|when| when.has_test())),
             (EffectFlags::BLOCKS, !effect.blocks.is_empty()),
             (EffectFlags::IMMUNITY, !effect.immune_to.is_empty()),
+            (EffectFlags::CONVERTS, !effect.convert.is_empty()),
             (EffectFlags::SHIELD, effect.shield.is_some()),
             (EffectFlags::BOOSTS, !effect.boosts.is_empty()),
             (EffectFlags::BEHAVIOUR, effect.behaviour.is_some()),
@@ -216,6 +220,7 @@ impl EffectDef {
             stacking: effect.stacking.clone(),
             blocks: (&effect.blocks).into(),
             immune_to: TagList::new(&effect.immune_to),
+            convert: effect.convert.iter().map(ConversionDef::compile).collect(),
             shield: effect.shield.as_ref().map(|content::Shield { amount, absorbs }| {
                 Box::new(ShieldDef { amount: amount.clone(), absorbs: Condition::compile(absorbs) })
             }),

@@ -7,11 +7,11 @@ use smallvec::SmallVec;
 use super::eval::EvalContext;
 use crate::{
     AttributeType, EffectContext,
-    content::{CueName, Magnitude, Operation, Share, Who},
+    content::{AbilityName, CueName, EffectName, Magnitude, Operation, Share, Who},
     schema::{Number, decimal},
     world::{
         actor::flush::OnLoss,
-        base::{ActorId, AttributeIndex, BehaviourIndex, EventKind, Rng, SharedCause, Topic},
+        base::{ActorId, AttributeIndex, BehaviourIndex, EventKind, PoolReason, Rng, SharedCause, Topic},
         combat::damage::{Amount, HitRequest},
         defs::{
             AbilityDef, Action, ApplyAction, Branch, ChangeAction, DispelAction, EffectDef, HitAction, TagSet,
@@ -20,6 +20,13 @@ use crate::{
         engine::Engine,
     },
 };
+
+/// The definitions that actions belong to, which their events name. A boost's have both.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Dealer<'s> {
+    pub ability: Option<&'s AbilityName>,
+    pub effect: Option<&'s EffectName>,
+}
 
 /// On whose behalf actions run, and on whom.
 pub(crate) struct ActionScope<'s, K: AttributeType, C> {
@@ -31,12 +38,21 @@ pub(crate) struct ActionScope<'s, K: AttributeType, C> {
     /// The tags of the effect or ability, which its hits carry.
     pub tags: &'s TagSet,
     pub behaviour: Option<BehaviourIndex>,
+    pub dealer: Dealer<'s>,
 }
 
 impl<'s, K: AttributeType, C> ActionScope<'s, K, C> {
     #[inline]
     pub(crate) fn new(cause: &'s SharedCause<K, C>, target: Option<ActorId>) -> Self {
-        Self { cause, target, stacks: 1, times: 1, tags: TagSet::EMPTY, behaviour: None }
+        Self {
+            cause,
+            target,
+            stacks: 1,
+            times: 1,
+            tags: TagSet::EMPTY,
+            behaviour: None,
+            dealer: Dealer::default(),
+        }
     }
 
     #[inline]
@@ -46,12 +62,20 @@ impl<'s, K: AttributeType, C> ActionScope<'s, K, C> {
         holder: ActorId,
         stacks: u32,
     ) -> Self {
-        Self { stacks, tags: &effect.tags, behaviour: effect.behaviour, ..Self::new(cause, Some(holder)) }
+        let dealer = Dealer { ability: None, effect: Some(&effect.name) };
+        Self {
+            stacks,
+            dealer,
+            tags: &effect.tags,
+            behaviour: effect.behaviour,
+            ..Self::new(cause, Some(holder))
+        }
     }
 
     #[inline]
     pub(crate) fn of_ability(ability: &'s AbilityDef, cause: &'s SharedCause<K, C>, target: ActorId) -> Self {
-        Self { tags: &ability.tags, behaviour: ability.behaviour, ..Self::new(cause, Some(target)) }
+        let dealer = Dealer { ability: Some(&ability.name), effect: None };
+        Self { dealer, tags: &ability.tags, behaviour: ability.behaviour, ..Self::new(cause, Some(target)) }
     }
 
     #[inline]
@@ -98,11 +122,22 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     #[inline]
     fn act(&mut self, action: &Action, scope: &ActionScope<'_, K, C>) -> Option<()> {
         match action {
-            &Action::Hit(HitAction { kind, ref amount, ref tags, pool, overflow, to }) => {
+            &Action::Hit(HitAction {
+                kind,
+                ref amount,
+                ref parts,
+                ref tags,
+                pool,
+                overflow,
+                ref then,
+                to,
+            }) => {
                 let pool = pool.map(AttributeIndex::variant).or(self.rules.vital)?;
                 let mut request = HitRequest {
                     kind,
-                    amount: Amount::Computed(amount),
+                    amount: if parts.is_empty() { Amount::Computed(amount) } else { Amount::Parts(parts) },
+                    then,
+                    returns_report: false,
                     tags: Cow::Borrowed(tags),
                     pool,
                     overflow,
@@ -124,7 +159,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             Action::Cooldown(action) => self.change_cooldowns(scope.who(action.to)?, action, scope),
             Action::Revive { share, to } => {
                 let share = self.eval(scope, |context, rng| context.number(share, rng))?;
-                self.revive(scope.who(*to)?, share, scope.cause)
+                self.revive(scope.who(*to)?, share, scope)
             }
             Action::When(branch) => self.run_branch(branch, scope),
         }
@@ -169,7 +204,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             Operation::Set => amount,
         };
         if is_pool {
-            attributes.put_pool(attribute, after);
+            self.note_pool_write(id, (attribute, after), PoolReason::Change, scope);
+            self.touch(id)?.attributes.put_pool(attribute, after);
         } else {
             attributes.write(|attributes| attributes.set_base(attribute, Number::from_f64(after))).ok()?;
         }

@@ -149,6 +149,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 ActionScope { stacks: reaction.stacks, ..ActionScope::new(&reaction.cause, reaction.other) };
             if let Some((_, def)) = reaction.effect {
                 (scope.tags, scope.behaviour) = (&rules.effect(def).tags, rules.effect(def).behaviour);
+                scope.dealer.effect = Some(&rules.effect(def).name);
             }
             self.run(&rules.reaction(reaction.def).then, &scope);
         }

@@ -12,6 +12,7 @@ use crate::{
     world::base::{
         hit::{HitOutcome, HitReport},
         ids::ActorId,
+        pool_change::{PoolChange, PoolReason},
     },
 };
 
@@ -47,7 +48,8 @@ impl<K: AttributeType, C> Event<K, C> {
             EventKind::Effect { name, moment, .. } => write!(f, "'s {name} {moment}"),
             EventKind::EffectBlocked { name, reason } => write!(f, " does not get {name}{from}: {reason}"),
             EventKind::Cue(cue) => write!(f, " plays {cue}"),
-            EventKind::Hit(report) => write_hit(f, report, &from),
+            EventKind::Hit(report) | EventKind::HitAvoided(report) => write_hit(f, report, &from),
+            EventKind::PoolChanged(change) => write_pool_change(f, change, &from),
             EventKind::Died { killer: Some(killer) } => write!(f, " is killed by {}", who(*killer)),
             EventKind::Died { killer: None } => f.write_str(" dies"),
             EventKind::DeathPrevented => f.write_str(" escapes death"),
@@ -69,20 +71,50 @@ fn write_hit<K: AttributeType>(
     hit: &HitReport<K>,
     from: &impl Display,
 ) -> fmt::Result {
+    let tags = fmt::from_fn(|f| {
+        for (place, tag) in hit.tags().iter().enumerate() {
+            write!(f, "{}{tag}", if place == 0 { " [" } else { ", " })?;
+            if let Some(part) = hit.parts().iter().find(|part| part.tag == *tag && shown(part.amount).0 > 0.0)
+            {
+                write!(f, " {}", shown(part.amount))?;
+            }
+        }
+        f.write_str(if hit.tags().is_empty() { "" } else { "]" })
+    });
     let (verb, rest) = match (hit.outcome, hit.kind) {
+        (HitOutcome::Avoided, _) => return write!(f, " avoids a hit{tags}{from}"),
         (HitOutcome::Immune, _) => return write!(f, " is immune to a hit{from}"),
         (HitOutcome::Invincible, _) => return write!(f, " is invincible to a hit{from}"),
         (_, HitKind::Damage) => ("loses", "overkill"),
         (_, HitKind::Heal) => ("regains", "overhealed"),
     };
-    write!(f, " {verb} {} {}", shown(hit.dealt), hit.pool.name())?;
-    for (place, tag) in hit.tags.iter().enumerate() {
-        write!(f, "{}{tag}", if place == 0 { " [" } else { ", " })?;
-    }
-    write!(f, "{}{from}", if hit.tags.is_empty() { "" } else { "]" })?;
+    write!(f, " {verb} {} {}{tags}{from}", shown(hit.dealt), hit.pool.name())?;
     let parts = [(hit.mitigated, "mitigated"), (hit.absorbed, "absorbed"), (hit.overkill, rest)];
     (parts.into_iter().filter(|(amount, _)| shown(*amount).0 > 0.0))
         .try_for_each(|(amount, word)| write!(f, ", {} {word}", shown(amount)))
+}
+
+fn write_pool_change<K: AttributeType>(
+    f: &mut Formatter<'_>,
+    change: &PoolChange<K>,
+    from: &impl Display,
+) -> fmt::Result {
+    let verb = if change.amount + change.wasted < 0.0 { "falls" } else { "rises" };
+    write!(f, "'s {} {verb} by {}", change.pool.name(), shown(change.amount.abs()))?;
+    let reason = match change.reason {
+        PoolReason::Hit => "a hit",
+        PoolReason::Cost => "a cost",
+        PoolReason::Change => "a change",
+        PoolReason::Regeneration => "regeneration",
+        PoolReason::Revival => "revival",
+        PoolReason::Other => return Ok(()),
+    };
+    write!(f, ": {reason}")?;
+    if let Some(name) = change.effect().map(|name| &name.0).or(change.ability().map(|name| &name.0)) {
+        write!(f, " of {name}")?;
+    }
+    write!(f, "{from}")?;
+    if change.wasted == 0.0 { Ok(()) } else { write!(f, ", {} wasted", shown(change.wasted.abs())) }
 }
 
 impl<K: AttributeType, C> Display for Event<K, C> {

@@ -42,7 +42,7 @@ topics! {
     EffectsEnded,
     /// Sounds and visuals.
     Cues,
-    /// Damage and healing.
+    /// Damage and healing, and hits that were avoided.
     Hits,
     /// Deaths, prevented deaths and revivals.
     Deaths,
@@ -56,6 +56,9 @@ topics! {
     Launches,
     /// Faults, which are recorded even if this is turned off.
     Faults,
+    /// Each change to a pool, with its reason and its cause. A world records these only once
+    /// [`listen_to`](crate::world::World::listen_to) names them, and never sends them to clients.
+    PoolChanges,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -114,7 +117,8 @@ impl<K: AttributeType> EventKind<K> {
             Self::Effect { moment, .. } => moment.topic(),
             Self::EffectBlocked { .. } => Topic::EffectsBlocked,
             Self::Cue(_) => Topic::Cues,
-            Self::Hit(_) => Topic::Hits,
+            Self::Hit(_) | Self::HitAvoided(_) => Topic::Hits,
+            Self::PoolChanged(_) => Topic::PoolChanges,
             Self::Died { .. } | Self::DeathPrevented | Self::Revived => Topic::Deaths,
             Self::Ability { moment, .. } => moment.topic(),
             Self::Launch { .. } => Topic::Launches,
