@@ -49,7 +49,8 @@ pub use combat::{
 };
 pub use delivery::{Affects, Anchor, Area, Dash, Delivery, Hitscan, Pattern, Projectiles, Targeted};
 pub use effect::{
-    Boost, Effect, EffectModifier, Expiry, Reapply, Shield, SourceValues, StackPer, Stacking, StatModifier,
+    Boost, Effect, EffectModifier, Expiry, LastTick, Reapply, Shield, SourceValues, StackPer, Stacking,
+    StatModifier,
 };
 pub use formula::Formula;
 pub use item::{Item, Roll};

@@ -134,6 +134,12 @@ record! {
         given: table<Magnitude> [Finite, Once, Given],
         /// Who receives it.
         to: one<Who>,
+        /// How many stacks it adds, if not one. It is rounded down, and at 0 nothing is applied.
+        stacks: maybe<Magnitude> [NotNegative, WholeSteps, Once, Public],
+        /// How long it lasts, in place of its own `duration`.
+        duration: maybe<Span> [Once],
+        /// Its level, in place of this action's.
+        level: maybe<Magnitude> [FromOne, Once, Public],
     }
 
     /// Ends effects, oldest first.
@@ -146,6 +152,8 @@ record! {
         count: maybe_int<u32>,
         /// Whose effects end.
         to: one<Who>,
+        /// Takes only this many stacks off each, and ends one that has none left.
+        stacks: maybe<Magnitude> [NotNegative, WholeSteps, Once, Public],
     }
 
     /// Asks the game for a sound or a visual.

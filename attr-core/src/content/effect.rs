@@ -52,6 +52,10 @@ record! {
             if effect.is_timed() => FOREVER,
         /// Whether it also ticks as it is applied.
         tick_on_apply: one<bool>; if effect.is_periodic() => effect.instant_or(NO_TICKS),
+        /// What becomes of the part of a period that is left when its time runs out.
+        last_tick: one<LastTick>;
+            if effect.period.is_some() => effect.instant_or("without a `period`");
+            if effect.is_timed() => FOREVER,
         /// When `source.*` is read.
         source_values: one<SourceValues>; if effect.is_periodic() => effect.instant_or(NO_TICKS),
         /// How a second application joins the first. Without this, each is separate.
@@ -117,6 +121,10 @@ record! {
         expiry: one<Expiry>,
         /// Whether a further application puts the next tick a whole period away.
         restart_period: one<bool>,
+        /// The most actors on which one source can keep it. The oldest loses it.
+        holders: maybe_int<u32>,
+        /// How strong an application is, such as `level`. One that is weaker than the last is blocked.
+        strength: maybe<Magnitude> [Finite, Public],
     }
 
     /// Absorbs damage before it reaches a pool. The oldest shield absorbs first.
@@ -183,6 +191,17 @@ choice! {
         Extend = "extend",
         /// Refreshes it, and keeps what was left up to this share of the duration.
         CarryOver(Magnitude) [NotNegative, Percentage, Once, Public] = "carry_over",
+        /// Refreshes it, unless more than the full duration is left.
+        Longest = "longest",
+    }
+
+    /// What becomes of the part of a period that is left when an effect's time runs out.
+    #[derive(Copy, Eq)]
+    pub enum LastTick {
+        /// Nothing: only whole periods tick.
+        Whole = "whole",
+        /// It ticks once more, for that share of each amount.
+        Partial = "partial",
     }
 
     /// What a stacked effect loses when time runs out.

@@ -2,6 +2,7 @@
 
 mod aliases;
 mod cause;
+mod effects;
 mod graph;
 mod growth;
 mod items;
@@ -57,6 +58,7 @@ pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Link
     let mut linker = Linker {
         names: Names::declared(&content, vocabulary, &mut problems),
         graph: Graph::new(&content),
+        effects: effects::summaries(&content),
         has_vital: content.combat.vital.is_some(),
         own_stats: HashSet::new(),
         named: Arc::new(content.named()),
@@ -103,6 +105,7 @@ impl Content {
 struct Linker<'a> {
     names: Names<'a>,
     graph: Graph,
+    effects: Vec<effects::EffectSummary>,
     has_vital: bool,
     /// The stats of the ability that is being visited.
     own_stats: HashSet<Name>,

@@ -31,6 +31,10 @@ record! {
         tags: list<TagName>,
         /// Those with these names.
         names: list<EffectName> [Reference],
+        /// Only those that have every one of these tags.
+        all: list<TagName>,
+        /// Only those that have none of these tags.
+        none: list<TagName>,
     }
 
     /// Picks out abilities. An empty one picks them all.
@@ -51,11 +55,14 @@ impl From<&str> for Requirement {
 
 impl EffectFilter {
     pub(crate) fn is_empty(&self) -> bool {
-        self.tags.is_empty() && self.names.is_empty()
+        self.tags.is_empty() && self.names.is_empty() && self.all.is_empty() && self.none.is_empty()
     }
 
     pub(crate) fn picks(&self, name: &Name, tags: &[TagName]) -> bool {
-        self.names.iter().any(|known| known.index() == name.index())
-            || self.tags.iter().any(|tag| tag.is_among(tags))
+        let has = |tag: &TagName| tag.is_among(tags);
+        let is_listed = self.names.iter().any(|known| known.index() == name.index())
+            || self.tags.iter().any(has)
+            || (self.tags.is_empty() && self.names.is_empty() && !self.is_empty());
+        is_listed && self.all.iter().all(has) && !self.none.iter().any(has)
     }
 }

@@ -32,7 +32,8 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     #[must_use]
     pub fn save(&self) -> SavedWorld {
         let Some(random) = self.rng.0 else { return SavedWorld(Envelope::Unusable(RestoreError::Replica)) };
-        let State { actors, launches, stances, time: _, serial: _, aliases: _, hidden: _ } = &self.state;
+        let State { actors, launches, stances, time: _, serial: _, aliases: _, hidden: _, by_source: _ } =
+            &self.state;
         let mut is_retired = vec![true; actors.places()];
         let ids = actors.iter().map(|(id, _)| id).chain(actors.free.iter().copied());
         ids.for_each(|id| is_retired[id.index as usize] = false);

@@ -21,7 +21,7 @@ pub use self::{
     aim::Aim,
     behaviour::Behaviour,
     combat::Hit,
-    effects::Dispelling,
+    effects::{Applying, Dispelling},
     refs::*,
     rules::{Rules, RulesBuilder},
     world::World,

@@ -4,6 +4,7 @@ pub(crate) mod apply;
 mod conditions;
 pub(crate) mod equipment;
 mod expiry;
+pub(crate) mod holders;
 pub(crate) mod list;
 pub(crate) mod modifiers;
 mod shields;

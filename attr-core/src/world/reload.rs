@@ -16,6 +16,7 @@ use hashbrown::HashSet;
 use super::{
     actor::{flush::OnLoss, state::Role, tags::TagCounts},
     base::{AbilityId, AbilityIndex, ActorId, Cause, EffectId, EventKind, LaunchId, SharedCause},
+    defs::EffectFlags,
     engine::Engine,
 };
 use crate::{
@@ -33,6 +34,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     pub(crate) fn relink(&mut self, old: &OldNames) -> Vec<Loss> {
         let actors: Vec<_> = self.state.actors.iter().map(|(id, _)| id).collect();
         let launches: Vec<_> = self.state.launches.iter().map(|launch| LaunchId(launch.serial)).collect();
+        self.state.by_source.clear();
         let (mut losses, keys) = self.rebind(old, &actors, &launches);
         actors.iter().for_each(|&id| _ = self.reconcile(id, old, &keys, &mut losses));
         self.rebuild_timers();
@@ -53,6 +55,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         launches.iter().for_each(|&id| _ = self.state.tie_launch(id));
         for (&id, before) in actors.iter().zip(&before) {
             self.recount_tags(id, old.knows_tags.then_some(before));
+            let effects = self.state.actors.get(id).into_iter().flat_map(|actor| actor.effects.iter());
+            let listed = effects.filter(|live| live.flags.has(EffectFlags::BY_SOURCE));
+            for serial in listed.map(|live| live.serial).collect::<Vec<_>>() {
+                self.index_by_source(EffectId { actor: id, serial });
+            }
         }
         for &id in launches {
             let completed =

@@ -13,8 +13,10 @@ use super::{
         state::{Actor, Role},
         storage::Actors,
     },
-    base::{AbilityId, ActorId, Deadline, Due, EffectId, LaunchId, Now, Serial, ShownIds, Team, Timer},
-    effect::state::LiveEffect,
+    base::{
+        AbilityId, ActorId, Cached, Deadline, Due, EffectId, LaunchId, Now, Serial, ShownIds, Team, Timer,
+    },
+    effect::{holders::BySource, state::LiveEffect},
 };
 use crate::{AttributeType, content::Clock};
 
@@ -33,6 +35,7 @@ pub(crate) struct State<K: AttributeType, C> {
     pub hidden: Vec<bool>,
     /// On a client: the serials of effects and launches that the game met as predictions.
     pub aliases: ShownIds,
+    pub by_source: Cached<BySource>,
 }
 
 impl<K: AttributeType, C> Default for State<K, C> {
@@ -45,6 +48,7 @@ impl<K: AttributeType, C> Default for State<K, C> {
             stances: Vec::new(),
             hidden: Vec::new(),
             aliases: ShownIds::default(),
+            by_source: Cached::default(),
         }
     }
 }

@@ -92,7 +92,7 @@ impl Linker<'_> {
                 let message = format!("`{name}` has no maximum; take a share of \"base\" or \"current\"");
                 self.error(ProblemKind::WrongAttribute, &site.path, message);
             }
-            Action::Apply(apply) => self.graph.apply(&self.names, site, apply),
+            Action::Apply(apply) => self.apply(site, apply),
             Action::When(_) if site.branches == MAX_NESTING => {
                 self.error(ProblemKind::Limit, &site.path, too_deep());
             }

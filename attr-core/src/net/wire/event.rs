@@ -74,7 +74,7 @@ wire_enum!([] EffectMoment, "event" {
     6 => Resumed, 7 => PreventedDeath, 8 => Expiring, 9 => Ended(reason),
 });
 wire_enum!([] Blocked, "event" {
-    0 => Dead, 1 => Requirement, 2 => By(effect), 3 => Invincible, 4 => Chance, 5 => Runaway,
+    0 => Dead, 1 => Requirement, 2 => By(effect), 3 => Invincible, 4 => Chance, 5 => Runaway, 6 => Weaker,
 });
 wire_enum!([] LaunchMoment, "event" { 0 => Started(shape), 1 => Stepped(point), 2 => Hit(actor), 3 => Ended });
 wire_enum!([K: AttributeType] CastEnd<K>, "event" {

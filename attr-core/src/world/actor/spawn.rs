@@ -44,6 +44,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         for live in mem::take(&mut self.touch(id)?.effects).iter() {
             let effect = EffectId { actor: id, serial: live.serial };
             self.emit_effect(effect, live.def, &live.cause, EffectMoment::Ended(EffectEnd::Despawned));
+            self.untie(effect, live);
         }
         // Those that are left count turns which it will never have.
         for launch in mem::take(&mut self.touch(id)?.cache.launches) {

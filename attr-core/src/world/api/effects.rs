@@ -11,9 +11,36 @@ use crate::{
             WorldError,
         },
         defs::{EffectFlags, NameRef, Tagged},
-        effect::apply::Applied,
+        effect::apply::{Applied, Overrides},
     },
 };
+
+/// An effect for [`World::apply_with`] to apply, with a number of stacks or a duration.
+#[derive(Clone, Copy, Debug)]
+#[must_use = "it does nothing until it is passed to `apply_with`"]
+pub struct Applying<'a> {
+    name: &'a str,
+    overrides: Overrides,
+}
+
+impl<'a> Applying<'a> {
+    /// One stack of the effect with this name, for its own duration.
+    pub fn named(name: &'a str) -> Self {
+        Self { name, overrides: Overrides::NONE }
+    }
+
+    /// Adds this many stacks at once, as far as its `stacking` allows.
+    pub fn stacks(mut self, stacks: u32) -> Self {
+        self.overrides.stacks = stacks;
+        self
+    }
+
+    /// Takes the place of its `duration`. An instant effect ignores it.
+    pub fn duration(mut self, duration: impl Into<Wait>) -> Self {
+        self.overrides.duration = Some(duration.into().into());
+        self
+    }
+}
 
 /// Picks the effects for [`World::dispel`] to end. An effect must meet every condition.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,6 +51,7 @@ pub struct Dispelling<'a> {
     instigator: Option<ActorId>,
     item: Option<Source>,
     limit: Option<u32>,
+    stacks: Option<u32>,
 }
 
 impl<'a> Dispelling<'a> {
@@ -56,6 +84,11 @@ impl<'a> Dispelling<'a> {
     pub fn first(self, count: u32) -> Self {
         Self { limit: Some(count), ..self }
     }
+
+    /// Takes only `count` stacks off each. One that keeps some still counts as dispelled.
+    pub fn stacks(self, count: u32) -> Self {
+        Self { stacks: Some(count), ..self }
+    }
 }
 
 impl<K: AttributeType, C: EffectContext> World<K, C> {
@@ -71,7 +104,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         effect: &str,
         cause: impl Into<Cause<K, C>>,
     ) -> Result<Applied, WorldError> {
-        self.apply_in_place_of(None, target, NameRef::Text(effect), &mut cause.into())
+        self.apply_in_place_of(None, target, NameRef::Text(effect), &mut cause.into(), &Overrides::NONE)
     }
 
     /// As [`apply`](Self::apply), with no look-up. Get the name from
@@ -86,7 +119,26 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         effect: &EffectName,
         cause: impl Into<Cause<K, C>>,
     ) -> Result<Applied, WorldError> {
-        self.apply_in_place_of(None, target, NameRef::Resolved(effect), &mut cause.into())
+        self.apply_in_place_of(None, target, NameRef::Resolved(effect), &mut cause.into(), &Overrides::NONE)
+    }
+
+    /// As [`apply`](Self::apply), with several stacks or another duration. The level is the cause's.
+    ///
+    /// # Errors
+    /// As [`apply`](Self::apply), or if the number of stacks or the duration is 0.
+    pub fn apply_with(
+        &mut self,
+        target: ActorId,
+        effect: Applying<'_>,
+        cause: impl Into<Cause<K, C>>,
+    ) -> Result<Applied, WorldError> {
+        let Applying { name, overrides } = effect;
+        if overrides.stacks == 0 {
+            return Err(WorldError::NotPositive("number of stacks"));
+        } else if overrides.duration.is_some_and(|duration| duration.amount == 0) {
+            return Err(WorldError::NotPositive("duration"));
+        }
+        self.apply_in_place_of(None, target, NameRef::Text(name), &mut cause.into(), &overrides)
     }
 
     /// Ends one effect and applies another to its holder, as one operation: pools follow only where
@@ -101,7 +153,13 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         cause: impl Into<Cause<K, C>>,
     ) -> Result<Applied, WorldError> {
         self.effect(old)?;
-        self.apply_in_place_of(Some(old), old.actor, NameRef::Text(effect), &mut cause.into())
+        self.apply_in_place_of(
+            Some(old),
+            old.actor,
+            NameRef::Text(effect),
+            &mut cause.into(),
+            &Overrides::NONE,
+        )
     }
 
     fn apply_in_place_of(
@@ -110,6 +168,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         target: ActorId,
         effect: NameRef<'_>,
         cause: &mut Cause<K, C>,
+        overrides: &Overrides,
     ) -> Result<Applied, WorldError> {
         self.view().actor(target)?;
         let def = EffectIndex(self.rules.bound.effects.resolve(effect)?);
@@ -119,7 +178,9 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         self.operate(|engine| {
             engine.with_cause(cause, Some(def), |engine, cause| {
                 old.and_then(|old| engine.end_effect(old, EffectEnd::Removed));
-                engine.apply(target, def, cause, None).unwrap_or(Applied::Blocked(Blocked::Runaway))
+                engine
+                    .apply_with(target, def, cause, None, overrides)
+                    .unwrap_or(Applied::Blocked(Blocked::Runaway))
             })
         })
     }
@@ -156,6 +217,16 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
             .ok_or(WorldError::StaleEffect(effect))
     }
 
+    /// Takes `count` stacks off an effect, and ends it if that leaves none. Of stacks with their own
+    /// timers, those that would expire first go.
+    ///
+    /// # Errors
+    /// If it has already ended.
+    pub fn remove_stacks(&mut self, effect: EffectId, count: u32) -> Result<(), WorldError> {
+        self.operate(|engine| engine.remove_stacks(effect, count, EffectEnd::Removed))
+            .ok_or(WorldError::StaleEffect(effect))
+    }
+
     /// Ends an actor's effects, oldest first, and counts them. Items, and the effects of passive
     /// abilities, stay.
     ///
@@ -166,7 +237,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
             let rules = engine.rules;
             let tag = which.tag.map(|tag| rules.tag_named(tag)).transpose()?;
             let def = which.name.map(|name| rules.effect_named(name)).transpose()?;
-            let ended = engine.dispel(target, which.limit, &|live| {
+            let ended = engine.dispel(target, which.limit, which.stacks, &|live| {
                 tag.is_none_or(|tag| rules.effect(live.def).tags.has(rules.tag(tag)))
                     && def.is_none_or(|def| live.def == def)
                     && which.instigator.is_none_or(|actor| live.cause.instigator == Some(actor))

@@ -185,7 +185,7 @@ pub enum EffectMoment {
 pub enum EffectEnd {
     /// Its time ran out.
     Expired,
-    /// The game removed it, or the cast or passive ability that held it ended.
+    /// The game removed it, what held it ended, or its source went past its `stacking.holders`.
     Removed,
     /// It was dispelled.
     Dispelled,
@@ -217,6 +217,8 @@ pub enum Blocked {
     Chance,
     /// It came too deep in a chain, or the target has too many effects. See [`Fault::Runaway`].
     Runaway,
+    /// The instance that it would join has a greater `stacking.strength`.
+    Weaker,
 }
 
 /// A step in an ability's life.

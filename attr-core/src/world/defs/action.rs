@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     content::{
-        self, AttributeName, CooldownChange, HitKind, Magnitude, Name, Operation, Share, Trigger, Who,
+        self, AttributeName, CooldownChange, HitKind, Magnitude, Name, Operation, Share, Span, Trigger, Who,
     },
     world::base::{AbilityIndex, AttributeIndex, CueIndex, EffectIndex, ReactionIndex, TagIndex, index_of},
 };
@@ -52,12 +52,16 @@ pub(crate) struct ApplyAction {
     pub effect: EffectIndex,
     pub given: Box<[(Name, Magnitude)]>,
     pub to: Who,
+    pub level: Option<Magnitude>,
+    pub stacks: Option<Magnitude>,
+    pub duration: Option<Span>,
 }
 
 pub(crate) struct DispelAction {
     pub effects: Filter<EffectIndex>,
     pub from_source: bool,
     pub count: Option<u32>,
+    pub stacks: Option<Magnitude>,
     pub to: Who,
 }
 
@@ -104,13 +108,24 @@ impl Action {
                     to,
                 })
             }
-            content::Action::Apply(content::Apply { effect, given, to }) => Self::Apply(ApplyAction {
-                effect: index_of(effect),
-                given: given.0.as_slice().into(),
-                to: *to,
-            }),
-            &content::Action::Dispel(content::Dispel { ref effects, from_source, count, to }) => {
-                Self::Dispel(DispelAction { effects: effects.into(), from_source, count, to })
+            content::Action::Apply(content::Apply { effect, given, to, stacks, duration, level }) => {
+                Self::Apply(ApplyAction {
+                    effect: index_of(effect),
+                    given: given.0.as_slice().into(),
+                    level: level.clone(),
+                    stacks: stacks.clone(),
+                    duration: duration.clone(),
+                    to: *to,
+                })
+            }
+            &content::Action::Dispel(content::Dispel { ref effects, from_source, count, to, ref stacks }) => {
+                Self::Dispel(DispelAction {
+                    effects: effects.into(),
+                    from_source,
+                    count,
+                    stacks: stacks.clone(),
+                    to,
+                })
             }
             content::Action::Cue(content::Cue { name, to }) => Self::Cue { cue: index_of(name), to: *to },
             content::Action::Launch(name) => Self::Launch(index_of(name)),

@@ -126,29 +126,34 @@ impl HitCondition {
 pub(crate) struct Filter<I> {
     tags: TagList,
     names: Box<[I]>,
+    /// The tags that it must have, and must lack.
+    only: Option<Box<Condition>>,
 }
 
 impl<I: PartialEq> Filter<I> {
-    #[inline]
-    pub(crate) fn is_empty(&self) -> bool {
-        self.tags.tags.is_empty() && self.names.is_empty()
-    }
-
     /// An empty filter picks everything.
     #[inline]
     pub(crate) fn picks(&self, def: I, tags: &TagSet) -> bool {
-        self.tags.any_on(tags) || self.names.contains(&def) || self.is_empty()
+        let lists_nothing = || self.tags.tags.is_empty() && self.names.is_empty();
+        (self.tags.any_on(tags) || self.names.contains(&def) || lists_nothing())
+            && self.only.as_ref().is_none_or(|only| only.tags_hold(tags))
     }
 }
 
 impl From<&content::EffectFilter> for Filter<EffectIndex> {
-    fn from(content::EffectFilter { tags, names }: &content::EffectFilter) -> Self {
-        Self { tags: TagList::new(tags), names: names.iter().map(|name| index_of(name)).collect() }
+    fn from(content::EffectFilter { tags, names, all, none }: &content::EffectFilter) -> Self {
+        let only = Condition::compile(&Requirement::default().all(all.clone()).none(none.clone()));
+        let only = only.is_set.then(|| Box::new(only));
+        Self { tags: TagList::new(tags), names: names.iter().map(|name| index_of(name)).collect(), only }
     }
 }
 
 impl From<&content::AbilityFilter> for Filter<AbilityIndex> {
     fn from(content::AbilityFilter { tags, names }: &content::AbilityFilter) -> Self {
-        Self { tags: TagList::new(tags), names: names.iter().map(|name| index_of(name)).collect() }
+        Self {
+            tags: TagList::new(tags),
+            names: names.iter().map(|name| index_of(name)).collect(),
+            only: None,
+        }
     }
 }

@@ -13,8 +13,8 @@ use super::{
 use crate::{
     attributes::{Group, Operator},
     content::{
-        self, Effect, EffectName, GroupName, Lifetime, Magnitude, Name, Requirement, SourceValues, Span,
-        Stacking, Trigger, Variable,
+        self, Effect, EffectName, GroupName, LastTick, Lifetime, Magnitude, Name, Requirement, SourceValues,
+        Span, Stacking, Trigger, Variable,
     },
     world::base::{
         AbilityIndex, AttributeIndex, BehaviourIndex, EffectIndex, ReactionIndex, StatIndex, TagIndex,
@@ -45,6 +45,8 @@ impl EffectFlags {
     /// It is a worn item.
     pub(crate) const ITEM: Self = Self(1 << 20);
     pub(crate) const CONVERTS: Self = Self(1 << 16);
+    /// Its instances are listed under their sources, for `WorldView::applied_by`.
+    pub(crate) const BY_SOURCE: Self = Self(1 << 25);
 
     /// It has a reaction to `trigger`. There is room for 32 triggers.
     #[inline]
@@ -91,6 +93,7 @@ pub(crate) struct EffectDef {
     pub period: Option<Span>,
     pub ticks: Option<u32>,
     pub tick_on_apply: bool,
+    pub last_tick: LastTick,
     pub source_values: SourceValues,
     pub stacking: Option<Stacking>,
     pub blocks: Filter<EffectIndex>,
@@ -195,6 +198,10 @@ impl EffectDef {
             (EffectFlags::SHIELD, effect.shield.is_some()),
             (EffectFlags::BOOSTS, !effect.boosts.is_empty()),
             (EffectFlags::BEHAVIOUR, effect.behaviour.is_some()),
+            (
+                EffectFlags::BY_SOURCE,
+                effect.stacking.as_ref().is_some_and(|stacking| stacking.holders.is_some()),
+            ),
         ];
         let flags = flags.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag));
         let shield_vars = effect.shield.iter().flat_map(|shield| {
@@ -216,6 +223,7 @@ impl EffectDef {
             period: effect.period.clone(),
             ticks: effect.ticks,
             tick_on_apply: effect.tick_on_apply,
+            last_tick: effect.last_tick,
             source_values: effect.source_values,
             stacking: effect.stacking.clone(),
             blocks: (&effect.blocks).into(),

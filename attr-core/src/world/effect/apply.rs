@@ -45,8 +45,21 @@ impl Applied {
     }
 }
 
+/// What an application says in place of the effect's definition.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Overrides {
+    /// How many stacks it adds: 1 or more.
+    pub stacks: u32,
+    pub duration: Option<Length>,
+}
+
+impl Overrides {
+    pub(crate) const NONE: Self = Self { stacks: 1, duration: None };
+}
+
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// An effect with an owner neither joins another nor is joined.
+    #[inline]
     pub(crate) fn apply(
         &mut self,
         target: ActorId,
@@ -54,22 +67,39 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         cause: &SharedCause<K, C>,
         owner: Option<EffectOwner>,
     ) -> Option<Applied> {
+        self.apply_with(target, def, cause, owner, &Overrides::NONE)
+    }
+
+    pub(crate) fn apply_with(
+        &mut self,
+        target: ActorId,
+        def: EffectIndex,
+        cause: &SharedCause<K, C>,
+        owner: Option<EffectOwner>,
+        overrides: &Overrides,
+    ) -> Option<Applied> {
         self.nested(target, |engine| {
             let effect = engine.rules.effect(def);
-            if let Some(reason) = engine.blocked(target, def, cause, owner)? {
+            let stacking = effect.stacking.as_ref().filter(|_| owner.is_none());
+            let mut blocked = engine.blocked(target, def, cause, owner)?;
+            let joins = stacking.and_then(|stacking| {
+                Some((engine.instance_to_join(target, def, stacking, cause)?, stacking))
+            });
+            if let (None, Some((id, Stacking { strength: Some(strength), .. }))) = (&blocked, joins) {
+                blocked = engine.is_weaker(id, strength, cause)?.then_some(Blocked::Weaker);
+            }
+            if let Some(reason) = blocked {
                 let kind = EventKind::EffectBlocked { name: effect.name.clone(), reason: reason.clone() };
                 engine.emit(target, Some(cause), effect.behaviour.as_slice(), kind);
                 return Some(Applied::Blocked(reason));
             }
-            if let Some(stacking) = effect.stacking.as_ref().filter(|_| owner.is_none())
-                && let Some(id) = engine.instance_to_join(target, def, stacking, cause)
-            {
-                engine.join(id, stacking, cause).map(|()| Applied::Joined(id))
+            if let Some((id, stacking)) = joins {
+                engine.join(id, stacking, cause, overrides).map(|()| Applied::Joined(id))
             } else if effect.lasts() && engine.own(target)?.effects.len() >= MAX_EFFECTS {
                 engine.run_away(target);
                 Some(Applied::Blocked(Blocked::Runaway))
             } else {
-                engine.begin(target, def, cause, owner).map(Applied::New)
+                engine.begin(target, def, cause, owner, overrides).map(Applied::New)
             }
         })
     }
@@ -121,6 +151,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         def: EffectIndex,
         cause: &SharedCause<K, C>,
         owner: Option<EffectOwner>,
+        overrides: &Overrides,
     ) -> Option<EffectId> {
         let (rules, effect) = (self.rules, self.rules.effect(def));
         let with_target = if effect.reads_target {
@@ -130,12 +161,22 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             None
         };
         let cause = with_target.as_ref().unwrap_or(cause);
-        let scope = ActionScope::of_effect(effect, cause, target, 1);
-        let duration = self.duration(effect, &scope)?;
+        let stacks = match &effect.stacking {
+            Some(stacking) if overrides.stacks > 1 => {
+                self.stacks_to_add(target, stacking, 0, overrides.stacks)
+            }
+            _ => 1,
+        };
+        let scope = ActionScope::of_effect(effect, cause, target, stacks);
+        let duration =
+            if overrides.duration.is_some() { overrides.duration } else { self.duration(effect, &scope)? };
         let id = EffectId { actor: target, serial: self.state.next_serial() };
         if effect.lasts() {
-            let mut live =
-                LiveEffect { owner, ..LiveEffect::new(id.serial, def, effect.flags, Arc::clone(cause)) };
+            let mut live = LiveEffect {
+                owner,
+                stacks,
+                ..LiveEffect::new(id.serial, def, effect.flags, Arc::clone(cause))
+            };
             if effect.is_random
                 || effect.is_periodic()
                 || effect.stacking.is_some()
@@ -151,17 +192,23 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         }
         self.emit_effect(id, def, cause, EffectMoment::Applied);
         if effect.lasts() {
+            if stacks > 1 {
+                self.start_further_stacks(id);
+            }
+            if effect.flags.has(EffectFlags::BY_SOURCE) {
+                self.index_by_source(id);
+            }
             self.note_live_reader(id, effect, cause);
             if effect.is_periodic() {
                 self.update_ticker(id);
             }
             if effect.shield.is_some() {
-                self.refill_shield(id);
+                self.refill_shield(id, stacks);
             }
             let is_active = |requirement: &Condition| {
                 let actor = self.state.actors.get(target)?;
                 self.view()
-                    .context(cause, Some(actor), 1)
+                    .context(cause, Some(actor), stacks)
                     .holds(requirement, &actor.tags, &mut { Rng::UNKNOWN })
             };
             if effect.active_while.as_deref().is_none_or(|condition| is_active(condition) == Some(true)) {
@@ -192,6 +239,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         scope: &ActionScope<'_, K, C>,
         before: u32,
     ) {
+        if let Some(Stacking { holders: Some(most), .. }) = effect.stacking {
+            self.limit_holders(id, most);
+        }
         self.run(&effect.on_apply, scope);
         if effect.tick_on_apply {
             self.tick(id);

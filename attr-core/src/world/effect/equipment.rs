@@ -4,7 +4,7 @@
 
 use alloc::{collections::BTreeSet, vec::Vec};
 
-use super::{list::MAX_EFFECTS, state::LiveEffect};
+use super::{apply::Overrides, list::MAX_EFFECTS, state::LiveEffect};
 use crate::{
     AttributeType, EffectContext,
     attributes::Source,
@@ -120,7 +120,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let taken_off = displaced.into_iter().filter_map(take_off).collect();
         // What it reads of its wearer must not depend on what was worn before.
         let cause = self.derive(&cause, |view, cause| view.capture_source(cause));
-        self.begin(wearer, def, &cause, None);
+        self.begin(wearer, def, &cause, None, &Overrides::NONE);
         self.note_wearer(wearer, item.id);
         Ok(taken_off)
     }

@@ -8,12 +8,12 @@ use super::state::{EffectOwner, LiveEffect};
 use crate::{
     AttributeType, EffectContext,
     attributes::ModifierId,
-    content::Expiry,
+    content::{Expiry, LastTick},
     world::{
         base::{
             ActorId, Deadline, Due, EffectEnd, EffectId, EffectIndex, EffectMoment, Length, Serial, Topic,
         },
-        defs::EffectDef,
+        defs::{EffectDef, EffectFlags},
         engine::Engine,
         scratch::Job,
         script::actions::ActionScope,
@@ -35,7 +35,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             return self.lose_stacks(
                 id,
                 stacks.saturating_sub(due_too as u32 + 1).max(1),
-                Deadline { at, ..deadline },
+                Some(Deadline { at, ..deadline }),
             );
         } else if stacks > 1
             && effect.stacking.as_ref().is_some_and(|stacking| stacking.expiry == Expiry::One)
@@ -43,7 +43,13 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             let next = self.state.now(id.actor).after(Length::new(live.duration, deadline.clock).at_least(1));
             // Before a reload, each stack may have had its own timer.
             self.touch_effect(id)?.drop_later_timers();
-            return self.lose_stacks(id, stacks - 1, next);
+            return self.lose_stacks(id, stacks - 1, Some(next));
+        } else if effect.last_tick == LastTick::Partial
+            && let Some(share) = self.unticked_share(id)
+        {
+            // The tick may end it or give it more time, so this starts again.
+            self.tick_partially(id, share);
+            return self.expire(id, deadline).or(Some(()));
         }
         if effect.behaviour.is_none()
             && effect.on_expire.is_empty()
@@ -89,6 +95,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let (rules, place) = (self.rules, self.state.actors.get(id.actor)?.effects.place(id.serial)?);
         let live = self.touch(id.actor)?.effects.remove(rules, place);
         self.emit_effect(id, live.def, &live.cause, EffectMoment::Ended(reason));
+        self.untie(id, &live);
         if live.is_active {
             remove_modifiers(self, id, live.def, live.owner);
             self.withdraw(id, live.def);
@@ -103,6 +110,14 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         }
         live.extras.recycle(&mut self.scratch.spare_extras);
         Some(())
+    }
+
+    /// Undoes what ties an effect that has ended to other actors.
+    #[inline]
+    pub(crate) fn untie(&mut self, id: EffectId, live: &LiveEffect<K, C>) {
+        if live.flags.has(EffectFlags::BY_SOURCE) {
+            self.unindex_by_source(id, live.def, live.cause.instigator);
+        }
     }
 
     /// Ends the effects that `picks` picks, oldest first, and counts them. Effects that their ends
@@ -145,13 +160,23 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     }
 
     /// As [`end_effects`](Self::end_effects). Items, and the effects of passive abilities, stay.
+    /// With `stacks`, each loses only that many.
     pub(crate) fn dispel(
         &mut self,
         actor: ActorId,
         limit: Option<u32>,
+        stacks: Option<u32>,
         picks: &dyn Fn(&LiveEffect<K, C>) -> bool,
     ) -> Option<usize> {
-        self.end_effects(actor, EffectEnd::Dispelled, limit, &|live| live.can_be_dispelled() && picks(live))
+        let picks = |live: &LiveEffect<K, C>| live.can_be_dispelled() && picks(live);
+        let Some(stacks) = stacks else {
+            return self.end_effects(actor, EffectEnd::Dispelled, limit, &picks);
+        };
+        let picked = self.own(actor)?.effects.iter().filter(|live| stacks > 0 && picks(live));
+        let picked = picked.map(|live| EffectId { actor, serial: live.serial });
+        let picked: SmallVec<[_; MANY]> =
+            picked.take(limit.map_or(usize::MAX, |limit| limit as usize)).collect();
+        Some(picked.into_iter().filter_map(|id| self.remove_stacks(id, stacks, EffectEnd::Dispelled)).count())
     }
 
     /// Makes its last timer run out after `left`, and no other later. At 0 it expires now.

@@ -13,7 +13,7 @@ use crate::{
 
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Writes what `left` makes of the shield's remainder, its last full size and its new one.
-    fn update_shield(&mut self, id: EffectId, left: fn(f64, f64, f64, u32) -> f64) -> Option<()> {
+    fn update_shield(&mut self, id: EffectId, left: impl FnOnce(f64, f64, f64, u32) -> f64) -> Option<()> {
         let live = self.state.effect(id)?;
         let amount = &self.rules.effect(live.def).shield.as_ref()?.amount;
         let full = self.view().stacked(live, Operator::Add, amount, Held::Shield)?.max(0.0);
@@ -26,10 +26,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         Some(())
     }
 
-    /// Adds one stack's worth, up to what all of its stacks come to.
-    pub(super) fn refill_shield(&mut self, id: EffectId) {
+    /// Adds the worth of `added` stacks, up to what all of its stacks come to.
+    pub(super) fn refill_shield(&mut self, id: EffectId, added: u32) {
         self.update_shield(id, |left, _, full, stacks| {
-            decimal::product(left + full / f64::from(stacks)).min(full).max(left)
+            decimal::product(left + full * f64::from(added) / f64::from(stacks)).min(full).max(left)
         });
     }
 

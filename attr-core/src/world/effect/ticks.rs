@@ -6,7 +6,7 @@ use core::mem;
 use super::{modifiers::Held, state::LiveEffect};
 use crate::{
     AttributeType, EffectContext,
-    content::{Clock, SourceValues},
+    content::{Clock, LastTick, SourceValues},
     world::{
         base::{
             ActorId, Cause, Deadline, Due, EffectId, EffectIndex, EffectMoment, Length, SharedCause, Ticker,
@@ -17,8 +17,15 @@ use crate::{
     },
 };
 
+/// A partial tick's share is a whole number of these parts. That hides the nanoseconds which periods
+/// lose to rounding, and keeps five decimals and thirds exact.
+const SHARE_PARTS: f64 = 900_000.0;
+/// A smaller share than this is only those nanoseconds.
+const LEAST_SHARE: f64 = 1e-4;
+
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
-    /// Brings its ticker into line with its period. The next tick stays where it is.
+    /// Brings its ticker into line with its period. The next tick stays where it is, unless the last
+    /// may be partial: then the share of the period that has passed stays.
     pub(crate) fn update_ticker(&mut self, id: EffectId) -> Option<()> {
         let (live, now) = (self.state.effect(id)?, self.state.now(id.actor));
         let effect = self.rules.effect(live.def);
@@ -35,7 +42,15 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 .map(|(parts, at)| Ticker::new(now, Length::new(live.duration, at.clock), parts))
         };
         let old = live.extras.ticker;
-        let new = pace.map(|pace| Ticker::following(old, pace));
+        let mut new = pace.map(|pace| Ticker::following(old, pace));
+        if effect.last_tick == LastTick::Partial
+            && let (Some(old), Some(new)) = (old, &mut new)
+            && old.next == new.next
+        {
+            let left = u128::from(now.until(old.next).amount) * u128::from(new.span);
+            let left = left.div_ceil(old.span.max(1).into()).try_into().unwrap_or(u64::MAX);
+            new.next = now.after(Length::new(left, old.next.clock));
+        }
         if new != old {
             self.touch_effect(id)?.extras.ticker = new;
             self.schedule(new?.next, id.actor, id.serial, Due::Tick);
@@ -62,7 +77,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             if live.is_active {
                 let (def, stacks, cause) = (live.def, live.stacks, Arc::clone(&live.cause));
                 if due == Due::Tick {
-                    self.run_tick(id, def, stacks, cause);
+                    self.run_tick(id, def, stacks, 1.0, cause);
                 } else {
                     self.emit_effect(id, def, &cause, EffectMoment::Interval);
                 }
@@ -76,7 +91,25 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
 
     pub(super) fn tick(&mut self, id: EffectId) -> Option<()> {
         let live = self.state.effect(id).filter(|live| live.is_active)?;
-        self.run_tick(id, live.def, live.stacks, Arc::clone(&live.cause))
+        self.run_tick(id, live.def, live.stacks, 1.0, Arc::clone(&live.cause))
+    }
+
+    /// The share of its period that has passed since its last tick, if that is worth a tick.
+    pub(super) fn unticked_share(&self, id: EffectId) -> Option<f64> {
+        let ticker = self.state.effect(id).filter(|live| live.is_active)?.extras.ticker?;
+        let left = self.state.now(id.actor).until(ticker.next).amount as f64 / ticker.span as f64;
+        Some(libm::round((1.0 - left) * SHARE_PARTS) / SHARE_PARTS).filter(|&share| share >= LEAST_SHARE)
+    }
+
+    /// Ticks for `share` of a period. A new period starts, in case the effect is given more time.
+    pub(super) fn tick_partially(&mut self, id: EffectId, share: f64) -> Option<()> {
+        let (now, live) = (self.state.now(id.actor), self.touch_effect(id)?);
+        let (def, stacks, cause) = (live.def, live.stacks, Arc::clone(&live.cause));
+        let old = live.extras.ticker?;
+        let new = Ticker::new(now, Length::new(old.span, old.next.clock), 1);
+        live.extras.ticker = Some(new);
+        self.schedule(new.next, id.actor, id.serial, Due::Tick);
+        self.run_tick(id, def, stacks, share, cause)
     }
 
     fn run_tick(
@@ -84,6 +117,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         id: EffectId,
         def: EffectIndex,
         stacks: u32,
+        share: f64,
         mut cause: SharedCause<K, C>,
     ) -> Option<()> {
         let effect = self.rules.effect(def);
@@ -94,7 +128,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.emit_effect(id, def, &cause, EffectMoment::Ticked);
         self.run(
             &effect.on_tick,
-            &ActionScope { times: stacks, ..ActionScope::of_effect(effect, &cause, id.actor, stacks) },
+            &ActionScope { times: stacks, share, ..ActionScope::of_effect(effect, &cause, id.actor, stacks) },
         );
         Some(())
     }

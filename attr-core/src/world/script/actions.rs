@@ -16,7 +16,7 @@ use crate::{
         defs::{
             AbilityDef, Action, ApplyAction, Branch, ChangeAction, DispelAction, EffectDef, HitAction, TagSet,
         },
-        effect::state::LiveEffect,
+        effect::{apply::Overrides, state::LiveEffect},
         engine::Engine,
     },
 };
@@ -35,6 +35,8 @@ pub(crate) struct ActionScope<'s, K: AttributeType, C> {
     pub stacks: u32,
     /// Amounts that do not read `stacks` count this many times.
     pub times: u32,
+    /// The share of every amount that counts, which is less than 1 in a partial tick.
+    pub share: f64,
     /// The tags of the effect or ability, which its hits carry.
     pub tags: &'s TagSet,
     pub behaviour: Option<BehaviourIndex>,
@@ -49,6 +51,7 @@ impl<'s, K: AttributeType, C> ActionScope<'s, K, C> {
             target,
             stacks: 1,
             times: 1,
+            share: 1.0,
             tags: TagSet::EMPTY,
             behaviour: None,
             dealer: Dealer::default(),
@@ -85,7 +88,7 @@ impl<'s, K: AttributeType, C> ActionScope<'s, K, C> {
 
     #[inline]
     pub(crate) fn times_for(&self, amount: &Magnitude) -> f64 {
-        if amount.reads().stacks { 1.0 } else { self.times.into() }
+        if amount.reads().stacks { self.share } else { f64::from(self.times) * self.share }
     }
 }
 
@@ -216,16 +219,29 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     #[inline(never)]
     fn run_apply(&mut self, apply: &ApplyAction, scope: &ActionScope<'_, K, C>) -> Option<()> {
         let target = scope.who(apply.to)?;
-        if apply.given.is_empty() && scope.cause.captured.target.is_none() {
-            return self.apply(target, apply.effect, scope.cause, None).map(drop);
+        let (mut overrides, mut level) = (Overrides::NONE, scope.cause.level);
+        if let Some(stacks) = &apply.stacks {
+            overrides.stacks =
+                self.eval(scope, |context, rng| context.count(stacks, 0, rng)).filter(|&n| n > 0)?;
+        }
+        if let Some(span) = &apply.duration {
+            overrides.duration =
+                Some(self.eval(scope, |context, rng| context.length(span, rng))?.at_least(1));
+        }
+        if let Some(amount) = &apply.level {
+            level = self.eval(scope, |context, rng| context.count(amount, 1, rng))?;
+        }
+        if apply.given.is_empty() && scope.cause.captured.target.is_none() && level == scope.cause.level {
+            return self.apply_with(target, apply.effect, scope.cause, None, &overrides).map(drop);
         }
         let numbers: SmallVec<[f64; 4]> = self.eval(scope, |context, rng| {
             apply.given.iter().map(|(_, amount)| context.number(amount, rng)).collect()
         })?;
         let cause = self.derive(scope.cause, |_, cause| {
+            cause.level = level;
             apply.given.iter().zip(numbers).for_each(|((name, _), number)| cause.give(name.clone(), number));
         });
-        self.apply(target, apply.effect, &cause, None).map(drop)
+        self.apply_with(target, apply.effect, &cause, None, &overrides).map(drop)
     }
 
     #[inline(never)]
@@ -235,6 +251,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             dispel.effects.picks(live.def, &rules.effect(live.def).tags)
                 && (!dispel.from_source || live.cause.instigator == scope.cause.instigator)
         };
-        self.dispel(scope.who(dispel.to)?, dispel.count, &picks).map(drop)
+        let stacks = match &dispel.stacks {
+            Some(stacks) => Some(self.eval(scope, |context, rng| context.count(stacks, 0, rng))?),
+            None => None,
+        };
+        self.dispel(scope.who(dispel.to)?, dispel.count, stacks, &picks).map(drop)
     }
 }

@@ -164,6 +164,7 @@ impl Display for Blocked {
             Self::Invincible => "the target is invincible",
             Self::Chance => "its chance failed",
             Self::Runaway => "too many effects were set off",
+            Self::Weaker => "a stronger one is there",
         })
     }
 }
