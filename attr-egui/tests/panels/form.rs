@@ -200,6 +200,8 @@ fn set_all(part: &mut dyn Part, name: &str, turn: usize, controls: &mut Vec<Stri
                 .for_each(|field| set_all(field.part, &inner(field.name), turn, controls));
         }
         View::Optional(optional) => return set_all(optional.fill(), name, turn, controls),
+        // A hit's `then` can hold another hit.
+        View::List(_) if name.matches("then").count() > 2 => return,
         View::List(list) => {
             let place = list.count();
             list.append();
