@@ -68,5 +68,6 @@ pub use table::Table;
 pub use vocabulary::Vocabulary;
 
 pub(crate) use formula::{HitNumber, Inputs, Reads, Variable};
+pub(crate) use formula::{assign_streams, stream_key};
 pub(crate) use link::{AliasMap, Linked, MAX_PROJECTILES, link};
 pub(crate) use vocabulary::KnownAttribute;

@@ -6,7 +6,9 @@ use attr_core::{
     world::{Applied, Blocked, Topic},
 };
 
-use crate::harness::{Barrel, Stat::*, content, duel, duel_under, effects_on, game, give, lines, secs};
+use crate::harness::{
+    Barrel, FIGHTER, Stat::*, content, duel, duel_under, effects_on, game, give, lines, secs,
+};
 
 #[test]
 fn expired_haste_restores_speed() {
@@ -367,4 +369,21 @@ fn a_period_that_divides_the_duration_keeps_its_last_tick() {
             );
         }
     }
+}
+
+#[test]
+fn the_next_deadline_is_the_first_tick_or_expiry() {
+    let toml =
+        "effects.slow = { duration = 3 }\neffects.burn = { duration = 4, period = 2, on_tick.damage = 1 }";
+    let mut world: World<_> = World::new(game().build(content(toml)).unwrap(), 0);
+    let actor = world.spawn(&FIGHTER, Team(0)).unwrap();
+    assert_eq!(world.next_deadline(), None);
+    world.apply(actor, "slow", ()).unwrap();
+    world.apply(actor, "burn", ()).unwrap();
+    let mut stops = Vec::new();
+    while let Some(deadline) = world.next_deadline() {
+        world.advance(deadline - world.time());
+        stops.push(deadline.as_secs_f64());
+    }
+    assert_eq!(stops, [2.0, 3.0, 4.0]);
 }

@@ -32,5 +32,6 @@ mod regeneration;
 mod reload;
 mod shield_pools;
 mod stacking;
+mod streams;
 mod tooltips;
 mod turns;

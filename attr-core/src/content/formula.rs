@@ -4,15 +4,17 @@ mod inputs;
 mod named;
 mod node;
 mod parse;
+mod streams;
 mod token;
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
-use core::fmt;
+use core::{fmt, num::NonZeroU32};
 
 pub(crate) use inputs::{HitNumber, Inputs, Reads, Variable};
 pub(super) use named::{Named, NamedFormula, Points};
 use node::Node;
 pub(super) use parse::{Fault, Scope, WORDS};
+pub(crate) use streams::{assign_streams, stream_key};
 pub(super) use token::number;
 
 use crate::schema::decimal::saturate;
@@ -25,6 +27,8 @@ pub struct Formula {
     text: Box<str>,
     compiled: Option<Arc<Compiled>>,
     reads: Reads,
+    /// The key of its random stream, in the definitions of a world that has streams.
+    pub(super) stream: Option<NonZeroU32>,
 }
 
 struct Compiled {

@@ -32,6 +32,11 @@ impl Magnitude {
         }
     }
 
+    /// The key of its random stream, if it was given one.
+    pub(crate) fn stream(&self) -> Option<u32> {
+        if let Self::Formula(formula) = self { formula.stream.map(u32::from) } else { None }
+    }
+
     pub(crate) fn number(&self) -> Option<f64> {
         if let Self::Number(number) = self { Some(*number) } else { None }
     }

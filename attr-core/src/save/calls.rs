@@ -19,7 +19,9 @@ use crate::{
     AttributeType, EffectContext,
     attributes::Wide,
     world::{
-        ActorId, EventKind, LaunchId, Rules, Team, World, WorldError, actor::state::Actor, base::Serial,
+        ActorId, EventKind, LaunchId, Rules, Team, World, WorldError,
+        actor::state::Actor,
+        base::{Rng, Serial},
         state::State,
     },
 };
@@ -31,7 +33,9 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// A client's world is incomplete, so its save refuses to be serialized or restored.
     #[must_use]
     pub fn save(&self) -> SavedWorld {
-        let Some(random) = self.rng.0 else { return SavedWorld(Envelope::Unusable(RestoreError::Replica)) };
+        let Some(random) = self.rng.state() else {
+            return SavedWorld(Envelope::Unusable(RestoreError::Replica));
+        };
         let State { actors, launches, stances, time: _, serial: _, aliases: _, hidden: _, by_source: _ } =
             &self.state;
         let mut is_retired = vec![true; actors.places()];
@@ -41,6 +45,13 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         let body = saved::World {
             footer: self.footer(),
             random: Wide(random),
+            streams: match &self.rng {
+                Rng::Streams(streams) => Some(saved::Streams {
+                    selected: Wide(streams.selected),
+                    draws: streams.draws.iter().map(|(&key, &draws)| (Wide(key), Wide(draws))).collect(),
+                }),
+                _ => None,
+            },
             actors: actors.iter().map(|(id, actor)| writer.actor(id, actor)).collect(),
             free: actors.free.iter().copied().map(who).collect(),
             retired: (0..)
@@ -70,7 +81,12 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         saved: impl Borrow<SavedWorld>,
     ) -> Result<(Self, RestoreReport), RestoreError> {
         let (body, expected) = saved.borrow().0.open()?;
-        let mut world = Self::new(rules, body.random.0);
+        let new = if body.streams.is_some() { Self::with_streams } else { Self::new };
+        let mut world = new(rules, body.random.0);
+        if let (Rng::Streams(streams), Some(saved)) = (&mut world.rng, &body.streams) {
+            streams.selected = saved.selected.0;
+            streams.draws = saved.draws.iter().map(|(key, draws)| (key.0, draws.0)).collect();
+        }
         let (rules, state) = (&*world.rules.bound, &mut world.state);
         let mut reader = Reader::new(rules, &body.footer, &body.causes, None)?;
         (state.time, state.serial) = (body.footer.time.0, Serial(body.footer.serial.0));
@@ -107,7 +123,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// If the id is stale.
     pub fn save_actor(&self, actor: ActorId) -> Result<SavedActor, WorldError> {
         let state = self.view().actor(actor)?;
-        if self.rng.0.is_none() {
+        if !self.rng.is_authority() {
             return Ok(SavedActor(Envelope::Unusable(RestoreError::Replica)));
         }
         let mut writer = Writer::new(&self.rules.bound);

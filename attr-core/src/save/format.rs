@@ -45,6 +45,15 @@ saved! {
         /// By the name of each granted ability.
         pub definitions: BTreeMap<String, AbilityKeys>,
         pub footer: Footer,
+        /// If it has random streams. `random` is then their seed.
+        #[serde(default)]
+        pub streams: Option<Streams>,
+    }
+
+    pub(super) struct Streams {
+        pub selected: Wide,
+        /// Each stream, and how many numbers it has given.
+        pub draws: Vec<(Wide, Wide)>,
     }
 
     pub(super) struct LoneActor {

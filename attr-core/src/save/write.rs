@@ -252,7 +252,7 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
             owner,
             ref extras,
         } = *live;
-        let EffectExtras { ref later, ticker: period, interval, ref vars, seed } = **extras;
+        let EffectExtras { ref later, ticker: period, interval, ref vars, ref seed } = **extras;
         saved::Effect {
             serial: Wide(serial.0),
             name: (def != EffectIndex::TIMED_MODIFIER).then(|| self.effect_name(def)),
@@ -270,7 +270,7 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
             ticker: period.map(ticker),
             interval: interval.map(ticker),
             variables: self.variables(vars),
-            seed: seed.0.map(Wide),
+            seed: seed.state().map(Wide),
         }
     }
 

@@ -50,6 +50,8 @@ pub(crate) struct Binding<K: AttributeType, C: EffectContext> {
     pub blank: SharedCause<K, C>,
     /// A hash of the content, once a save has asked for it.
     pub digest: OnceBox<Option<u64>>,
+    /// The same for worlds that have random streams, once one has asked. `None` if this is it.
+    pub with_streams: Option<OnceBox<Arc<Self>>>,
     /// NaN for every attribute.
     pub unknown: Values<K>,
 }

@@ -50,7 +50,17 @@ pub(crate) struct Defs {
 
 impl Defs {
     pub(crate) fn compile(content: Content, vocabulary: &Vocabulary) -> Result<Self, ContentError> {
-        let linked = content::link(content, vocabulary)?;
+        Self::from_linked(content::link(content, vocabulary)?)
+    }
+
+    /// The same definitions, with the key of a random stream on each source of chance.
+    pub(crate) fn with_streams(&self) -> Result<Self, ContentError> {
+        let mut keyed = self.linked.clone();
+        content::assign_streams(&mut keyed.content);
+        Ok(Self { linked: self.linked.clone(), ..Self::from_linked(keyed)? })
+    }
+
+    fn from_linked(linked: Linked) -> Result<Self, ContentError> {
         if u16::try_from(linked.groups.len()).is_err() {
             let message = format!("there are more groups than the limit of {}", u16::MAX);
             return Err(ContentError::of(Problem::error(ProblemKind::Limit, &Path::default(), message)));

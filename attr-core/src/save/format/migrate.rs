@@ -8,7 +8,7 @@ impl From<v1::World> for World {
     fn from(old: v1::World) -> Self {
         let v1::World { random, actors, free, retired, launches, stances, causes, footer } = old;
         let (actors, definitions) = (actors.into_iter().map(Actor::from).collect(), BTreeMap::new());
-        Self { random, actors, free, retired, launches, stances, causes, definitions, footer }
+        Self { random, actors, free, retired, launches, stances, causes, definitions, footer, streams: None }
     }
 }
 

@@ -123,7 +123,7 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
                 ticker: self.ticker(saved.ticker, u32::MAX)?,
                 interval: self.ticker(saved.interval, 1)?,
                 vars: self.variables(&saved.variables)?,
-                seed: Rng(saved.seed.map(|seed| seed.0)),
+                seed: Rng::new(saved.seed.map(|seed| seed.0)),
             }),
         })
     }

@@ -103,7 +103,7 @@ impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
         let (ability, cause) = (self.rules.ability(granted.def), context.cause);
         self.check_cause(granted, cause)?;
         // The same each time, so that a refusal changes nothing.
-        let rng = &mut Rng(self.state.hidden.is_empty().then_some(0));
+        let rng = &mut Rng::new(self.state.hidden.is_empty().then_some(0));
         if let Delivery::Target(Targeted { count, .. }) = &ability.delivery {
             let limit = known(context.count(count, 1, rng))?;
             if cause.targets.is_empty() {

@@ -8,6 +8,7 @@ use crate::{
     AttributeType, EffectContext,
     content::{HitKind, HitNumber},
     schema::{Number, UnknownName},
+    world::base::Rng,
     world::{
         base::Cause,
         combat::calculation::Calculation,
@@ -108,6 +109,7 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
 
     /// The world's next random number, from 0 up to 1.
     pub fn random(&mut self) -> f64 {
+        self.rng.select(|| Some(Rng::GAME), self.cause.instigator);
         self.rng.roll().unwrap_or(0.0)
     }
 }

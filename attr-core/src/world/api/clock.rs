@@ -24,6 +24,15 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         Duration::from_nanos(self.state.time)
     }
 
+    /// The [`time`](Self::time) before which nothing happens by itself, or `None` if nothing ever will.
+    ///
+    /// A server can sleep until then. It may be early, if what was due has been cancelled.
+    #[inline]
+    #[must_use]
+    pub fn next_deadline(&self) -> Option<Duration> {
+        self.scratch.timers.earliest().map(|at| Duration::from_nanos(at.max(self.state.time)))
+    }
+
     /// Moves the clock on, meeting each deadline at its own instant. Two steps give the same state
     /// and events as one of their sum.
     ///

@@ -50,6 +50,17 @@ impl<K: AttributeType, C: EffectContext> Rules<K, C> {
         RulesBuilder((*self.registry).clone()).build(content)
     }
 
+    /// The same rules, compiled for a world that has random streams.
+    pub(crate) fn with_streams(self) -> Self {
+        let Some(cached) = &self.bound.with_streams else { return self };
+        let bound = cached.get_or_init(|| {
+            let defs = self.bound.defs.with_streams().expect("this content has compiled before");
+            let bound = RulesBuilder::bind(&self.registry, defs, self.bound.vocabulary.clone());
+            Box::new(Arc::new(Binding { with_streams: None, ..bound }))
+        });
+        Self { bound: Arc::clone(bound), registry: Arc::clone(&self.registry) }
+    }
+
     /// The content.
     #[must_use]
     pub fn content(&self) -> &Content {
@@ -125,19 +136,23 @@ impl<K: AttributeType, C: EffectContext> RulesBuilder<K, C> {
         self.0.check().map_err(ContentError::of)?;
         let (registry, vocabulary) = (Arc::new(self.0.clone()), self.0.vocabulary());
         let defs = Defs::compile(content, &vocabulary)?;
+        Ok(Rules { bound: Arc::new(Self::bind(&registry, defs, vocabulary)), registry })
+    }
+
+    fn bind(registry: &Arc<Registry<K, C>>, defs: Defs, vocabulary: Vocabulary) -> Binding<K, C> {
         let mut unknown = Values::<K>::zeroed();
         unknown.as_mut().fill(Number::from_f64(f64::NAN));
-        let bound = Binding {
+        Binding {
             schemas: registry.schemas.clone(),
             hooks: registry.clone(),
             vital: defs.combat.vital.map(AttributeIndex::variant),
             blank: SharedCause::default(),
             digest: OnceBox::new(),
+            with_streams: Some(OnceBox::new()),
             defs,
             vocabulary,
             unknown,
-        };
-        Ok(Rules { bound: Arc::new(bound), registry })
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The world, and how each call on it runs to completion.
 
-use alloc::{sync::Arc, vec::Vec};
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::{fmt, mem};
 
 use super::rules::Rules;
@@ -8,7 +8,7 @@ use crate::{
     AttributeType, EffectContext,
     content::Content,
     world::{
-        base::{BehaviourIndex, Rng, WorldError},
+        base::{BehaviourIndex, Rng, Streams, WorldError},
         combat::report::DetailCache,
         engine::Engine,
         log::{EventLog, Tap},
@@ -45,12 +45,24 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         Self {
             rules,
             state: State::default(),
-            rng: Rng(Some(seed)),
+            rng: Rng::Single(seed),
             log: EventLog::default(),
             tap: Tap::default(),
             scratch: Scratch::default(),
             warmed: 0,
         }
+    }
+
+    /// As [`new`](Self::new), but each source of chance in the content has a random stream of its own
+    /// for each actor.
+    ///
+    /// An actor's nth roll of one chance is then the same whatever else is rolled. So two worlds with
+    /// one seed stay comparable when their content differs, if they spawn their actors in one order.
+    #[must_use]
+    #[doc(alias = "common random numbers")]
+    pub fn with_streams(rules: Rules<K, C>, seed: u64) -> Self {
+        let rng = Rng::Streams(Box::new(Streams { seed, ..Streams::default() }));
+        Self { rng, ..Self::new(rules.with_streams(), seed) }
     }
 
     /// The rules that it runs.
@@ -70,6 +82,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     pub fn reload(&mut self, content: Content) -> Result<Vec<Loss>, WorldError> {
         self.outside_behaviours()?;
         let rules = self.rules.with_content(content)?;
+        let rules = if matches!(self.rng, Rng::Streams(_)) { rules.with_streams() } else { rules };
         self.settle();
         self.scratch.hit_details = DetailCache::default();
         let is_unchanged = rules.content() == self.rules.content();
@@ -80,6 +93,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// The next random number, from 0 up to 1. A game that takes its own chances from here keeps
     /// them in clones and saves. A client's world, and a clone of it, has no random state and gives 0.
     pub fn random(&mut self) -> f64 {
+        self.rng.select(|| Some(Rng::GAME), None);
         self.rng.roll().unwrap_or(0.0)
     }
 
@@ -158,7 +172,7 @@ impl<K: AttributeType, C: EffectContext> Clone for World<K, C> {
         Self {
             rules: self.rules.clone(),
             state: self.state.clone(),
-            rng: self.rng,
+            rng: self.rng.clone(),
             log: self.log.clone(),
             tap: Tap::default(),
             scratch: self.scratch.clone(),

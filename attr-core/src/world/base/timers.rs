@@ -172,6 +172,14 @@ impl TimerQueue {
         timer
     }
 
+    /// When the first timer is due.
+    #[inline]
+    pub(crate) fn earliest(&self) -> Option<u64> {
+        let in_heap = self.heap.peek().map_or(NEVER, |first| first.0.rank());
+        let least = self.firsts[..self.used].iter().fold(in_heap, |least, &first| least.min(first));
+        (least != NEVER).then_some((least >> 64) as u64)
+    }
+
     #[cold]
     fn first(&self, lane: usize) -> Option<&Timer> {
         self.lanes.get(lane).map_or_else(|| self.heap.peek().map(|first| &first.0), VecDeque::front)

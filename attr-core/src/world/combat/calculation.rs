@@ -31,7 +31,7 @@ pub struct Calculation<'a, K: AttributeType, C: EffectContext = ()> {
     pub(crate) context: Cow<'a, C>,
     pub(crate) numbers: HitNumbers,
     pub(crate) through_shields: f64,
-    pub(crate) rng: Rng,
+    pub(crate) rng: &'a mut Rng,
     /// The source's and the target's values, if conditional modifiers change them.
     adjusted: [Option<Values<K>>; 2],
     /// The number of tags that `adjusted` took into account.
@@ -70,7 +70,7 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
         kind: HitKind,
         target: (ActorId, &'a Actor<K, C>),
         tags: &'a TagSet,
-        rng: Rng,
+        rng: &'a mut Rng,
     ) -> Self {
         let source = cause.instigator.and_then(|id| Some((id, view.state.actors.get(id)?)));
         Self {
@@ -309,14 +309,18 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
 
     #[inline(never)]
     fn test(&mut self, when: &HitCondition, side: Who) -> Option<bool> {
-        let mut rng = self.rng;
-        let admits = self.eval_context().admits(
-            when,
-            HitSides { hit: &self.tags_for(side), ..self.sides() },
-            &mut rng,
-        );
-        self.rng = rng;
-        admits
+        self.with_rng(|hit, rng| {
+            hit.eval_context().admits(when, HitSides { hit: &hit.tags_for(side), ..hit.sides() }, rng)
+        })
+    }
+
+    /// Lends the generator to a step that also reads the hit.
+    #[inline(always)]
+    pub(crate) fn with_rng<R>(&mut self, step: impl FnOnce(&Self, &mut Rng) -> R) -> R {
+        let mut rng = self.rng.take();
+        let outcome = step(self, &mut rng);
+        *self.rng = rng;
+        outcome
     }
 
     #[inline]
@@ -325,10 +329,7 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
     }
 
     fn compute(&mut self, amount: &Magnitude) -> Option<f64> {
-        let mut rng = self.rng;
-        let number = self.eval_context().number(amount, &mut rng);
-        self.rng = rng;
-        number
+        self.with_rng(|hit, rng| hit.eval_context().number(amount, rng))
     }
 
     #[inline]

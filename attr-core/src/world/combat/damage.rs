@@ -13,7 +13,7 @@ use crate::{
         actor::flush::OnLoss,
         base::{
             ActorId, BehaviourIndex, Cause, EffectEnd, EffectId, EffectIndex, EventKind, HitNumbers,
-            HitOutcome, HitPart, PoolReason, Rng, Serial, TagIndex, Topic, VarIndex, VarValue,
+            HitOutcome, HitPart, PoolReason, Serial, TagIndex, Topic, VarIndex, VarValue,
         },
         defs::{Action, Condition, EffectFlags, TagSet},
         engine::{Engine, Listeners},
@@ -63,20 +63,21 @@ fn latest<S: PartialEq>(entries: &[(S, f64)], shield: S) -> Option<f64> {
 
 impl<K: AttributeType, C: EffectContext> Calculation<'_, K, C> {
     #[inline(never)]
-    fn passes(&self, condition: &Condition, rng: &mut Rng) -> Option<bool> {
-        self.eval_context().holds(condition, &*self.tags, rng)
+    fn passes(&mut self, condition: &Condition) -> Option<bool> {
+        self.with_rng(|hit, rng| hit.eval_context().holds(condition, &*hit.tags, rng))
     }
 
     /// Works out the amount that an action asks for, with the conditional modifiers that count.
     #[inline]
     pub(super) fn amount_of(&mut self, amount: &Magnitude, scope: &ActionScope<'_, K, C>) -> Option<f64> {
-        let (view, inside, mut rng) = (self.view, self.eval_context(), self.rng);
-        let aside = || scope.target.and_then(|id| Some(view.values_of(view.state.actors.get(id)?)));
-        let target = if scope.target == Some(self.target.0) { inside.target } else { aside() };
-        let context = EvalContext { target, hit: &scope.cause.captured.hit, stacks: scope.stacks, ..inside };
-        let amount = decimal::product(context.number(amount, &mut rng)? * scope.times_for(amount));
-        self.rng = rng;
-        Some(amount)
+        self.with_rng(|hit, rng| {
+            let (view, inside) = (hit.view, hit.eval_context());
+            let aside = || scope.target.and_then(|id| Some(view.values_of(view.state.actors.get(id)?)));
+            let target = if scope.target == Some(hit.target.0) { inside.target } else { aside() };
+            let context =
+                EvalContext { target, hit: &scope.cause.captured.hit, stacks: scope.stacks, ..inside };
+            Some(decimal::product(context.number(amount, rng)? * scope.times_for(amount)))
+        })
     }
 
     /// Meets the target's immunities and then its shields, and returns what those absorb.
@@ -96,7 +97,7 @@ impl<K: AttributeType, C: EffectContext> Calculation<'_, K, C> {
     /// Works out what the target's shields take of damage to `pool`.
     #[inline]
     fn absorb(&mut self, pool: K, hit: &mut ResolvedHit<K, C>) -> Option<f64> {
-        let (view, actor, mut rng) = (self.view, self.target.1, self.rng);
+        let (view, actor) = (self.view, self.target.1);
         let amount = self.numbers[HitNumber::Amount as usize];
         let most = if self.through_shields == 0.0 {
             amount
@@ -106,7 +107,7 @@ impl<K: AttributeType, C: EffectContext> Calculation<'_, K, C> {
         // The entries so far are those of the earlier parts.
         let (mut absorbed, earlier_shields, earlier_pools) = (0.0, hit.shields.len(), hit.pools.len());
         let mut takes_part =
-            |absorbs: &Condition| if absorbs.is_set { self.passes(absorbs, &mut rng) } else { Some(true) };
+            |absorbs: &Condition| if absorbs.is_set { self.passes(absorbs) } else { Some(true) };
         for live in actor.effects.with(EffectFlags::SHIELD) {
             let room = decimal::difference(most, absorbed);
             if room > 0.0 && takes_part(&view.rules.effect(live.def).shield.as_ref()?.absorbs)? {
@@ -135,7 +136,6 @@ impl<K: AttributeType, C: EffectContext> Calculation<'_, K, C> {
                 hit.pools.push((shield, decimal::difference(held, room).max(min)));
             }
         }
-        self.rng = rng;
         Some(absorbed)
     }
 }
@@ -154,7 +154,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             (WorldView { rules: self.rules, state: self.state }, &mut self.scratch.attributes);
         let actor = view.state.actors.get(target)?;
         let mut hit =
-            Calculation::new(view, scope.cause, request.kind, (target, actor), &request.tags, *self.rng);
+            Calculation::new(view, scope.cause, request.kind, (target, actor), &request.tags, self.rng);
         hit.adjust(scratch)?;
         let (mut parts, is_damage) = (Vec::new(), request.kind == HitKind::Damage);
         let amount = match request.amount {
@@ -178,7 +178,6 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         }
         let amount = hit.numbers[HitNumber::Amount as usize];
         resolved.numbers = [amount, requested, decimal::difference(requested, amount), absorbed, 0.0, 0.0];
-        *self.rng = hit.rng;
         if let Cow::Owned(context) = hit.context {
             resolved.context = Some(context);
         }

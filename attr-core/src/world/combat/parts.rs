@@ -136,13 +136,15 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
     fn share(&mut self, def: &ConversionDef, live: Option<&LiveEffect<K, C>>) -> Option<f64> {
         // A client learns late of the effects of an actor that is not its own.
         (live.is_none() || !self.has_remote_source()).then_some(())?;
-        let (mut rng, inside) = (self.rng, self.eval_context());
-        let (cause, stacks) = live.map_or((inside.cause, 1), |live| (&*live.cause, live.stacks));
-        let context = EvalContext { cause, stacks, ..inside };
-        let is_admitted =
-            def.when.as_ref().map_or(Some(true), |when| context.admits(when, self.sides(), &mut rng))?;
-        let share = if is_admitted { context.number(&def.share, &mut rng)? } else { 0.0 };
-        self.rng = rng;
+        let stacks = live.map_or(1, |live| live.stacks);
+        let share = self.with_rng(|hit, rng| {
+            let inside = hit.eval_context();
+            let context =
+                EvalContext { cause: live.map_or(inside.cause, |live| &live.cause), stacks, ..inside };
+            let is_admitted =
+                def.when.as_ref().map_or(Some(true), |when| context.admits(when, hit.sides(), rng))?;
+            if is_admitted { context.number(&def.share, rng) } else { Some(0.0) }
+        })?;
         let times = if def.share.reads().stacks { 1 } else { stacks };
         Some(decimal::product(share.max(0.0) * f64::from(times)))
     }
@@ -158,8 +160,8 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
         hit: &mut ResolvedHit<K, C>,
         scratch: &mut Option<Attributes<K>>,
     ) -> Option<f64> {
-        let (rules, dice) = (self.view.rules, self.rng.spawn());
-        let (rng, mut context) = (self.rng, Cow::Borrowed(&self.cause.context));
+        let (rules, dice) = (self.view.rules, self.rng.spawn("combat.calculation", self.cause.instigator));
+        let (rng, mut context) = (self.rng.take(), Cow::Borrowed(&self.cause.context));
         let (mut amount, mut absorbed, mut landed) = (0.0, 0.0, Vec::new());
         for part in parts {
             self.through_shields = 0.0;
@@ -167,7 +169,7 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
             self.retag(part.tags.clone(), part.former, scratch)?;
             for (key, stage) in (0..).zip(rules.combat.pipeline(HitKind::Damage)) {
                 // Every part draws the same numbers at a stage, so the hit has one roll of each chance.
-                self.rng = dice.fork(key);
+                *self.rng = dice.fork(key);
                 self.run_stage(stage, dealer, scratch)?;
             }
             hit.outcome = HitOutcome::Landed;
@@ -186,7 +188,7 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
             hit.outcome = HitOutcome::Landed;
             tags_of(rules, landed.iter().map(|(part, tags)| (*part, tags)))
         });
-        (self.rng, self.context) = (rng, context);
+        (*self.rng, self.context) = (rng, context);
         self.put(amount);
         Some(absorbed)
     }

@@ -185,7 +185,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 live.extras = self.scratch.spare_extras.pop().unwrap_or_default();
             }
             if effect.is_random {
-                live.extras.seed = self.rng.spawn();
+                live.extras.seed = self.rng.spawn(&effect.name, cause.instigator);
             }
             self.start_timer(id, &mut live, duration);
             self.touch(target)?.effects.push(rules, live);

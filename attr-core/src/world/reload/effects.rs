@@ -36,7 +36,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         }
         let (mut cause, stacks) = (SharedCause::clone(&live.cause), live.stacks);
         let (needs_seed, needs_timer) =
-            (effect.is_random && live.extras.seed.0.is_none(), live.expires.is_none());
+            (effect.is_random && live.extras.seed.state().is_none(), live.expires.is_none());
         let values = *actor.attributes.values();
         // Further down a chain, its stats may be those of another ability.
         let granted =
@@ -50,7 +50,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             self.touch_effect(id)?.cause = cause.clone();
         }
         if needs_seed {
-            self.touch_effect(id)?.extras.seed = self.rng.spawn();
+            self.touch_effect(id)?.extras.seed = self.rng.spawn(&effect.name, cause.instigator);
         }
         if needs_timer && matches!(effect.duration, Lifetime::For(_)) {
             let duration =

@@ -50,6 +50,8 @@ impl<K: AttributeType, C: EffectContext> EvalContext<'_, K, C> {
     }
 
     fn compute(&self, magnitude: &Magnitude, rng: &mut Rng) -> Option<f64> {
+        // A chance is rolled straight after it is worked out, so this picks the stream of that roll too.
+        rng.select(|| magnitude.stream(), self.cause.instigator);
         let mut inputs = Evaluation { context: self, rng, is_known: true };
         let number = magnitude.evaluate(&mut inputs);
         inputs.is_known.then_some(number)
