@@ -32,8 +32,10 @@ mod problem;
 mod references;
 mod requirement;
 mod rule;
+mod selector;
 mod serialize;
 pub(crate) mod table;
+mod variable;
 mod vocabulary;
 pub(crate) mod walk;
 pub(crate) mod written;
@@ -41,16 +43,16 @@ pub(crate) mod written;
 pub use ability::{Ability, Cooldown, CooldownStart, Cost, Input, LaunchOn, Payment};
 pub use action::{
     Action, Apply, Change, CooldownAction, CooldownChange, Cue, Damage, Dispel, Heal, Operation, Revive,
-    Share, When, Who,
+    SetVariable, Share, Signal, When, Who,
 };
 pub use combat::{
-    Avoid, Combat, ContextWrite, Conversion, HitKind, Reaction, Regeneration, Scale, Scaling, ShieldPool,
-    Step, Trigger,
+    Avoid, Combat, ContextWrite, Conversion, Credit, HitKind, Reaction, Regeneration, Scale, Scaling,
+    ShieldPool, Step, Trigger,
 };
 pub use delivery::{Affects, Anchor, Area, Dash, Delivery, Hitscan, Pattern, Projectiles, Targeted};
 pub use effect::{
     Boost, Effect, EffectModifier, Expiry, LastTick, Reapply, Shield, SourceValues, StackPer, Stacking,
-    StatModifier,
+    StatModifier, Tie,
 };
 pub use formula::Formula;
 pub use item::{Item, Roll};
@@ -59,15 +61,18 @@ pub use lookup::LookupTable;
 pub use magnitude::{Clock, Lifetime, Magnitude, Span};
 pub use name::{
     AbilityName, AttributeName, BehaviourName, ContextName, CueName, EffectName, GroupName, ItemName, Name,
-    NameKind, SlotName, StatName, TagName,
+    NameKind, SlotName, StatName, TagName, VariableName,
 };
 pub use path::{Path, Segment};
 pub use problem::{ContentError, Problem, ProblemKind, Severity};
 pub use requirement::{AbilityFilter, EffectFilter, HitFilter, Requirement};
+pub use selector::{Each, Kin};
 pub use table::Table;
+pub use variable::{ActorVariable, SentTo};
 pub use vocabulary::Vocabulary;
 
-pub(crate) use formula::{HitNumber, Inputs, Reads, Variable};
+pub(crate) use formula::{Ending, Fact, HitNumber, Inputs, Property, Reads, Variable, WORDS, spell};
 pub(crate) use formula::{assign_streams, stream_key};
 pub(crate) use link::{AliasMap, Linked, MAX_PROJECTILES, link};
+pub(crate) use name::{FIRST_VARIABLE, variable_place};
 pub(crate) use vocabulary::KnownAttribute;

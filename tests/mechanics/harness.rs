@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use attr_core::{files::Loader, prelude::*};
+use attr_core::{files::Loader, prelude::*, world::Aim};
 
 #[derive(AttributeType, Clone, Copy, Debug, PartialEq, Eq)]
 #[attribute(value = f64)]
@@ -171,4 +171,43 @@ pub fn effects_on(world: &World<Stat>, actor: ActorId) -> Vec<&str> {
 /// The waiting events, as lines of a log.
 pub fn lines(world: &mut World<Stat>) -> Vec<String> {
     world.drain_events().map(|event| event.to_string()).collect()
+}
+
+/// Casts an ability, which the caster is granted if it lacks it.
+#[track_caller]
+pub fn cast(world: &mut World<Stat>, caster: ActorId, ability: &str, aim: impl Into<Aim<Stat>>) {
+    let known = world.actor(caster).unwrap().ability(ability).map(|ability| ability.id());
+    let ability = known.unwrap_or_else(|| world.grant(caster, ability).unwrap());
+    world.cast(ability, aim).unwrap();
+}
+
+/// Deals plain damage.
+#[track_caller]
+pub fn strike(world: &mut World<Stat>, from: ActorId, to: ActorId, amount: f64) {
+    world.hit(to, Hit::damage(amount).by(from)).unwrap();
+}
+
+#[track_caller]
+pub fn set_base(world: &mut World<Stat>, actor: ActorId, stat: Stat, base: f64) {
+    world.attributes_mut(actor).unwrap().set_base(stat, base).unwrap();
+}
+
+#[track_caller]
+pub fn variable(world: &World<Stat>, actor: ActorId, name: &str) -> f64 {
+    world.actor(actor).unwrap().variable(name).unwrap()
+}
+
+/// What each waiting hit dealt, and to whom.
+pub fn hits_dealt(world: &mut World<Stat>) -> Vec<(ActorId, f64)> {
+    let dealt = |event: Event<Stat>| {
+        if let EventKind::Hit(hit) = event.kind { Some((event.actor, hit.dealt)) } else { None }
+    };
+    world.drain_events().filter_map(dealt).collect()
+}
+
+/// Checks that content is refused with a message that holds `words`.
+#[track_caller]
+pub fn assert_refused(toml: &str, words: &str) {
+    let message = refusal(toml);
+    assert!(message.contains(words), "`{words}` is not in: {message}");
 }

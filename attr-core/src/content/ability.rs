@@ -59,6 +59,8 @@ record! {
         affects_dead: one<bool>; if ability.reaches_others() => SELF_ONLY,
         /// What an actor must be like to be hit, or chosen as a target.
         affects_only: one<Requirement> [InLaunch]; if ability.reaches_others() => SELF_ONLY,
+        /// Whether it skips whom the chain has visited, when a `launch` action fires it.
+        skips_visited: one<bool>; if ability.reaches_others() => SELF_ONLY,
         /// When the delivery is fired.
         launches: one<LaunchOn>; if ability.is_cast() => PASSIVE,
         /// When the delivery reads the caster. If "live", the cast's own `effects` and actions count.
@@ -88,8 +90,8 @@ record! {
 
     /// What an ability takes from a pool.
     pub struct Cost {
-        /// The pool.
-        pool: need<AttributeName> [Pool],
+        /// The pool or variable.
+        pool: need<AttributeName> [Pool, OrVariable],
         /// How much.
         amount: need<Magnitude> [NotNegative, CostAmount],
         /// What to do with the amount.
@@ -103,7 +105,7 @@ record! {
         /// How long one charge takes to come back.
         duration: need<Span> [NotNegative, Once],
         /// How many uses can be stored. They come back one at a time.
-        charges: one<Magnitude> [FromOne, Public] = 1,
+        charges: one<Magnitude> [FromOne, Public, ChargeCount] = 1,
         /// When a charge is used up.
         starts: one<CooldownStart>,
         /// An actor's abilities in one group share a cooldown.

@@ -1,8 +1,8 @@
 //! The things that effects, abilities and reactions do.
 
 use super::{
-    AbilityFilter, AbilityName, AttributeName, CueName, EffectFilter, EffectName, Magnitude, Requirement,
-    Span, TagName,
+    AbilityFilter, AbilityName, AttributeName, CueName, Each, EffectFilter, EffectName, Magnitude,
+    Requirement, Span, TagName, VariableName,
 };
 
 choice! {
@@ -28,6 +28,12 @@ choice! {
         Revive(Revive) = "revive",
         /// Runs one list of actions or another.
         When(When) [Branch] = "when",
+        /// Writes one of its effect's variables.
+        Set(SetVariable) = "set",
+        /// Sets off an actor's reactions to a signal.
+        Signal(Signal) = "signal",
+        /// Runs actions for each of some actors, such as the source's allies.
+        Each(Each) [Branch] = "each",
     }
 
     /// Whom an action is done to.
@@ -37,6 +43,14 @@ choice! {
         Target = "target",
         /// Whoever applied the effect, cast the ability or is reacting.
         Source = "source",
+        /// Whoever has the effect, the ability or the reaction.
+        Holder = "holder",
+        /// The other side of a reaction.
+        Other = "other",
+        /// Whoever applied the effect, even in its reactions.
+        Applier = "applier",
+        /// The holder's owner, if it is a summon.
+        Owner = "owner",
     }
 
     /// How an amount changes a base or a pool.
@@ -74,6 +88,7 @@ choice! {
 
 payloads!(Action: Damage(Damage), Heal(Heal), Change(Change), Apply(Apply), Dispel(Dispel), Cue(Cue));
 payloads!(Action: Cooldown(CooldownAction), Revive(Revive), When(When));
+payloads!(Action: Set(SetVariable), Signal(Signal), Each(Each));
 
 record! {
     /// Deals a hit. It also carries the tags of the effect or ability that deals it.
@@ -112,8 +127,8 @@ record! {
     /// Changes a base or a pool directly. An actor that lacks the attribute is skipped, and so is
     /// the vital pool of the dead.
     pub struct Change as change {
-        /// The attribute or pool.
-        attribute: need<AttributeName>,
+        /// The attribute, pool or variable.
+        attribute: need<AttributeName> [OrVariable],
         /// What to do with the amount.
         operation: one<Operation>,
         /// How much.
@@ -182,12 +197,32 @@ record! {
         to: one<Who>,
     }
 
+    /// Writes one of the variables that its effect declares.
+    pub struct SetVariable {
+        /// The variable.
+        variable: need<VariableName>,
+        /// Its new value, such as `effect.taken + hit.dealt`.
+        amount: need<Magnitude> [Finite, Once, EffectVariable],
+    }
+
+    /// Sets off an actor's reactions `on` "signal".
+    pub struct Signal {
+        /// The tag that names it, such as `Signal.Shuffle`.
+        tag: need<TagName>,
+        /// What the reactions read as `signal.amount`.
+        amount: one<Magnitude> [Finite, Once, Guarded] = 1,
+        /// Who hears it.
+        to: one<Who>,
+    }
+
     /// Runs one list of actions or another.
     pub struct When {
         /// What the target must be like.
         target: one<Requirement> [Once],
         /// What the source must be like.
         source: one<Requirement> [Once],
+        /// This comparison is true, such as `effect.taken > 100`.
+        test: maybe<Magnitude> [Finite, Once, Public],
         /// The chance, from 0 to 1, if those hold.
         chance: maybe<Magnitude> [Fraction, Once, Public],
         /// What to do if all of that holds.

@@ -98,6 +98,14 @@ macro_rules! record {
     (@required need) => { true };
     (@required $shape:ident) => { false };
 
+    // A method called `default` would hide the trait's.
+    (@setter one default $type:ty, $($doc:literal)*) => {
+        $(#[doc = $doc])*
+        #[must_use]
+        pub fn with_default(self, value: impl Into<$type>) -> Self {
+            Self { default: value.into(), ..self }
+        }
+    };
     (@setter list $field:ident $type:ty, $($doc:literal)*) => {
         $(#[doc = $doc])*
         ///

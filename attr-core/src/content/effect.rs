@@ -17,7 +17,7 @@ record! {
     /// Something that happens to an actor, at once or over time.
     pub struct Effect as effect {
         /// How long it lasts.
-        duration: one<Lifetime> [Once],
+        duration: one<Lifetime> [Once, BeforeStart],
         /// The effect that it starts from. Its own tables merge with the base's key by key, and
         /// anything else replaces the base's. `alias` is not inherited.
         extends: maybe<EffectName> [Reference],
@@ -28,13 +28,20 @@ record! {
         /// What kind of effect it is, for blocking and dispelling. Its hits carry these too.
         tags: list<TagName>,
         /// The chance, from 0 to 1, that it applies.
-        chance: maybe<Magnitude> [Fraction, Once, Public],
+        chance: maybe<Magnitude> [Fraction, Once, Public, BeforeStart],
         /// What the target must be like for it to apply.
-        requires: one<Requirement> [Once],
+        requires: one<Requirement> [Once, BeforeStart],
         /// It is suspended whenever its holder is not like this. Its time still runs.
         active_while: maybe<Requirement>; if effect.lasts() => INSTANT,
         /// It ends as soon as its holder is like this.
         removed_when: maybe<Requirement>; if effect.lasts() => INSTANT,
+        /// It ends as soon as its source is not like this, and is not applied if so.
+        source_requires: maybe<Requirement>; if effect.lasts() => INSTANT,
+        /// It ends as soon as any of these does.
+        ends_with: list<Tie>; if effect.lasts() => INSTANT,
+        /// Numbers that each instance has for itself, with their first values. Its formulas read them
+        /// as `effect.name`, and `set` writes them.
+        variables: table<Magnitude> [EffectVariable, Finite, Once, BeforeStart]; if effect.lasts() => INSTANT,
         /// The modifiers that it holds.
         modifiers: list<EffectModifier>; if effect.lasts() => INSTANT,
         /// The tags that it gives its holder.
@@ -70,8 +77,8 @@ record! {
         shield: maybe<Shield>; if effect.lasts() => INSTANT,
         /// Changes its holder's abilities.
         boosts: list<Boost>; if effect.lasts() => INSTANT,
-        /// What its holder does on hitting, being hit, killing or dying.
-        reactions: list<Reaction> [Recurring]; if effect.lasts() => INSTANT,
+        /// What its holder does on hitting, being hit, casting and the like.
+        reactions: list<Reaction> [Reactions, Recurring]; if effect.lasts() => INSTANT,
         /// What happens each time that it is applied.
         on_apply: list<Action> [Immediate, EachApplication, MainList],
         /// What happens at each tick. Amounts are for each stack, unless they read `stacks`.
@@ -81,8 +88,9 @@ record! {
         on_full_stacks: list<Action>; if effect.stacking.is_some() => effect.instant_or("without `stacking`"),
         /// What happens when its time runs out, while its modifiers still apply.
         on_expire: list<Action>; if effect.is_timed() => effect.instant_or(FOREVER),
-        /// What happens after it ends for any reason but its holder's despawning.
-        on_end: list<Action>; if effect.lasts() => INSTANT,
+        /// What happens after it ends for any reason but its holder's despawning. Formulas read the
+        /// reason as `end.expired`, `end.dispelled` and so on.
+        on_end: list<Action> [AfterEnd]; if effect.lasts() => INSTANT,
         /// Whether it stays when its holder dies.
         persists: one<bool>; if effect.lasts() => INSTANT,
         /// Whether it can be applied to the dead.
@@ -95,12 +103,14 @@ record! {
 
     /// A modifier that an effect holds. An actor that lacks the attribute skips it.
     pub struct EffectModifier {
-        /// The attribute to modify.
-        attribute: need<AttributeName> [NotPool],
+        /// The attribute or variable to modify.
+        attribute: need<AttributeName> [NotPool, OrVariable],
         /// How the amount enters the value rule.
         operator: one<Operator>,
         /// How much for each stack; or in all, if it reads `stacks`.
         amount: need<Magnitude> [Finite, Once, Guarded],
+        /// Whether the amount follows what it reads. Otherwise that is read once, as the effect is applied.
+        live: maybe<bool>,
         /// Lower layers are applied first.
         layer: int<i8>,
         /// Only the strongest bonus and the strongest penalty of a group count.
@@ -155,6 +165,8 @@ record! {
         operator: one<Operator>,
         /// How much for each stack; or in all, if it reads `stacks`.
         amount: need<Magnitude> [Finite, Once, Guarded],
+        /// Whether the amount follows what it reads. Otherwise that is read once, as the effect is applied.
+        live: maybe<bool>,
         /// Lower layers are applied first.
         layer: int<i8>,
         /// Only the strongest bonus and the strongest penalty of a group count.
@@ -170,6 +182,17 @@ choice! {
         Captured = "captured",
         /// Again at each tick of the effect, or just as the delivery is fired.
         Live = "live",
+    }
+
+    /// Something that an effect cannot outlast.
+    #[derive(Copy, Eq)]
+    pub enum Tie {
+        /// The cast that applied it.
+        Cast = "cast",
+        /// Its source, which ends by dying or being despawned.
+        Source = "source",
+        /// Its holder's owner, likewise.
+        Owner = "owner",
     }
 
     /// Which applications of an effect join.

@@ -1,5 +1,6 @@
 //! The little language of designers' formulas.
 
+mod fact;
 mod inputs;
 mod named;
 mod node;
@@ -8,12 +9,15 @@ mod streams;
 mod token;
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
-use core::{fmt, num::NonZeroU32};
+use core::{cell::RefCell, fmt, num::NonZeroU32};
 
+pub(super) use fact::names_in;
+pub(crate) use fact::{Ending, Fact, Property, spell};
 pub(crate) use inputs::{HitNumber, Inputs, Reads, Variable};
 pub(super) use named::{Named, NamedFormula, Points};
 use node::Node;
-pub(super) use parse::{Fault, Scope, WORDS};
+pub(crate) use parse::WORDS;
+pub(super) use parse::{Fault, Scope};
 pub(crate) use streams::{assign_streams, stream_key};
 pub(super) use token::number;
 
@@ -38,6 +42,30 @@ struct Compiled {
 }
 
 impl Formula {
+    /// A formula that is this one variable, and has no text.
+    pub(crate) fn reading(variable: Variable<'static>) -> Self {
+        let compiled = Compiled { root: Node::Read(variable), named: None };
+        Self { compiled: Some(Arc::new(compiled)), ..Self::default() }
+    }
+
+    /// The attributes and facts that it reads, each once.
+    pub(crate) fn inputs(&self) -> Vec<Variable<'static>> {
+        let inputs = RefCell::new(Vec::new());
+        self.reads_any(&|variable| {
+            let input = match variable {
+                Variable::Source(index) => Variable::Source(index),
+                Variable::Target(index) => Variable::Target(index),
+                Variable::Fact(fact) => Variable::Fact(fact),
+                _ => return false,
+            };
+            if !inputs.borrow().contains(&input) {
+                inputs.borrow_mut().push(input);
+            }
+            false
+        });
+        inputs.into_inner()
+    }
+
     /// The named formulas and tables that it was compiled with.
     pub(super) fn named(&self) -> Option<Arc<Named>> {
         self.compiled.as_ref()?.named.clone()

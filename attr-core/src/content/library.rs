@@ -3,7 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{
-    Ability, AbilityName, Combat, Effect, Item, LookupTable, Magnitude, Regeneration, TagName,
+    Ability, AbilityName, ActorVariable, Combat, Effect, Item, LookupTable, Magnitude, Regeneration, TagName,
     formula::{Named, NamedFormula, Points},
     origins::Origins,
 };
@@ -17,6 +17,8 @@ record! {
         formulas: table<Magnitude> [Formulas, Finite, Public],
         /// Numbers that any formula can look up as `table.name(x)`, by name.
         tables: table<LookupTable> [Tables],
+        /// The numbers that every actor has beside its attributes, by name.
+        variables: table<ActorVariable> [Variables],
         /// The rules that every hit follows.
         combat: one<Combat>,
         /// The pools that refill by themselves.

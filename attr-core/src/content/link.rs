@@ -3,19 +3,24 @@
 mod aliases;
 mod cause;
 mod effects;
+mod facts;
 mod graph;
 mod growth;
 mod items;
+mod live;
 mod lookups;
 mod names;
 mod numbers;
+mod reactions;
 mod records;
 mod scope;
+mod variables;
 
 use alloc::{boxed::Box, format, sync::Arc, vec::Vec};
 
 pub(crate) use aliases::AliasMap;
 use aliases::AliasMaps;
+pub(crate) use facts::FactsRead;
 use graph::Graph;
 use hashbrown::HashSet;
 use names::Names;
@@ -23,15 +28,16 @@ pub(super) use names::declaration_fault;
 pub(crate) use numbers::MAX_PROJECTILES;
 
 use super::{
-    Content, ContentError, CueName, GroupName, Lifetime, Name, NameKind, Path, Problem, ProblemKind, Segment,
-    StatName, TagName, Vocabulary, extends,
+    Content, ContentError, CueName, Formula, GroupName, Lifetime, Name, NameKind, Path, Problem, ProblemKind,
+    Segment, StatName, TagName, Trigger, VariableName, Vocabulary, extends,
     formula::Named,
     part::{List, Part, Rule, View},
+    variable_place,
     walk::{MAX_ITEMS, Site, Visitor, too_many_items, walk},
 };
 
 /// Content that is ready to run. A name's index is its place in the list or table of its kind.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Linked {
     /// Its `effects` end with those of the items.
     pub content: Content,
@@ -46,6 +52,11 @@ pub(crate) struct Linked {
     pub effect_needs: Vec<Vec<Box<str>>>,
     /// The same for whoever casts each ability.
     pub ability_needs: Vec<Vec<Box<str>>>,
+    /// The variables that effects declare.
+    pub effect_variables: Vec<VariableName>,
+    pub facts: FactsRead,
+    attributes: Vec<&'static str>,
+    named: Arc<Named>,
     pub aliases: AliasMaps,
     pub warnings: Vec<Problem>,
 }
@@ -53,23 +64,12 @@ pub(crate) struct Linked {
 /// Names keep their spelling, so the linked content equals the one that was given, once its
 /// `extends` are applied.
 pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Linked, ContentError> {
-    let (extends, mut problems) = (extends::apply(&mut content), Vec::new());
+    let extends = extends::apply(&mut content);
     content.fold_items();
-    let mut linker = Linker {
-        names: Names::declared(&content, vocabulary, &mut problems),
-        graph: Graph::new(&content),
-        effects: effects::summaries(&content),
-        has_vital: content.combat.vital.is_some(),
-        own_stats: HashSet::new(),
-        named: Arc::new(content.named()),
-        wrong_formulas: HashSet::new(),
-        expanded: 0,
-        cause_reads: Vec::new(),
-        items: 0,
-        problems,
-    };
+    let mut linker = Linker::new(&content, vocabulary, Arc::new(content.named()));
     walk(&mut content, &mut linker);
-    let Linker { names, graph, cause_reads, mut problems, .. } = linker;
+    let Linker { names, graph, cause_reads, facts, named, mut problems, .. } = linker;
+    live::report(&content, vocabulary, &mut problems);
     cause::report(&cause_reads, &graph, &content, &mut problems);
     graph.report_cycles(&content, &mut problems);
     let (effect_needs, ability_needs) = graph.needs(&content, &mut problems);
@@ -87,11 +87,37 @@ pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Link
         groups: names.groups.list(GroupName),
         cues: names.cues.list(CueName),
         unfolded: content.unfolded(),
+        effect_variables: names.variables.list(VariableName),
+        attributes: vocabulary.attributes.iter().map(|attribute| attribute.name).collect(),
+        facts,
+        named,
         content,
         effect_needs,
         ability_needs,
         aliases,
     })
+}
+
+impl Linked {
+    /// The name of the attribute or the variable with this index.
+    pub(crate) fn value_name(&self, index: usize) -> &str {
+        variable_place(index)
+            .map_or_else(|| self.attributes[index], |place| &self.content.variables.0[place].0)
+    }
+
+    /// Compiles a formula that is no part of the content.
+    pub(crate) fn formula(&self, vocabulary: &Vocabulary, text: &str) -> Result<Formula, ContentError> {
+        let (mut linker, mut formula) =
+            (Linker::new(&self.content, vocabulary, self.named.clone()), text.into());
+        linker.problems.clear();
+        linker.formula(&Site::default(), &mut formula);
+        ContentError::unless_harmless(linker.problems).map(|_| formula)
+    }
+
+    /// Whether `formula` was compiled for this very content.
+    pub(crate) fn has_compiled(&self, formula: &Formula) -> bool {
+        formula.named().is_some_and(|named| Arc::ptr_eq(&named, &self.named))
+    }
 }
 
 impl Content {
@@ -109,6 +135,11 @@ struct Linker<'a> {
     has_vital: bool,
     /// The stats of the ability that is being visited.
     own_stats: HashSet<Name>,
+    /// The variables of the effect that is being visited.
+    own_variables: HashSet<Name>,
+    /// The trigger of the reaction that was last entered.
+    trigger: Trigger,
+    facts: FactsRead,
     named: Arc<Named>,
     /// The named formulas whose mistakes are reported, so that their uses need not repeat them.
     wrong_formulas: HashSet<Name>,
@@ -138,12 +169,38 @@ impl Visitor for Linker<'_> {
     }
 }
 
-impl Linker<'_> {
+impl<'a> Linker<'a> {
+    fn new(content: &Content, vocabulary: &'a Vocabulary, named: Arc<Named>) -> Self {
+        let mut problems = Vec::new();
+        Self {
+            names: Names::declared(content, vocabulary, &mut problems),
+            graph: Graph::new(content),
+            effects: effects::summaries(content),
+            has_vital: content.combat.vital.is_some(),
+            own_stats: HashSet::new(),
+            own_variables: HashSet::new(),
+            trigger: Trigger::default(),
+            facts: FactsRead::default(),
+            wrong_formulas: HashSet::new(),
+            expanded: 0,
+            cause_reads: Vec::new(),
+            items: 0,
+            named,
+            problems,
+        }
+    }
+
     fn error(&mut self, kind: ProblemKind, path: &Path, message: impl Into<alloc::string::String>) {
         self.problems.push(Problem::error(kind, path, message));
     }
 
     fn name(&mut self, site: &Site, kind: NameKind, name: &mut Name) {
+        if kind == NameKind::Variable
+            && let Some(fault) = self.own_variable_fault(site, name)
+        {
+            *name = name.as_str().into();
+            return self.error(ProblemKind::UnknownName, &site.path, fault);
+        }
         // An index from an earlier link must not outlive a failure of this one.
         *name = match self.names.resolve(kind, name) {
             Ok(resolved) => resolved,
@@ -176,9 +233,17 @@ impl Linker<'_> {
 
     /// Checks and resolves the names that a table declares.
     fn keys(&mut self, site: &Site, table: &mut dyn List) {
-        let in_formulas = [Rule::Stats, Rule::Given, Rule::Formulas, Rule::Tables, Rule::Rolls]
-            .into_iter()
-            .any(|rule| site.is(rule));
+        let in_formulas = [
+            Rule::Stats,
+            Rule::Given,
+            Rule::Formulas,
+            Rule::Tables,
+            Rule::Rolls,
+            Rule::Variables,
+            Rule::EffectVariable,
+        ]
+        .into_iter()
+        .any(|rule| site.is(rule));
         let mut seen = HashSet::new();
         for place in 0..table.count() {
             let Some(name) = table.name(place) else { continue };
@@ -187,6 +252,8 @@ impl Linker<'_> {
                 self.error(ProblemKind::BadName, &at(), fault);
             } else if !seen.insert(name.clone()) {
                 self.error(ProblemKind::Duplicate, &at(), format!("`{name}` is defined twice"));
+            } else if let Some(fault) = self.variable_clash(site, name) {
+                self.error(ProblemKind::BadName, &at(), fault);
             }
             if site.is(Rule::TagKeys) {
                 self.name(&site.within(Segment::Entry(name.clone())), NameKind::Tag, name);
@@ -196,6 +263,7 @@ impl Linker<'_> {
                 _ if site.is(Rule::Effects) => self.names.effects.get(name),
                 _ if site.is(Rule::Abilities) => self.names.abilities.get(name),
                 _ if site.is(Rule::Stats) => self.names.stats.get(name),
+                _ if site.is(Rule::EffectVariable) => self.names.variables.get(name),
                 _ => None,
             };
             *name = declared.cloned().unwrap_or_else(|| Name::resolved(name, place as u32, 0));

@@ -41,6 +41,17 @@ impl Magnitude {
         if let Self::Number(number) = self { Some(*number) } else { None }
     }
 
+    /// The attributes and facts that it reads.
+    pub(crate) fn inputs(&self) -> Vec<Variable<'static>> {
+        if let Self::Formula(formula) = self { formula.inputs() } else { Vec::new() }
+    }
+
+    /// The chance of a reaction that rises with each failure, and averages `average`.
+    #[must_use]
+    pub fn pseudo(average: impl Into<Self>) -> Self {
+        Self::Formula(alloc::format!("pseudo({})", average.into()).as_str().into())
+    }
+
     #[inline]
     pub(crate) fn reads(&self) -> Reads {
         if let Self::Formula(formula) = self { formula.reads() } else { Reads::default() }

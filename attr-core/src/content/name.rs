@@ -23,6 +23,15 @@ pub struct Name {
     end: u32,
 }
 
+/// An [`AttributeName`] may name a variable of `[variables]`. Their indices start here.
+pub(crate) const FIRST_VARIABLE: usize = 1 << 30;
+
+/// The place among `[variables]` that an attribute's index stands for, if it stands for one.
+#[inline]
+pub(crate) fn variable_place(index: usize) -> Option<usize> {
+    index.checked_sub(FIRST_VARIABLE).filter(|&place| place < FIRST_VARIABLE)
+}
+
 impl Name {
     /// A name that stands for place `index`, and for a tag, has the tags before `end` beneath it.
     pub(crate) fn resolved(text: &str, index: u32, end: u32) -> Self {
@@ -208,7 +217,7 @@ names! {
     Effect EffectName "effect";
     /// The name of an ability.
     Ability AbilityName "ability";
-    /// The name of a variant of the game's attribute enum.
+    /// The name of a variant of the game's attribute enum; or, in most places, of one of `[variables]`.
     Attribute AttributeName "attribute";
     /// The name of a stat that some ability declares.
     Stat StatName "ability stat";
@@ -224,6 +233,8 @@ names! {
     Item ItemName "item";
     /// The name of one of the `item_slots`.
     Slot SlotName "item slot";
+    /// The name of a variable that some effect declares.
+    Variable VariableName "effect variable";
 }
 
 impl TagName {

@@ -9,7 +9,7 @@ use core::{any::Any, fmt};
 pub use super::rule::{Rule, RuleSet};
 use super::{
     AbilityName, AttributeName, BehaviourName, ContextName, CueName, EffectName, GroupName, ItemName,
-    Lifetime, Magnitude, Name, NameKind, SlotName, Span, StatName, TagName,
+    Lifetime, Magnitude, Name, NameKind, SlotName, Span, StatName, TagName, VariableName,
 };
 use crate::attributes::Operator;
 
@@ -194,7 +194,8 @@ macro_rules! names {
 
 names! {
     Tag(TagName), Effect(EffectName), Ability(AbilityName), Attribute(AttributeName), Stat(StatName),
-    Behaviour(BehaviourName), Context(ContextName), Cue(CueName), Group(GroupName), Item(ItemName), Slot(SlotName)
+    Behaviour(BehaviourName), Context(ContextName), Cue(CueName), Group(GroupName), Item(ItemName), Slot(SlotName),
+    Variable(VariableName)
 }
 
 impl<T> Sealed for Option<T> {}

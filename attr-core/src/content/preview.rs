@@ -4,7 +4,7 @@ use alloc::{format, string::String, sync::Arc, vec::Vec};
 
 use super::{
     Content, ContentError, Magnitude, NameKind, Path, Problem, ProblemKind,
-    formula::{Inputs, Named, Scope, Variable, WORDS},
+    formula::{Fact, Inputs, Named, Scope, Variable, WORDS, spell},
 };
 
 impl Magnitude {
@@ -92,6 +92,11 @@ impl<F: FnMut(&str) -> f64> Inputs for Preview<F> {
             Variable::Stat(place) => ("ability", &*self.names[place]),
             Variable::Context(place) => ("context", &*self.names[place]),
             Variable::Given(name) => ("given", name),
+            Variable::Fact(Fact::EffectVariable(place)) => ("effect", &*self.names[place as usize]),
+            Variable::Fact(Fact::Paid(place)) => ("paid", &*self.names[place as usize]),
+            Variable::Fact(Fact::Of(side, property)) => {
+                return (self.read)(&spell(side, property, |_, place| &self.names[place]));
+            }
             _ => {
                 let word = WORDS.iter().find(|(_, known)| *known == variable);
                 return word.map_or(0.0, |(word, _)| (self.read)(word));

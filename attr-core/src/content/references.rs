@@ -3,7 +3,9 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{
-    Aliases, Content, ContentError, Name, NameKind, Path, Problem, ProblemKind, Segment, TagName,
+    Aliases, Content, ContentError, Lifetime, Magnitude, Name, NameKind, Path, Problem, ProblemKind, Segment,
+    Span, TagName,
+    formula::names_in,
     link::declaration_fault,
     part::{Rule, View},
     walk::{Site, walk},
@@ -24,6 +26,10 @@ impl Content {
                 let stats = self.abilities.iter().flat_map(|(_, ability)| ability.stats.iter());
                 stats.map(|(name, _)| name.clone()).collect()
             }
+            NameKind::Variable => {
+                let variables = self.effects.iter().flat_map(|(_, effect)| effect.variables.iter());
+                variables.map(|(name, _)| name.clone()).collect()
+            }
             _ => {
                 let mut names = Vec::new();
                 self.clone().each_name(kind, |_, name| names.push(name.clone()));
@@ -35,8 +41,8 @@ impl Content {
         names
     }
 
-    /// Every place outside formulas that refers to `name` or, for a tag, to one beneath it.
-    /// Declarations are not among them.
+    /// Every place that refers to `name` or, for a tag, to one beneath it. Declarations are not among
+    /// them, and formulas are only for tags, effects and abilities.
     #[must_use]
     pub fn uses(&self, kind: NameKind, name: &str) -> Vec<Path> {
         let mut paths = Vec::new();
@@ -127,6 +133,19 @@ impl Content {
                 for place in 0..table.count() {
                     if let Some(name) = table.name(place) {
                         visit(&site.within(Segment::Entry(name.clone())), name);
+                    }
+                }
+            }
+            View::Magnitude(Magnitude::Formula(formula))
+            | View::Span(Span { amount: Magnitude::Formula(formula), .. })
+            | View::Lifetime(Lifetime::For(Span { amount: Magnitude::Formula(formula), .. })) => {
+                for place in names_in(formula.text(), kind).into_iter().rev() {
+                    let (text, old) = (formula.text(), &formula.text()[place.clone()]);
+                    let mut name = Name::from(old);
+                    visit(site, &mut name);
+                    if name != old {
+                        *formula =
+                            format!("{}{name}{}", &text[..place.start], &text[place.end..]).as_str().into();
                     }
                 }
             }

@@ -1,6 +1,6 @@
 //! Conditions on actors and hits, and ways to pick out effects and abilities.
 
-use super::{AbilityName, EffectName, Magnitude, Name, TagName};
+use super::{AbilityName, AttributeName, EffectName, Magnitude, Name, TagName};
 
 record! {
     /// A condition on the tags of an actor or a hit. An empty one always holds.
@@ -15,7 +15,7 @@ record! {
         test: maybe<Magnitude> [Finite, Public],
     }
 
-    /// A condition on a hit and its two sides.
+    /// A condition on a hit and its two sides. The keys after `target` are only for reactions.
     pub struct HitFilter {
         /// What the hit must be like.
         hit: one<Requirement>,
@@ -23,6 +23,20 @@ record! {
         source: one<Requirement>,
         /// What the actor that takes it must be like.
         target: one<Requirement>,
+        /// What the actor that reacts must be like.
+        holder: one<Requirement>,
+        /// What the other side must be like.
+        other: one<Requirement>,
+        /// The ability that is cast, or that the hit or the effect came from.
+        ability: maybe<AbilityFilter>,
+        /// The effect that is gained, lost, given or blocked, or that deals the hit.
+        effect: maybe<EffectFilter>,
+        /// The tag that is gained or lost, or the signal, is one of these.
+        tag: list<TagName>,
+        /// What changes or runs out is one of these.
+        attribute: list<AttributeName> [OrVariable],
+        /// This comparison is true, such as `hit.dealt > 0.1 * holder.MaxHealth`.
+        test: maybe<Magnitude> [Finite, Public],
     }
 
     /// Picks out effects.

@@ -30,6 +30,8 @@ pub enum Rule {
     // How a number is written and edited.
     /// A file may also write `true` or `false`.
     OrFlag,
+    /// A file may also write `{ pseudo = … }`.
+    OrPseudo,
     /// The editor shows it as a percentage, as it does a `Fraction`.
     Percentage,
     /// The editor changes it in steps of 1, as it does a `FromOne`.
@@ -47,6 +49,12 @@ pub enum Rule {
     InLaunch,
     /// In the launches of other abilities, whose callers supply no `given.*` for it.
     InBoost,
+    /// Before its effect is there, so it cannot read `effect.*`.
+    BeforeStart,
+    /// After its effect has ended, so it can read `end.*`.
+    AfterEnd,
+    /// To find how many charges an ability has, so it cannot ask that.
+    ChargeCount,
 
     // How clients could learn a hidden value that a magnitude reads. One that declares none of these
     // may reach any of them, so it hides the amounts of all hits, shields and costs.
@@ -60,6 +68,8 @@ pub enum Rule {
     CostAmount,
     /// Formulas read it as `given.name`.
     Given,
+    /// Formulas read it as `effect.name`.
+    EffectVariable,
     /// `net` has code of its own to hide it.
     Guarded,
     /// Only its outcome is sent, which a game must show anyway.
@@ -84,12 +94,18 @@ pub enum Rule {
     TagKeys,
     /// A record that has this key needs none of those that it otherwise must have.
     Alternative,
+    /// The variables that every actor has.
+    Variables,
+    /// Reactions.
+    Reactions,
 
     // What a name must be, or does.
     /// An attribute that is a pool.
     Pool,
     /// An attribute that is not a pool.
     NotPool,
+    /// An attribute, or else one of `[variables]`.
+    OrVariable,
     /// It only refers to an effect or an ability. Any other such name applies or launches it.
     Reference,
 

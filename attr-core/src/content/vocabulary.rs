@@ -28,6 +28,8 @@ pub(crate) struct KnownAttribute {
     pub plain: bool,
     /// It has a maximum in some struct.
     pub capped: bool,
+    /// The attributes that its formula or its bounds read in some struct.
+    pub inputs: Vec<usize>,
 }
 
 impl Vocabulary {

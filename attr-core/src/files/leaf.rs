@@ -61,6 +61,14 @@ pub(super) fn magnitude(node: &Node) -> Result<Magnitude, String> {
     numbers.collect::<Result<_, _>>().map(Magnitude::ByLevel)
 }
 
+/// `{ pseudo = "25%" }`
+pub(super) fn pseudo(node: &Node) -> Result<Magnitude, String> {
+    match node.as_map() {
+        Some([entry]) if entry.key == "pseudo" => magnitude(&entry.value).map(Magnitude::pseudo),
+        _ => Err(expected("a chance such as \"25%\" or `{ pseudo = \"25%\" }`", node)),
+    }
+}
+
 pub(super) fn span(node: &Node) -> Result<Span, String> {
     let Some(levels) = items(node) else {
         return single(node).ok_or_else(|| expected("a time such as 1.5, \"250ms\" or \"3 turns\"", node));

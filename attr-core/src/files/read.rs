@@ -315,6 +315,16 @@ impl Reader {
             if is_setting && !this.claim(field.name, line) {
                 return;
             }
+            if field.rules.has(Rule::OrPseudo)
+                && node.as_map().is_some()
+                && let View::Optional(chance) = field.part.view()
+                && let View::Magnitude(magnitude) = chance.fill().view()
+            {
+                return match leaf::pseudo(node) {
+                    Ok(chance) => *magnitude = chance,
+                    Err(message) => this.spoil(ProblemKind::WrongType, node.line, message),
+                };
+            }
             match node.as_bool().filter(|_| field.rules.has(Rule::OrFlag)) {
                 Some(flag) if let View::Magnitude(magnitude) = field.part.view() => {
                     *magnitude = f64::from(flag).into();

@@ -10,8 +10,9 @@ use super::{ClientId, NetError};
 use crate::{
     AttributeType, EffectContext,
     content::{
-        Content, Magnitude, Name, Segment, Variable,
+        Content, Fact, Magnitude, Name, NameKind, Property, Segment, SentTo, Variable, Who,
         part::{Rule, View},
+        variable_place,
         walk::{Site, walk},
     },
     schema::{FieldInfo, Number, Replicate, Schema},
@@ -45,6 +46,13 @@ pub(super) fn is_computable<K: AttributeType>(schema: &Schema<K>, field: &FieldI
 pub(super) struct Visibility {
     /// By attribute index: whether any struct hides it.
     pub hidden_attributes: Vec<bool>,
+    hidden_variables: Vec<bool>,
+    /// The attributes and variables that are hidden of an actor which the client does not own.
+    of_others: [Vec<bool>; 2],
+    /// By the index of their names. A reaction may write one from anyone's values.
+    hidden_effect_variables: Vec<bool>,
+    /// The numbers that a cause notes, and that may be sent.
+    pub shown_notes: Vec<Name>,
     pub hidden_stats: Vec<bool>,
     pub hidden_given: Vec<Name>,
     /// Positions among the context's fields.
@@ -62,6 +70,10 @@ pub(super) struct Visibility {
 #[derive(Default)]
 struct Amounts {
     given: Vec<(Name, Magnitude)>,
+    /// By the index of the name of the effect's variable that they are written to.
+    variables: Vec<(usize, Magnitude)>,
+    /// The variable that the last `set` named.
+    named: usize,
     hits: Vec<Magnitude>,
     steps: Vec<Magnitude>,
     shields: Vec<Magnitude>,
@@ -71,18 +83,22 @@ struct Amounts {
 impl Amounts {
     fn of(content: &Content) -> Self {
         let mut amounts = Self::default();
-        walk(&mut content.clone(), &mut |site: &Site, view: &mut View<'_>| {
-            if let View::Magnitude(amount @ Magnitude::Formula(_)) = view {
-                amounts.add(site, amount);
-            }
+        walk(&mut content.clone(), &mut |site: &Site, view: &mut View<'_>| match view {
+            View::Magnitude(amount @ Magnitude::Formula(_)) => amounts.add(site, amount),
+            View::Name(NameKind::Variable, name) => amounts.named = name.index(),
+            _ => {}
         });
         amounts
     }
 
     fn add(&mut self, site: &Site, amount: &Magnitude) {
-        let Self { given, hits, steps, shields, costs } = self;
+        let Self { given, variables, named, hits, steps, shields, costs } = self;
         match site.path.last() {
             Some(Segment::Entry(name)) if site.is(Rule::Given) => given.push((name.clone(), amount.clone())),
+            Some(Segment::Entry(name)) if site.is(Rule::EffectVariable) => {
+                variables.push((name.index(), amount.clone()))
+            }
+            _ if site.is(Rule::EffectVariable) => variables.push((*named, amount.clone())),
             _ if site.is(Rule::HitAmount) => hits.push(amount.clone()),
             _ if site.is(Rule::StepAmount) => steps.push(amount.clone()),
             _ if site.is(Rule::ShieldAmount) => shields.push(amount.clone()),
@@ -96,10 +112,10 @@ impl Amounts {
 
 impl Visibility {
     /// What may be sent of the variables that their owner `declares`. A hidden one goes as NaN whether
-    /// or not it has been written.
-    pub(super) fn vars<C: EffectContext>(&self, vars: &Vars, declares: &[VarDef]) -> Vars {
+    /// or not it has been written. `holder` is what is hidden of the actor that has them.
+    pub(super) fn vars<C: EffectContext>(&self, vars: &Vars, declares: &[VarDef], holder: &Self) -> Vars {
         let sent = |def: &VarDef| {
-            let is_hidden = def.inputs.iter().any(|amount| self.hides::<C>(amount));
+            let is_hidden = def.inputs.iter().any(|amount| self.hides_with::<C>(amount, holder));
             Some((def.var, if is_hidden { VarValue::Number(f64::NAN) } else { vars.get(def.var)? }))
         };
         declares.iter().filter_map(sent).collect()
@@ -120,6 +136,7 @@ impl Visibility {
             Variable::Context(field) => C::FIELDS[field].is_local() || self.hidden_context.contains(&field),
             Variable::Given(name) => self.hidden_given.iter().any(|given| given == name),
             Variable::Hit(_) => self.hides_captured_hits,
+            Variable::Fact(fact) => self.hides_fact(fact, target),
             Variable::Level
             | Variable::Stacks
             | Variable::Held
@@ -127,6 +144,30 @@ impl Visibility {
             | Variable::Chain
             | Variable::Distance => false,
         })
+    }
+
+    /// Whether the attribute or the variable with this index is hidden.
+    fn hides_value(&self, index: usize) -> bool {
+        variable_place(index)
+            .map_or_else(|| self.hidden_attributes[index], |place| self.hidden_variables[place])
+    }
+
+    fn hides_fact(&self, fact: Fact, target: &Self) -> bool {
+        let [attributes, variables] = &self.of_others;
+        match fact {
+            Fact::Of(Who::Source, Property::Value(index)) => self.hides_value(index as usize),
+            Fact::Of(Who::Target, Property::Value(index)) => target.hides_value(index as usize),
+            Fact::Of(_, Property::Value(index)) => variable_place(index as usize)
+                .map_or_else(|| attributes[index as usize], |place| variables[place]),
+            // Stacks, tags, timers and cooldowns are sent to all.
+            Fact::Of(..) | Fact::TimeLeft | Fact::Elapsed | Fact::Time | Fact::Ended(_) => false,
+            Fact::EffectVariable(name) => self.hidden_effect_variables[name as usize],
+            Fact::Paid(pool) => self.hides_costs || self.hides_value(pool as usize),
+            // These may come from any value.
+            Fact::ChangeFrom | Fact::ChangeTo | Fact::ChangeAmount | Fact::SignalAmount => {
+                attributes.contains(&true) || variables.contains(&true) || !self.hidden_context.is_empty()
+            }
+        }
     }
 
     /// With `foreign`, finds what is hidden from an owner about its own actions. Without, finds what is
@@ -141,7 +182,18 @@ impl Visibility {
         let hidden = || fields().filter(|field| !is_sent(field, foreign.is_some()));
         let mut attributes = vec![false; K::COUNT];
         hidden().for_each(|field| attributes[field.index()] = true);
+        let is_hidden = |sent_to| sent_to == SentTo::Never || (sent_to == SentTo::Owner && foreign.is_none());
+        let variables: Vec<bool> =
+            content.variables.iter().map(|(_, def)| is_hidden(def.replicate)).collect();
         let mut visibility = Self {
+            of_others: foreign
+                .map_or_else(|| [attributes.clone(), variables.clone()], |it| it.of_others.clone()),
+            hidden_effect_variables: foreign.map_or_else(
+                || vec![false; rules.variables.of_effects.len()],
+                |it| it.hidden_effect_variables.clone(),
+            ),
+            shown_notes: Vec::new(),
+            hidden_variables: variables,
             hidden_attributes: attributes,
             hidden_stats: vec![false; rules.stats.names.len()],
             hidden_given: Vec::new(),
@@ -173,6 +225,9 @@ impl Visibility {
                     visibility.hidden_given.push(name.clone());
                 }
             }
+            for (name, amount) in &amounts.variables {
+                visibility.hidden_effect_variables[*name] |= hides(amount);
+            }
             for write in combat.steps().flat_map(|step| &step.writes) {
                 if !visibility.hidden_context.contains(&write.field.index()) && hides(&write.value) {
                     visibility.hidden_context.push(write.field.index());
@@ -187,12 +242,21 @@ impl Visibility {
                     .outgoing
                     .iter()
                     .chain(&combat.incoming)
-                    .any(|scale| known.hidden_attributes[scale.attribute.index()]);
+                    .any(|scale| known.hides_value(scale.attribute.index()));
             visibility.hides_shields = amounts.shields.iter().any(hides)
                 || combat.shields.iter().any(|shield| known.hidden_attributes[shield.pool.index()]);
             visibility.hides_costs = amounts.costs.iter().any(hides);
             visibility.hides_captured_hits |= visibility.hides_hits || visibility.hides_shields;
             if visibility == known {
+                let captured =
+                    rules.variables.of_actors.iter().filter(|def| !known.hides_value(def.index.get()));
+                let paid = rules
+                    .variables
+                    .paid
+                    .iter()
+                    .filter(|(pool, _)| !known.hides_fact(Fact::Paid(pool.0), &known));
+                visibility.shown_notes =
+                    captured.map(|def| &def.note).chain(paid.map(|(_, note)| note)).cloned().collect();
                 return visibility;
             }
         }
@@ -295,6 +359,12 @@ impl<'a, K: AttributeType> Audience<'a, K> {
             }
             Refusal::CannotAfford { pool, .. } if is_hidden(pool) => {
                 Refusal::CannotAfford { pool, cost: f64::NAN, available: f64::NAN }
+            }
+            Refusal::Variable { name, .. }
+                if self.actor_visibility().hides_costs
+                    || self.actor_visibility().hidden_variables.contains(&true) =>
+            {
+                Refusal::Variable { name, cost: f64::NAN, available: f64::NAN }
             }
             refusal => refusal,
         }

@@ -36,8 +36,17 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         let Some(random) = self.rng.state() else {
             return SavedWorld(Envelope::Unusable(RestoreError::Replica));
         };
-        let State { actors, launches, stances, time: _, serial: _, aliases: _, hidden: _, by_source: _ } =
-            &self.state;
+        let State {
+            actors,
+            launches,
+            stances,
+            time: _,
+            serial: _,
+            aliases: _,
+            hidden: _,
+            by_source: _,
+            ended: _,
+        } = &self.state;
         let mut is_retired = vec![true; actors.places()];
         let ids = actors.iter().map(|(id, _)| id).chain(actors.free.iter().copied());
         ids.for_each(|id| is_retired[id.index as usize] = false);
@@ -61,6 +70,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
             launches: launches.iter().map(|launch| writer.launch(launch)).collect(),
             stances: stances.iter().map(|(a, b)| (a.0, b.0)).collect(),
             causes: writer.causes,
+            notes: writer.notes,
             definitions: writer.definitions,
         };
         SavedWorld(self.envelope(body, actors.iter().map(|(_, actor)| actor)))
@@ -88,7 +98,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
             streams.draws = saved.draws.iter().map(|(key, draws)| (key.0, draws.0)).collect();
         }
         let (rules, state) = (&*world.rules.bound, &mut world.state);
-        let mut reader = Reader::new(rules, &body.footer, &body.causes, None)?;
+        let mut reader = Reader::new(rules, &body.footer, (&body.causes, &body.notes), None)?;
         (state.time, state.serial) = (body.footer.time.0, Serial(body.footer.serial.0));
         let is_sound = body.stances.iter().all(|(a, b)| a <= b) && body.stances.is_sorted_by(|a, b| a < b);
         within("the list of teams' stances", ensure(is_sound, "is out of order"))?;
@@ -138,6 +148,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
             actor: saved::Actor { held_tags: Some(writer.held_tags(&tags)), ..writer.actor(actor, state) },
             left_behind: launches.map(|launch| writer.ability_name(launch.def)).collect(),
             causes: writer.causes,
+            notes: writer.notes,
             definitions: writer.definitions,
         };
         Ok(SavedActor(self.envelope(body, [state])))
@@ -164,7 +175,8 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         let body = &*body;
         let moved = self.state.actors.next_id().and_then(|next| Move::plan::<C>(body, next, self.state.time));
         let moved = moved.ok_or(RestoreError::Full)?;
-        let mut reader = Reader::new(&self.rules.bound, &body.footer, &body.causes, Some(moved))?;
+        let mut reader =
+            Reader::new(&self.rules.bound, &body.footer, (&body.causes, &body.notes), Some(moved))?;
         let (read, actor) = reader.actor(&body.actor)?;
         let found = fingerprint(&self.rules.bound, body, [&actor]);
         let (old, mut notes) = reader.finish(&body.definitions);

@@ -42,6 +42,8 @@ saved! {
         /// The pairs of teams that are friends though they differ, or enemies though they do not.
         pub stances: Vec<(u32, u32)>,
         pub causes: Vec<Cause>,
+        #[serde(default)]
+        pub notes: Vec<Note>,
         /// By the name of each granted ability.
         pub definitions: BTreeMap<String, AbilityKeys>,
         pub footer: Footer,
@@ -61,8 +63,17 @@ saved! {
         /// The ability of each launch that it had under way.
         pub left_behind: Vec<String>,
         pub causes: Vec<Cause>,
+        #[serde(default)]
+        pub notes: Vec<Note>,
         pub definitions: BTreeMap<String, AbilityKeys>,
         pub footer: Footer,
+    }
+
+    /// A number or an actor that one of the causes carries beyond those of version 1.
+    pub(super) struct Note {
+        pub cause: CausePlace,
+        pub name: String,
+        pub value: Value,
     }
 
     /// What an ability's definition said, so that a load can tell what a patch has changed.

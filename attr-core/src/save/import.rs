@@ -39,7 +39,8 @@ impl Move {
     ) -> Option<Self> {
         let variables =
             body.actor.effects.iter().map(|effect| &effect.variables).chain([&body.actor.variables]);
-        let linked = variables.flat_map(BTreeMap::values).filter_map(|value| match value {
+        let values = variables.flat_map(BTreeMap::values).chain(body.notes.iter().map(|note| &note.value));
+        let linked = values.filter_map(|value| match value {
             saved::Value::Actor(who) => Some(*who),
             _ => None,
         });

@@ -105,6 +105,7 @@ pub(super) struct Reader<'a, K: AttributeType, C: EffectContext> {
     tags: Numbering,
     stats: Numbering,
     groups: Numbering,
+    vars: Numbering,
     unplaced: Unplaced,
     knows_tags: bool,
     pub notes: Vec<RestoreNote>,
@@ -114,7 +115,7 @@ impl<'a, K: AttributeType, C: EffectContext> Reader<'a, K, C> {
     pub(super) fn new(
         rules: &'a Binding<K, C>,
         footer: &saved::Footer,
-        causes: &[saved::Cause],
+        (causes, notes): (&[saved::Cause], &[saved::Note]),
         moved: Option<Move>,
     ) -> Result<Self, RestoreError> {
         let (time, serial) = (footer.time.0, footer.serial.0);
@@ -127,6 +128,7 @@ impl<'a, K: AttributeType, C: EffectContext> Reader<'a, K, C> {
             tags: Numbering::default(),
             stats: Numbering::default(),
             groups: Numbering::default(),
+            vars: Numbering::default(),
             unplaced: Unplaced::default(),
             knows_tags: true,
             notes: footer.unfinished.then_some(RestoreNote::Unfinished).into_iter().collect(),
@@ -141,6 +143,9 @@ impl<'a, K: AttributeType, C: EffectContext> Reader<'a, K, C> {
             let cause = within(format_args!("cause {place}"), reader.new_cause(cause))?;
             reader.causes.push(cause);
         }
+        notes
+            .iter()
+            .try_for_each(|note| within(format_args!("a note of cause {}", note.cause), reader.note(note)))?;
         Ok(reader)
     }
 
@@ -170,7 +175,7 @@ impl<'a, K: AttributeType, C: EffectContext> Reader<'a, K, C> {
             tags: self.tags.names,
             stats: self.stats.names,
             groups: self.groups.names,
-            vars: self.rules.vars.names.names.clone(),
+            vars: self.vars.names,
             knows_tags: self.knows_tags,
             is_unchanged: false,
         };
@@ -211,23 +216,25 @@ impl<'a, K: AttributeType, C: EffectContext> Reader<'a, K, C> {
         }
     }
 
-    /// One that the rules do not know is dropped, as a reload would drop it.
-    fn variables(&self, saved: &saved::Variables) -> Checked<Vars> {
-        let known = saved
-            .iter()
-            .filter_map(|(name, &value)| Some((VarIndex(self.rules.vars.names.find(name)?), value)));
-        let read = |(var, value): (VarIndex, _)| {
+    fn variables(&mut self, saved: &saved::Variables) -> Checked<Vars> {
+        let read = |(name, &value): (&String, _)| {
             let value = match value {
                 saved::Value::Number(number) => {
-                    ensure(finite(number)? >= self.rules.vars.minimums[var.get()], "has a negative size")?;
+                    let least = self
+                        .rules
+                        .vars
+                        .names
+                        .find(name)
+                        .map_or(f64::MIN, |var| self.rules.vars.minimums[var as usize]);
+                    ensure(finite(number)? >= least, "has a negative size")?;
                     VarValue::Number(number)
                 }
                 saved::Value::Actor(who) => VarValue::Actor(self.id(who)),
                 saved::Value::Deadline(deadline) => VarValue::Deadline(self.moment(deadline)),
             };
-            Ok((var, value))
+            Ok((VarIndex(self.vars.index(name)), value))
         };
-        known.map(read).collect()
+        saved.iter().map(read).collect()
     }
 
     /// A repeating deadline in the past would hold the clock until it had caught up.

@@ -22,8 +22,8 @@ use crate::{
             tags::TagCounts,
         },
         base::{
-            AbilityIndex, Captured, Deadline, EffectIndex, Length, SharedCause, StatIndex, Ticker, VarValue,
-            Vars,
+            AbilityIndex, Captured, Deadline, EffectIndex, Length, Notes, SharedCause, StatIndex, Ticker,
+            VarValue, Vars,
         },
         binding::Binding,
         effect::state::{EffectExtras, EffectOwner, LiveEffect},
@@ -36,6 +36,7 @@ pub(super) struct Writer<'a, K: AttributeType, C: EffectContext> {
     places: HashMap<*const Cause<K, C>, CausePlace>,
     /// Those that have been met, each once.
     pub causes: Vec<saved::Cause>,
+    pub notes: Vec<saved::Note>,
     pub definitions: BTreeMap<String, saved::AbilityKeys>,
 }
 
@@ -106,7 +107,13 @@ fn save_regeneration<K: AttributeType>(regen: &Regeneration<K>) -> saved::Regene
 // Live state is taken apart field by field, so that one which is added cannot be forgotten.
 impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
     pub(super) fn new(rules: &'a Binding<K, C>) -> Self {
-        Self { rules, places: HashMap::new(), causes: Vec::new(), definitions: BTreeMap::new() }
+        Self {
+            rules,
+            places: HashMap::new(),
+            causes: Vec::new(),
+            notes: Vec::new(),
+            definitions: BTreeMap::new(),
+        }
     }
 
     fn effect_name(&self, def: EffectIndex) -> String {
@@ -133,6 +140,11 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
         let place = *self.places.entry(Arc::as_ptr(shared)).or_insert(next);
         if place == next {
             self.causes.push(self.new_cause(shared, holder));
+            let Notes { numbers, marks } = &shared.captured.notes;
+            let numbers = numbers.iter().map(|(name, number)| (name, saved::Value::Number(*number)));
+            let all =
+                numbers.chain(marks.iter().map(|(name, actor)| (name, saved::Value::Actor(who(*actor)))));
+            self.notes.extend(all.map(|(name, value)| saved::Note { cause: place, name: text(name), value }));
         }
         place
     }
@@ -151,7 +163,8 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
             ref targets,
             ref given,
             boosting,
-            captured: Captured { source, target, ref stats, hit, held, combo, chain, is_reaction, request: _ },
+            captured:
+                Captured { source, target, ref stats, hit, held, combo, chain, is_reaction, request: _, notes: _ },
         } = *cause;
         let granted = |id: AbilityId| (who(id.actor), Wide(id.serial.0));
         let place = |point: Point| <[f32; 3]>::from(point).map(f32::to_f64);

@@ -8,3 +8,4 @@ pub(crate) mod state;
 pub(crate) mod storage;
 pub(crate) mod tags;
 pub(crate) mod values;
+mod variables;

@@ -14,6 +14,7 @@ mod items;
 mod launches;
 mod refs;
 mod rules;
+mod variables;
 mod world;
 
 pub use self::{

@@ -9,6 +9,7 @@ mod front_vec;
 mod hit;
 mod ids;
 mod item;
+mod notes;
 mod pool_change;
 mod refusal;
 mod rng;
@@ -18,7 +19,7 @@ mod time;
 mod timers;
 mod vars;
 
-pub(crate) use self::{arc_pool::*, cached::*, front_vec::*, rng::*, shown::*, timers::*, vars::*};
+pub(crate) use self::{arc_pool::*, cached::*, front_vec::*, notes::*, rng::*, shown::*, timers::*, vars::*};
 pub use self::{
     cause::*, error::*, event::*, hit::*, ids::*, item::*, pool_change::*, refusal::*, shape::*, time::*,
 };

@@ -7,12 +7,17 @@ mod action;
 mod combat;
 mod condition;
 mod effect;
+mod following;
 mod names;
+mod reaction;
+mod tables;
 mod tags;
+mod variables;
 mod vars;
 
 use alloc::{boxed::Box, format, vec::Vec};
 
+use self::tables::Tables;
 use super::base::{AbilityIndex, EffectIndex, ReactionIndex, StatIndex, TagIndex, index_of};
 use crate::{
     content::{
@@ -23,7 +28,8 @@ use crate::{
 };
 
 pub(crate) use self::{
-    ability::*, action::*, combat::*, condition::*, effect::*, names::*, tags::*, vars::*,
+    ability::*, action::*, combat::*, condition::*, effect::*, following::*, names::*, reaction::*, tags::*,
+    variables::*, vars::*,
 };
 
 /// Every definition, by index.
@@ -37,6 +43,7 @@ pub(crate) struct Defs {
     pub cues: NameTable,
     pub sets: NameTable,
     pub vars: VarTable,
+    pub variables: Variables,
     pub combat: CombatDef,
     pub regeneration: Box<[RegenerationDef]>,
     /// The table of triggers: every actor's reactions, and then each effect's.
@@ -67,16 +74,16 @@ impl Defs {
         }
         let content = &linked.content;
         let tags = NameTable::new("tag", linked.tags.iter().map(|tag| &tag.0));
-        let (tree, mut reactions) = (TagTree::new(&tags), Vec::new());
-        let combat = CombatDef::compile(content, &tree, &mut reactions);
-        let mut effect = |name: &Name, def| EffectDef::compile(name, def, &tree, &mut reactions);
+        let (tree, mut tables) = (TagTree::new(&tags), Tables::new(&linked));
+        let combat = CombatDef::compile(content, &tree, &mut tables);
+        let mut effect = |name: &Name, def| EffectDef::compile(name, def, &tree, &mut tables);
         let timed_modifier_content = Effect::forever();
         let timed_modifier = effect(&"timed modifier".into(), &timed_modifier_content);
         let mut effect_defs: Box<[_]> = content.effects.iter().map(|(name, def)| effect(name, def)).collect();
         effect_defs[content.first_item()..].iter_mut().for_each(EffectDef::wear);
+        let Tables { reactions, vars, variables, .. } = tables;
         Ok(Self {
             timed_modifier: EffectDef { flags: EffectFlags::TIMED_MODIFIER, ..timed_modifier },
-            effect_defs,
             ability_defs: content
                 .abilities
                 .iter()
@@ -89,12 +96,14 @@ impl Defs {
             stats: NameTable::new("ability stat", linked.stats.iter().map(|stat| &stat.0)),
             groups: NameTable::new("group", linked.groups.iter().map(|group| &group.0)),
             cues: NameTable::new("cue", linked.cues.iter().map(|cue| &cue.0)),
-            vars: VarTable::new(),
             tag_tree: tree,
             timed_modifier_content,
             tags,
             combat,
+            effect_defs,
             reactions,
+            vars,
+            variables,
             linked,
         })
     }

@@ -73,17 +73,13 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
 
     /// Takes the place of reconciling and flushing, for actors that were saved under these very rules.
     pub(crate) fn resume(&mut self, actors: &[ActorId]) {
-        let rules = self.rules;
         for &id in actors {
             self.assign_regeneration(id);
+            self.note_live_readers(id);
             let effects = self.state.actors.get(id).into_iter().flat_map(|actor| actor.effects.iter());
-            let effects: Vec<_> = effects.map(|live| (live.serial, live.def, live.cause.clone())).collect();
-            for (serial, def, cause) in effects {
-                self.note_live_reader(EffectId { actor: id, serial }, rules.effect(def), &cause);
-                if let Some(item) = rules.item(def).and(cause.item) {
-                    self.note_wearer(id, item);
-                }
-            }
+            let items: Vec<_> =
+                effects.filter_map(|live| self.rules.item(live.def).and(live.cause.item)).collect();
+            items.into_iter().for_each(|item| self.note_wearer(id, item));
             // As at the end of a flush, this forgets where its pools stood.
             self.publish_values(id, OnLoss::CarryOn);
             self.state.actors.get_mut(id).into_iter().for_each(|actor| actor.cache.is_touched = false);
@@ -170,6 +166,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         abilities.iter().for_each(|&ability| _ = self.reconcile_ability(ability));
         effects.iter().for_each(|&effect| _ = self.reconcile_effect(effect, &handles));
         self.update_all_modifiers(id);
+        rules.variables.of_actors.iter().for_each(|variable| _ = self.update_variable(id, variable, None));
         for ability in abilities {
             let keys = indices.get(&ability).and_then(|def| old.keys.get(def.get())?.as_ref());
             // A live source's values may have moved on, but only a patch makes the stats follow.

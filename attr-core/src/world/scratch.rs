@@ -5,14 +5,17 @@ use alloc::{
     vec::Vec,
 };
 
+use hashbrown::HashMap;
+
 use super::{
     actor::pool_changes::PoolWrite,
     base::{
-        AbilityId, ActorId, ArcPool, BehaviourIndex, Cause, Deadline, EffectId, EffectIndex, Event,
-        ReactionIndex, Serial, SharedCause, Timer, TimerQueue,
+        AbilityId, ActorId, ArcPool, BehaviourIndex, Cause, Deadline, EffectId, Event, Serial, SharedCause,
+        Timer, TimerQueue,
     },
     combat::report::DetailCache,
     effect::{equipment::Wearers, state::LazyExtras},
+    script::{pseudo::PseudoSteps, reactions::QueuedReaction},
 };
 use crate::{AttributeType, Attributes, EffectContext, attributes::PoolMark};
 
@@ -35,26 +38,19 @@ pub(crate) enum Job<K: AttributeType, C> {
     Repeat(AbilityId),
 }
 
-/// A reaction that has been triggered, and has yet to run.
-#[derive(Clone)]
-pub(crate) struct QueuedReaction<K: AttributeType, C> {
-    pub def: ReactionIndex,
-    /// The effect that has it, unless every actor does.
-    pub effect: Option<(EffectId, EffectIndex)>,
-    pub stacks: u32,
-    pub cause: SharedCause<K, C>,
-    pub other: Option<ActorId>,
-    /// The cause and the target of the hit, if its `when` must be judged again.
-    pub hit: Option<(SharedCause<K, C>, ActorId)>,
-    /// The conditions that the triggering operation itself made false, which do not count against it.
-    /// `None` if nothing runs in between.
-    pub excused: Option<u64>,
-}
-
 pub(crate) struct Scratch<K: AttributeType, C> {
     pub timers: TimerQueue,
     /// Each with its depth.
     pub jobs: VecDeque<(u32, Job<K, C>)>,
+    /// The reactions that run as soon as the present action is done.
+    pub prompt: VecDeque<QueuedReaction<K, C>>,
+    /// The cause of the reaction that is running, if it is part of a chain that some reaction must not answer.
+    pub reacting: Option<SharedCause<K, C>>,
+    pub pseudo_steps: PseudoSteps,
+    /// How often each effect has changed in this flush, by following what it reads.
+    pub followed: HashMap<EffectId, u32>,
+    /// The actors with an effect that follows the clock. Some may have it no longer.
+    pub clock_readers: BTreeSet<ActorId>,
     /// The events that behaviours have yet to hear.
     pub heard: VecDeque<Event<K, C>>,
     pub is_running_jobs: bool,
@@ -84,6 +80,11 @@ impl<K: AttributeType, C: EffectContext> Default for Scratch<K, C> {
         Self {
             timers: TimerQueue::default(),
             jobs: VecDeque::new(),
+            prompt: VecDeque::new(),
+            reacting: None,
+            pseudo_steps: PseudoSteps::default(),
+            followed: HashMap::new(),
+            clock_readers: BTreeSet::new(),
             heard: VecDeque::new(),
             is_running_jobs: false,
             touched: VecDeque::new(),
@@ -111,6 +112,7 @@ impl<K: AttributeType, C: EffectContext> Clone for Scratch<K, C> {
         Self {
             timers: self.timers.clone(),
             jobs: self.jobs.clone(),
+            clock_readers: self.clock_readers.clone(),
             heard: self.heard.clone(),
             touched: self.touched.clone(),
             held_keys: self.held_keys.clone(),

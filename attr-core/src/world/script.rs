@@ -1,5 +1,11 @@
 //! What content says to do: formulas, actions and triggers.
 
+pub(crate) mod about;
 pub(crate) mod actions;
 pub(crate) mod eval;
+mod facts;
+mod gates;
+pub(crate) mod pseudo;
+pub(crate) mod reactions;
+mod selectors;
 pub(crate) mod triggers;

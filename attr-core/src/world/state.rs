@@ -36,6 +36,8 @@ pub(crate) struct State<K: AttributeType, C> {
     /// On a client: the serials of effects and launches that the game met as predictions.
     pub aliases: ShownIds,
     pub by_source: Cached<BySource>,
+    /// Effects that have ended in this call, and whose own state their last actions may still use.
+    pub ended: Cached<Vec<(EffectId, LiveEffect<K, C>)>>,
 }
 
 impl<K: AttributeType, C> Default for State<K, C> {
@@ -49,6 +51,7 @@ impl<K: AttributeType, C> Default for State<K, C> {
             hidden: Vec::new(),
             aliases: ShownIds::default(),
             by_source: Cached::default(),
+            ended: Cached(Vec::new()),
         }
     }
 }
@@ -58,6 +61,11 @@ impl<K: AttributeType, C> State<K, C> {
     #[inline]
     pub(crate) fn is_hidden(&self, attribute: K) -> bool {
         self.hidden.get(attribute.index()) == Some(&true)
+    }
+
+    #[inline]
+    pub(crate) fn is_client(&self) -> bool {
+        !self.hidden.is_empty()
     }
 
     #[inline]
@@ -74,6 +82,10 @@ impl<K: AttributeType, C> State<K, C> {
     #[inline]
     pub(crate) fn effect(&self, id: EffectId) -> Option<&LiveEffect<K, C>> {
         self.actors.get(id.actor)?.effects.get(id.serial)
+    }
+
+    pub(crate) fn live_or_ended(&self, id: EffectId) -> Option<&LiveEffect<K, C>> {
+        self.effect(id).or_else(|| self.ended.iter().rfind(|(ended, _)| *ended == id).map(|(_, live)| live))
     }
 
     #[inline]

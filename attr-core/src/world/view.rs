@@ -70,6 +70,11 @@ impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
             let source =
                 cause.captured.source.insert(SourceSnapshot { actor: id, team: actor.team, schema, values });
             self.hide(&mut source.values);
+            for &variable in &self.rules.variables.captured {
+                let def = self.rules.variables.get(variable);
+                let value = if actor.role == Role::Remote { f64::NAN } else { def.value(&actor.vars) };
+                cause.captured.notes.set(&def.note, value);
+            }
         }
     }
 

@@ -1,5 +1,7 @@
 //! What a formula can read.
 
+use super::Fact;
+
 /// A number that a formula can read.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Variable<'a> {
@@ -24,6 +26,7 @@ pub(crate) enum Variable<'a> {
     Chain,
     /// From the cause's origin to its point.
     Distance,
+    Fact(Fact),
 }
 
 /// `hit.X`
@@ -53,4 +56,6 @@ pub(crate) struct Reads {
     pub(crate) random: bool,
     pub(crate) source: bool,
     pub(crate) target: bool,
+    /// It is `pseudo(…)`.
+    pub(crate) pseudo: bool,
 }

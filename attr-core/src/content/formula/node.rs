@@ -30,6 +30,8 @@ pub(super) enum Unary {
     Floor,
     Ceil,
     Round,
+    /// Its operand, in decimal arithmetic.
+    Exact,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +43,8 @@ pub(super) enum Binary {
     Min,
     Max,
     Pow,
+    /// It has the sign of the divisor, as in a spreadsheet.
+    Remainder,
     /// A random number between the two.
     Between,
 }
@@ -80,6 +84,7 @@ impl Node {
                 Unary::Floor => libm::floor(operand.decimal(inputs)),
                 Unary::Ceil => libm::ceil(operand.decimal(inputs)),
                 Unary::Round => libm::round(operand.decimal(inputs)),
+                Unary::Exact => operand.decimal(inputs),
             },
             Self::Run(first, rest) => {
                 let mut a = first.value::<DECIMAL>(inputs);
@@ -97,6 +102,7 @@ impl Node {
                         Binary::Max if b > a || a.is_nan() => b,
                         Binary::Min | Binary::Max => a,
                         Binary::Pow => libm::pow(a, b),
+                        Binary::Remainder => sum(a, -b * libm::floor(snap(a / b, 0.0))),
                         Binary::Between => a + (b - a) * inputs.random(),
                     };
                 }

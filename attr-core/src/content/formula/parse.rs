@@ -1,6 +1,7 @@
 //! From a formula's text to its tree.
 
 mod expand;
+mod facts;
 
 use alloc::{
     boxed::Box,
@@ -12,7 +13,8 @@ use alloc::{
 use expand::{Expansion, table_usage};
 
 use super::{
-    HitNumber, Named, Reads, Variable,
+    Ending, Fact, HitNumber, Named, Reads, Variable,
+    fact::{QUESTIONS, side},
     node::{Binary, Comparison, Node, Unary},
     token,
 };
@@ -26,7 +28,7 @@ const MAX_LENGTH: usize = 1024;
 /// How deeply brackets, calls, signs and `not` may nest.
 const MAX_DEPTH: usize = 32;
 
-pub(in crate::content) const WORDS: [(&str, Variable<'static>); 12] = [
+pub(crate) const WORDS: [(&str, Variable<'static>); 25] = [
     ("level", Variable::Level),
     ("stacks", Variable::Stacks),
     ("held", Variable::Held),
@@ -39,11 +41,27 @@ pub(in crate::content) const WORDS: [(&str, Variable<'static>); 12] = [
     ("hit.absorbed", Variable::Hit(HitNumber::Absorbed)),
     ("hit.dealt", Variable::Hit(HitNumber::Dealt)),
     ("hit.overkill", Variable::Hit(HitNumber::Overkill)),
+    ("time", Variable::Fact(Fact::Time)),
+    ("effect.time_left", Variable::Fact(Fact::TimeLeft)),
+    ("effect.elapsed", Variable::Fact(Fact::Elapsed)),
+    ("change.from", Variable::Fact(Fact::ChangeFrom)),
+    ("change.to", Variable::Fact(Fact::ChangeTo)),
+    ("change.amount", Variable::Fact(Fact::ChangeAmount)),
+    ("signal.amount", Variable::Fact(Fact::SignalAmount)),
+    ("end.expired", Variable::Fact(Fact::Ended(Ending::Expired))),
+    ("end.dispelled", Variable::Fact(Fact::Ended(Ending::Dispelled))),
+    ("end.depleted", Variable::Fact(Fact::Ended(Ending::Depleted))),
+    ("end.died", Variable::Fact(Fact::Ended(Ending::Died))),
+    ("end.requirement", Variable::Fact(Fact::Ended(Ending::Requirement))),
+    ("end.removed", Variable::Fact(Fact::Ended(Ending::Removed))),
 ];
-const OWNERS: [&str; 8] = ["source", "target", "ability", "context", "given", "hit", "formula", "table"];
+const OWNERS: [&str; 14] = [
+    "source", "target", "ability", "context", "given", "hit", "formula", "table", "holder", "other",
+    "applier", "owner", "effect", "paid",
+];
 
 /// Each function's name, and how it is called.
-const FUNCTIONS: [(&str, &str); 11] = [
+const FUNCTIONS: [(&str, &str); 12] = [
     ("if", "`if(condition, then, otherwise)`"),
     ("min", "`min(a, b, …)`"),
     ("max", "`max(a, b, …)`"),
@@ -54,6 +72,7 @@ const FUNCTIONS: [(&str, &str); 11] = [
     ("abs", "`abs(x)`"),
     ("sqrt", "`sqrt(x)`"),
     ("pow", "`pow(x, exponent)`"),
+    ("mod", "`mod(x, divisor)`"),
     ("random", "`random()` or `random(low, high)`"),
 ];
 
@@ -66,6 +85,16 @@ pub(in crate::content) trait Scope {
 
     /// Is told of each variable that has no name of the game's in it.
     fn word(&mut self, _word: &'static str, _variable: Variable<'static>) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Is told of each fact.
+    fn fact(&mut self, _fact: Fact) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Whether the formula may be `pseudo(…)`.
+    fn pseudo(&mut self) -> Result<(), String> {
         Ok(())
     }
 
@@ -184,6 +213,9 @@ impl<'a, S: Scope> Parser<'a, S> {
             let message = format!("the formula is longer than the limit of {MAX_LENGTH} characters");
             return Err(Fault { column: MAX_LENGTH + 1, message });
         }
+        if self.expansion.is_outermost() && self.eat("pseudo") {
+            return if self.eat("(") { self.pseudo() } else { Err(self.unexpected("`(`")) };
+        }
         let root = self.either()?;
         if self.rest.is_empty() { Ok(root) } else { Err(self.unexpected("an operator")) }
     }
@@ -282,11 +314,15 @@ impl<'a, S: Scope> Parser<'a, S> {
             number.map(Node::Number).ok_or_else(|| self.fault(at, format!("`{next}` is not a finite number")))
         } else if token::is_name(next) && !matches!(next, "and" | "or" | "not") {
             self.advance();
-            let node = if self.eat("(") {
+            let node = if !self.eat("(") {
+                self.variable(next)
+            } else if let Some((side, word)) = next.split_once('.').and_then(|(a, b)| Some((side(a)?, b))) {
+                self.question(side, word)?
+            } else if QUESTIONS.iter().any(|(known, ..)| *known == next) {
+                return Err(self.fault(at, unknown_word(next)));
+            } else {
                 let arguments = self.arguments()?;
                 self.call(next, arguments)
-            } else {
-                self.variable(next)
             };
             Ok(node.unwrap_or_else(|message| {
                 self.faults.push(self.fault(at, message));
@@ -315,6 +351,9 @@ impl<'a, S: Scope> Parser<'a, S> {
             return Err(format!("a named formula takes no arguments; write `{name}`"));
         }
         let Some((_, usage)) = FUNCTIONS.iter().find(|(known, _)| *known == name) else {
+            if name == "pseudo" {
+                return Err("`pseudo(…)` must hold the whole chance of a reaction".into());
+            }
             if self.named.is_some_and(|named| named.tables.contains_key(name)) {
                 return Err(format!("unknown function `{name}`; the table is `table.{name}`"));
             }
@@ -329,6 +368,9 @@ impl<'a, S: Scope> Parser<'a, S> {
 
     fn variable(&mut self, word: &str) -> Result<Node, String> {
         if let Some(&(word, variable)) = WORDS.iter().find(|(known, _)| *known == word) {
+            if let Variable::Fact(fact) = variable {
+                return self.fact(fact);
+            }
             self.reads.stacks |= variable == Variable::Stacks;
             return self.scope.word(word, variable).map(|()| Node::Read(variable));
         }
@@ -344,16 +386,18 @@ impl<'a, S: Scope> Parser<'a, S> {
             _ if name.is_empty() || name.contains('.') => return Err(unknown_word(word)),
             "formula" => return self.named_formula(name),
             "table" => return Err(table_usage(name)),
-            "source" => (NameKind::Attribute, Variable::Source),
-            "target" => (NameKind::Attribute, Variable::Target),
+            _ if let Some(side) = side(owner) => return self.value_of(side, name),
+            "effect" => (NameKind::Variable, |index| Variable::Fact(Fact::EffectVariable(index as u32))),
+            "paid" => (NameKind::Attribute, |index| Variable::Fact(Fact::Paid(index as u32))),
             "ability" => (NameKind::Stat, Variable::Stat),
             "context" => (NameKind::Context, Variable::Context),
             "given" => return self.scope.given(name).map(|()| Node::Given(name.into())),
             _ => return Err(unknown_word(word)),
         };
-        self.reads.source |= variable(0) == Variable::Source(0);
-        self.reads.target |= variable(0) == Variable::Target(0);
-        self.scope.resolve(kind, name).map(|index| Node::Read(variable(index)))
+        match variable(self.scope.resolve(kind, name)?) {
+            Variable::Fact(fact) => self.fact(fact),
+            variable => Ok(Node::Read(variable)),
+        }
     }
 }
 
@@ -379,6 +423,7 @@ fn apply(function: &str, mut arguments: Vec<Node>) -> Option<Node> {
         ("abs", 1) => unary(Unary::Abs, arguments),
         ("sqrt", 1) => unary(Unary::Sqrt, arguments),
         ("pow", 2) => run(Binary::Pow, arguments),
+        ("mod", 2) => Some(Node::Unary(Unary::Exact, run(Binary::Remainder, arguments)?.into())),
         ("random", 0) => Some(Node::Random),
         ("random", 2) => run(Binary::Between, arguments),
         _ => None,
@@ -388,6 +433,9 @@ fn apply(function: &str, mut arguments: Vec<Node>) -> Option<Node> {
 fn unknown_word(word: &str) -> String {
     if let Some((_, usage)) = FUNCTIONS.iter().find(|(known, _)| *known == word) {
         return format!("`{word}` is written {usage}");
+    }
+    if QUESTIONS.iter().any(|(known, ..)| *known == word) {
+        return format!("`{word}` is asked of an actor, as in `target.{word}(name)`");
     }
     let unknown = UnknownName::new("variable", word, WORDS.map(|(known, _)| known));
     let (owner, name) = word.split_once('.').unwrap_or((word, ""));

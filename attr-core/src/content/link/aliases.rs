@@ -18,6 +18,7 @@ pub(crate) struct AliasMaps {
     pub tags: AliasMap,
     pub stats: AliasMap,
     pub groups: AliasMap,
+    pub variables: AliasMap,
 }
 
 /// One present name, its aliases, and where they are written.
@@ -36,6 +37,11 @@ pub(super) fn gather(content: &Content, names: &Names<'_>, problems: &mut Vec<Pr
         tags: map(NameKind::Tag, &names.tags, listed("tags", &content.alias.tags)),
         stats: map(NameKind::Stat, &names.stats, listed("stats", &content.alias.stats)),
         groups: map(NameKind::Group, &names.groups, listed("groups", &content.alias.groups)),
+        variables: map(
+            NameKind::Attribute,
+            &names.actor_variables,
+            own("variables", &content.variables, |def| &def.alias),
+        ),
     }
 }
 

@@ -42,7 +42,7 @@ pub(super) fn report(graph: &Graph, content: &Content, problems: &mut Vec<Proble
 }
 
 /// Numbers the nodes so that two have one number if each leads to the other (Kosaraju's algorithm).
-fn components(nodes: usize, edges: impl Iterator<Item = (usize, usize)>) -> Vec<Option<usize>> {
+pub(super) fn components(nodes: usize, edges: impl Iterator<Item = (usize, usize)>) -> Vec<Option<usize>> {
     let (mut forward, mut backward) = (vec![Vec::new(); nodes], vec![Vec::new(); nodes]);
     for (from, to) in edges {
         forward[from].push(to);

@@ -9,7 +9,7 @@ use alloc::{
 use hashbrown::{HashMap, HashSet};
 
 use crate::{
-    content::{Content, Name, NameKind, Path, Problem, ProblemKind, Segment, Vocabulary},
+    content::{Content, FIRST_VARIABLE, Name, NameKind, Path, Problem, ProblemKind, Segment, Vocabulary},
     schema::{UnknownName, names::fold},
 };
 
@@ -64,6 +64,10 @@ pub(super) struct Names<'a> {
     pub(super) cues: Declared,
     items: Declared,
     slots: Declared,
+    /// Those that effects declare.
+    pub(super) variables: Declared,
+    /// Those of `[variables]`.
+    pub(super) actor_variables: Declared,
     behaviours: Declared,
     context: Declared,
     /// Also holds each loose spelling that has been met.
@@ -83,6 +87,10 @@ impl<'a> Names<'a> {
         for (name, _) in content.abilities.iter().flat_map(|(_, ability)| ability.stats.iter()) {
             stats.intern(name);
         }
+        let mut variables = Declared::default();
+        for (name, _) in content.effects.iter().flat_map(|(_, effect)| effect.variables.iter()) {
+            variables.intern(name);
+        }
         let mut folded = HashMap::new();
         for (index, attribute) in vocabulary.attributes.iter().enumerate() {
             for name in attribute.aliases.iter().chain([&attribute.name]) {
@@ -98,6 +106,8 @@ impl<'a> Names<'a> {
             items: Declared::of(content.items.iter().map(|(name, _)| name.as_str())),
             slots: Declared::of(content.item_slots.iter().map(|(name, _)| name.as_str())),
             stats,
+            variables,
+            actor_variables: Declared::of(content.variables.iter().map(|(name, _)| name.as_str())),
             groups: Declared::default(),
             cues: Declared::default(),
             behaviours: Declared::of(vocabulary.names(NameKind::Behaviour)),
@@ -111,6 +121,11 @@ impl<'a> Names<'a> {
     /// An unknown attribute's index is above this.
     pub(super) fn attribute_count(&self) -> usize {
         self.attributes.in_order.len()
+    }
+
+    /// Whether the game has an attribute that is spelt like `text`.
+    pub(super) fn is_attribute(&self, text: &str) -> bool {
+        self.folded.contains_key(&fold(text).collect::<String>())
     }
 
     /// The message for a named formula or a table that is not among `known`.
@@ -134,6 +149,9 @@ impl<'a> Names<'a> {
         if text.is_empty() {
             return Err((ProblemKind::Missing, format!("the {} has no name", kind.noun())));
         }
+        if let Some(variable) = self.actor_variables.get(text).filter(|_| kind == NameKind::Attribute) {
+            return Ok(Name::resolved(text, (FIRST_VARIABLE + variable.index()) as u32, 0));
+        }
         let is_open = !self.vocabulary.is_known;
         let (declared, is_open) = match kind {
             NameKind::Tag => (&mut self.tags, false),
@@ -142,6 +160,7 @@ impl<'a> Names<'a> {
             NameKind::Item => (&mut self.items, false),
             NameKind::Slot => (&mut self.slots, false),
             NameKind::Stat => (&mut self.stats, false),
+            NameKind::Variable => (&mut self.variables, false),
             NameKind::Group => (&mut self.groups, true),
             NameKind::Cue => (&mut self.cues, true),
             NameKind::Attribute => (&mut self.attributes, is_open),
@@ -170,7 +189,9 @@ impl<'a> Names<'a> {
         }
         self.budget = self.budget.saturating_sub(declared.in_order.len());
         let candidates = if self.budget > 0 { &declared.in_order[..] } else { &[] };
-        Err((ProblemKind::UnknownName, unknown(kind, text, candidates)))
+        let variables = self.actor_variables.in_order.iter().filter(|_| kind == NameKind::Attribute);
+        let candidates: Vec<Name> = candidates.iter().chain(variables.take(self.budget)).cloned().collect();
+        Err((ProblemKind::UnknownName, unknown(kind, text, &candidates)))
     }
 }
 

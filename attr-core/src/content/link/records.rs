@@ -5,9 +5,10 @@ use core::any::Any;
 
 use super::Linker;
 use crate::content::{
-    Ability, Action, Affects, Change, Combat, Conversion, Damage, Heal, LaunchOn, Magnitude, Name, Problem,
-    ProblemKind, Revive, Segment, Share, Who,
+    Ability, Action, Affects, Change, Combat, Conversion, Damage, Heal, Kin, LaunchOn, Magnitude, Name,
+    Problem, ProblemKind, Revive, Scale, Segment, Share, Who,
     part::{Field, Part, Rule, UNREPORTED, View},
+    variable_place,
     walk::{MAX_NESTING, Site, too_deep},
 };
 
@@ -22,6 +23,8 @@ impl Linker<'_> {
                 }
             }
         }
+        self.note_own_variables(site, fields);
+        self.note_trigger(site, fields);
         for field in
             fields.iter().filter(|field| !field.applies && !field.is_default && field.reason != UNREPORTED)
         {
@@ -47,6 +50,19 @@ impl Linker<'_> {
             let message =
                 format!("`{from}` is `{to}` already, so nothing is converted; name another tag in `to`");
             self.problems.push(Problem::warning(ProblemKind::Unused, &site.path, message));
+        } else if let Some(Scale { attribute, .. }) = part.downcast_ref() {
+            // An outgoing scale reads the source as it was captured.
+            self.facts.of_source.extend(variable_place(attribute.index()));
+        } else if let Some(Kin::Holders(effect)) = part.downcast_ref() {
+            self.facts.holders.insert(effect.index());
+        } else if let Some(variable) = part.downcast_ref() {
+            self.actor_variable(site, variable);
+        } else if let Some(reaction) = part.downcast_ref() {
+            self.reaction(site, reaction);
+        } else if let Some(filter) = part.downcast_ref() {
+            self.hit_filter(site, filter);
+        } else if let Some(fault) = part.downcast_ref().and_then(|&side| self.side_fault(site, side)) {
+            self.error(ProblemKind::Unused, &site.path, fault);
         }
     }
 
@@ -92,8 +108,14 @@ impl Linker<'_> {
                 let message = format!("`{name}` has no maximum; take a share of \"base\" or \"current\"");
                 self.error(ProblemKind::WrongAttribute, &site.path, message);
             }
+            Action::Change(Change { attribute: name, of: Some(Share::Max), .. })
+                if variable_place(name.index()).is_some() =>
+            {
+                let message = format!("`{name}` is a variable; take a share of \"base\" or \"current\"");
+                self.error(ProblemKind::WrongAttribute, &site.path, message);
+            }
             Action::Apply(apply) => self.apply(site, apply),
-            Action::When(_) if site.branches == MAX_NESTING => {
+            Action::When(_) | Action::Each(_) if site.branches == MAX_NESTING => {
                 self.error(ProblemKind::Limit, &site.path, too_deep());
             }
             _ => {}
@@ -162,6 +184,13 @@ impl Linker<'_> {
 
     /// Checks that an attribute is a pool where it must be, and is none where it cannot be.
     pub(super) fn attribute(&mut self, site: &Site, name: &Name) {
+        if variable_place(name.index()).is_some() && !site.is(Rule::OrVariable) {
+            let message = format!(
+                "`{name}` is a variable, and this takes an attribute of the game's; \
+                 a variable works in formulas, `change`, modifiers, costs and scales"
+            );
+            return self.error(ProblemKind::WrongAttribute, &site.path, message);
+        }
         self.warn_if_absent(site, name);
         let Some(attribute) = self.names.vocabulary.attributes.get(name.index()) else { return };
         let message = match (attribute.pool, attribute.plain) {

@@ -5,7 +5,7 @@ use alloc::{format, string::String};
 use super::{Linker, cause::Read};
 use crate::{
     content::{
-        Formula, Name, NameKind, ProblemKind, Segment, Variable, formula::Scope, part::Rule, walk::Site,
+        Fact, Formula, Name, NameKind, ProblemKind, Segment, Variable, formula::Scope, part::Rule, walk::Site,
     },
     schema::names::nearest,
 };
@@ -51,6 +51,14 @@ impl Scope for KeyScope<'_, '_> {
                 });
             }
         }
+        if kind == NameKind::Variable && !self.site.is(Rule::Formulas) {
+            self.linker.own_variable_fault(self.site, name).map_or(Ok(()), Err)?;
+        } else if kind == NameKind::Tag
+            && self.linker.names.tags.get(name).is_none()
+            && self.linker.names.effects.get(name).is_some()
+        {
+            return Err(format!("`{name}` is an effect, not a tag; write `stacks({name}) > 0`"));
+        }
         let resolved = self.linker.names.resolve(kind, name).map_err(|(_, message)| message)?;
         if kind == NameKind::Attribute {
             self.linker.warn_if_absent(self.site, &resolved);
@@ -73,6 +81,15 @@ impl Scope for KeyScope<'_, '_> {
         let node = self.linker.graph.owner(&self.linker.names, self.site);
         self.linker.cause_reads.extend(Read::at(self.site, node, word, variable)?);
         Ok(())
+    }
+
+    fn fact(&mut self, fact: Fact) -> Result<(), String> {
+        if self.site.is(Rule::Formulas) { Ok(()) } else { self.linker.fact(self.site, fact) }
+    }
+
+    fn pseudo(&mut self) -> Result<(), String> {
+        let message = "only the `chance` of a reaction can be `pseudo`";
+        self.site.is(Rule::OrPseudo).then_some(()).ok_or_else(|| message.into())
     }
 
     fn has_stat(&self, name: &str) -> bool {

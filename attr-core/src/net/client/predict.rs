@@ -11,6 +11,7 @@ use crate::{
         ActorId, Event, EventKind, LaunchId,
         actor::state::Role,
         base::{Serial, Timer},
+        defs::EffectFlags,
     },
 };
 
@@ -47,6 +48,10 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
             }
         }
         self.world.scratch.held_keys.clear();
+        let readers = state.actors.iter().filter(|(_, actor)| {
+            actor.role == Role::Predicted && actor.effects.flags().has(EffectFlags::FOLLOWS_CLOCK)
+        });
+        self.world.scratch.clock_readers = readers.map(|(id, _)| id).collect();
         let is_own = |id| state.actors.get(id).is_some_and(|actor| actor.role == Role::Predicted);
         self.world.scratch.timers.rebuild(&|show| {
             state.timers(&mut |timer: Timer| {
@@ -93,6 +98,7 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
             let is_derived = matches!(
                 event.kind,
                 EventKind::AttributeChanged { .. }
+                    | EventKind::VariableChanged { .. }
                     | EventKind::PoolDepleted(_)
                     | EventKind::TagGained(_)
                     | EventKind::TagLost(_)

@@ -119,6 +119,7 @@ impl<K: AttributeType, C: EffectContext> EventReconciler<K, C> {
             EventKind::AttributeChanged { attribute, to, .. } => {
                 reported.values.as_mut()[attribute.index()] = *to;
             }
+            EventKind::VariableChanged { name, to, .. } => _ = reported.variables.insert(name.clone(), *to),
             EventKind::TagGained(tag) => reported.tags.push(tag.clone()),
             EventKind::TagLost(tag) => reported.tags.retain(|held| held != tag),
             EventKind::Effect { id, name, moment: EffectMoment::Applied } => {
@@ -164,7 +165,7 @@ impl<K: AttributeType, C: EffectContext> EventReconciler<K, C> {
     /// Reports an actor as spawned, if it has just come into sight.
     pub(super) fn add_actor(&mut self, id: ActorId, world: &World<K, C>) {
         if let Some(actor) = world.state.actors.get(id).filter(|_| !self.actors.contains_key(&id)) {
-            self.actors.insert(id, ReportedState::new(*actor.attributes.values()));
+            self.actors.insert(id, ReportedState::of(actor, world));
             self.report_all(id, [(EventKind::Spawned, None)].into(), world);
         }
     }

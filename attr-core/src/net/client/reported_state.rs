@@ -8,7 +8,7 @@ use alloc::{
 
 use crate::{
     AttributeType, EffectContext,
-    content::{AbilityName, EffectName, TagName},
+    content::{AbilityName, EffectName, Name, TagName},
     schema::Values,
     world::{
         AbilityId, AbilityMoment, ActorId, CastEnd, Cause, EffectEnd, EffectId, EffectMoment, EventKind,
@@ -16,6 +16,7 @@ use crate::{
         ability::state::CastPhase,
         actor::state::Actor,
         base::{Serial, SharedCause},
+        defs::VariableDef,
     },
 };
 
@@ -25,6 +26,8 @@ pub(super) type Open<N, K, C> = BTreeMap<Serial, (N, Option<SharedCause<K, C>>)>
 /// An actor as the events reported so far describe it.
 pub(super) struct ReportedState<K: AttributeType, C> {
     pub values: Values<K>,
+    /// Those that are not hidden.
+    pub variables: BTreeMap<Name, f64>,
     pub is_dead: bool,
     pub is_in_turn: bool,
     pub tags: Vec<TagName>,
@@ -45,10 +48,26 @@ pub(super) struct OpenCast<K: AttributeType, C> {
 /// Events that bring the reported state in line with the world.
 pub(super) type Corrections<K, C> = Vec<(EventKind<K>, Option<SharedCause<K, C>>)>;
 
+/// The actor's variables that are not hidden, with their values.
+fn variables<'a, K: AttributeType, C: EffectContext>(
+    actor: &'a Actor<K, C>,
+    world: &'a World<K, C>,
+) -> impl Iterator<Item = (&'a VariableDef, f64)> {
+    let defs = world.rules.bound.variables.of_actors.iter();
+    defs.map(|def| (def, def.value(&actor.vars))).filter(|(_, value)| !value.is_nan())
+}
+
 impl<K: AttributeType, C: EffectContext> ReportedState<K, C> {
+    /// Its values as they are, and nothing else yet.
+    pub(super) fn of(actor: &Actor<K, C>, world: &World<K, C>) -> Self {
+        let variables = variables(actor, world).map(|(def, value)| (def.name.clone(), value)).collect();
+        Self { variables, ..Self::new(*actor.attributes.values()) }
+    }
+
     pub(super) fn new(values: Values<K>) -> Self {
         Self {
             values,
+            variables: BTreeMap::new(),
             is_dead: false,
             is_in_turn: false,
             suspended: BTreeSet::new(),
@@ -147,6 +166,12 @@ impl<K: AttributeType, C: EffectContext> ReportedState<K, C> {
             self.tags.iter().filter(|&tag| tags().all(|held| held != tag)).cloned().map(EventKind::TagLost);
         let gained = tags().filter(|tag| !self.tags.contains(tag)).cloned().map(EventKind::TagGained);
         corrections.extend(lost.chain(gained).map(|kind| (kind, None)));
+        for (def, to) in variables(actor, world) {
+            let from = self.variables.get(&def.name).copied().unwrap_or(def.default);
+            corrections.extend(
+                (to != from).then(|| (EventKind::VariableChanged { name: def.name.clone(), from, to }, None)),
+            );
+        }
         for (&attribute, &from) in K::ALL.iter().zip(self.values.as_ref()) {
             let to = actor.attributes.get(attribute);
             if to != from {

@@ -61,7 +61,8 @@ pub(in crate::net) fn encode<K: AttributeType, C: EffectContext>(
     if is_owner {
         writer.slots_and_regeneration();
     }
-    let vars = audience.actor_visibility().vars::<C>(&actor.vars, &rules.vars.of_actors);
+    let visibility = audience.actor_visibility();
+    let vars = visibility.vars::<C>(&actor.vars, &rules.vars.of_actors, visibility);
     if vars != Vars::EMPTY {
         writer.out.put(&vars);
         writer.end(Section::Vars, 0);
@@ -166,10 +167,11 @@ impl<K: AttributeType, C: EffectContext> SnapshotWriter<'_, K, C> {
                 .put(&live.expires)
                 .put(&live.duration)
                 .put(&live.extras.later);
-            let vars = self
-                .audience
-                .visibility_of(&live.cause)
-                .vars::<C>(&live.extras.vars, &self.rules.effect(live.def).vars);
+            let vars = self.audience.visibility_of(&live.cause).vars::<C>(
+                &live.extras.vars,
+                &self.rules.effect(live.def).vars,
+                self.audience.actor_visibility(),
+            );
             self.out.put(&vars);
             if self.is_owner {
                 self.out.put(&live.owner).put(&live.extras.ticker);

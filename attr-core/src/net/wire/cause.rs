@@ -115,8 +115,20 @@ pub(in crate::net) fn write_cause<K: AttributeType, C: EffectContext>(
         }
         captured.hit.iter().for_each(|&number| unless(visibility.hides_captured_hits, number).put(out));
         out.put(&captured.held).put(&captured.combo).put(&captured.chain).put(&captured.is_reaction);
+        out.list(captured.notes.numbers.iter(), |out, (name, number)| {
+            out.blob(name.as_bytes());
+            out.put(&unless(!visibility.shown_notes.contains(name), *number));
+        });
+        out.list(captured.notes.marks.iter(), |out, (name, actor)| {
+            out.blob(name.as_bytes());
+            out.put(actor);
+        });
     }
     write_context(out, &cause.context, &visibility.hidden_context);
+}
+
+fn read_named<T: Wire>(from: &mut Reader<'_>) -> ReadResult<(Name, T)> {
+    Ok((Name::from(&*from.take::<Box<str>>()?), from.take()?))
 }
 
 fn write_values<K: AttributeType>(out: &mut Writer<'_>, values: &Values<K>, is_shown: impl Fn(K) -> bool) {
@@ -169,7 +181,7 @@ pub(in crate::net) fn read_cause<K: AttributeType, C: EffectContext>(
     cause.item = some(from, mask & has::ITEM)?;
     cause.boosting = some(from, mask & has::BOOSTING)?;
     if mask & has::GIVEN != 0 {
-        cause.given = from.list(|from| Ok((Name::from(&*from.take::<Box<str>>()?), from.take()?)))?;
+        cause.given = from.list(read_named)?;
     }
     let captured = &mut cause.captured;
     captured.stats = some(from, mask & has::STATS)?.unwrap_or_default();
@@ -189,6 +201,8 @@ pub(in crate::net) fn read_cause<K: AttributeType, C: EffectContext>(
         }
         (captured.held, captured.combo) = from.take()?;
         (captured.chain, captured.is_reaction) = from.take()?;
+        captured.notes.numbers = from.list(read_named)?;
+        captured.notes.marks = from.list(read_named)?;
     } else if let Some(actor) = cause.instigator {
         let mut values = Values::<K>::zeroed();
         values.as_mut().fill(Number::from_f64(f64::NAN));

@@ -63,6 +63,16 @@ names! {
     CueName in cues;
 }
 
+impl Wire for Name {
+    fn put(&self, out: &mut Writer<'_>) {
+        out.blob(self.as_bytes());
+    }
+
+    fn take(from: &mut Reader<'_>) -> ReadResult<Self> {
+        Ok(Self::from(&*from.take::<Box<str>>()?))
+    }
+}
+
 wire_enum!([] HitKind, "hit" { 0 => Damage, 1 => Heal });
 wire_enum!([] HitOutcome, "hit" { 0 => Landed, 1 => Killed, 2 => Immune, 3 => Invincible, 4 => Dead, 5 => Avoided });
 wire_enum!([] EffectEnd, "event" {
@@ -90,6 +100,7 @@ wire_enum!([K: AttributeType] Refusal<K>, "refusal" {
     10 => TooManyTargets(limit), 11 => BadTarget(actor), 12 => OutOfRange(range), 13 => MissingGiven(name),
     14 => NotFinite, 15 => Vetoed, 16 => Undecided, 17 => NotOwner, 18 => TooFast, 19 => Unsendable,
     20 => NoRoom { pool as WireAttribute, cost, room },
+    40 => Variable { name, cost, available },
 });
 
 /// The bits of an event's first byte, above its kind.
@@ -162,7 +173,10 @@ fn write_kind<K: AttributeType>(
         // The game replicates positions itself.
         EventKind::Launch { moment: LaunchMoment::Stepped(_), .. } => return None,
         EventKind::Launch { id, name, moment } => (12, out.put(id).put(name).put(moment)),
+        EventKind::Signal(tag) => (15, out.put(tag)),
         EventKind::Spawned
+        | EventKind::VariableChanged { .. }
+        | EventKind::Reacted { .. }
         | EventKind::Despawned
         | EventKind::AttributeChanged { .. }
         | EventKind::PoolDepleted(_)
@@ -237,6 +251,7 @@ fn read_kind<K: AttributeType>(
             moment: from.take()?,
         },
         12 => EventKind::Launch { id: from.take()?, name: from.take()?, moment: from.take()? },
+        15 => EventKind::Signal(from.take()?),
         _ => return Err(NetError::Malformed("event")),
     })
 }

@@ -1,6 +1,6 @@
 //! From version 1 to the present form.
 
-use alloc::collections::BTreeMap;
+use alloc::{collections::BTreeMap, vec::Vec};
 
 use super::{Actor, Effect, LoneActor, Value, World, v1};
 
@@ -8,13 +8,32 @@ impl From<v1::World> for World {
     fn from(old: v1::World) -> Self {
         let v1::World { random, actors, free, retired, launches, stances, causes, footer } = old;
         let (actors, definitions) = (actors.into_iter().map(Actor::from).collect(), BTreeMap::new());
-        Self { random, actors, free, retired, launches, stances, causes, definitions, footer, streams: None }
+        Self {
+            random,
+            actors,
+            free,
+            retired,
+            launches,
+            stances,
+            causes,
+            notes: Vec::new(),
+            definitions,
+            footer,
+            streams: None,
+        }
     }
 }
 
 impl From<v1::LoneActor> for LoneActor {
     fn from(v1::LoneActor { actor, left_behind, causes, footer }: v1::LoneActor) -> Self {
-        Self { actor: actor.into(), left_behind, causes, definitions: BTreeMap::new(), footer }
+        Self {
+            actor: actor.into(),
+            left_behind,
+            causes,
+            notes: Vec::new(),
+            definitions: BTreeMap::new(),
+            footer,
+        }
     }
 }
 

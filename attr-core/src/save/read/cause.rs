@@ -10,7 +10,7 @@ use crate::{
     schema::{Array, Number, Schema, Values},
     world::{
         AbilityId, Cause, LaunchId, Point, Team,
-        base::{Captured, Serial, SharedCause, SourceSnapshot, StatIndex, Stats},
+        base::{Captured, Notes, Serial, SharedCause, SourceSnapshot, StatIndex, Stats},
     },
 };
 
@@ -44,6 +44,17 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
         Ok(if cause == *self.rules.blank { Arc::clone(&self.rules.blank) } else { Arc::new(cause) })
     }
 
+    pub(super) fn note(&mut self, saved: &saved::Note) -> Checked<()> {
+        let actor = if let saved::Value::Actor(who) = saved.value { Some(self.id(who)) } else { None };
+        let cause = self.causes.get_mut(saved.cause as usize).ok_or("belongs to no cause in the save")?;
+        let (notes, name) = (&mut Arc::make_mut(cause).captured.notes, saved.name.as_str().into());
+        match (saved.value, actor) {
+            (saved::Value::Number(number), _) => notes.numbers.push((name, finite(number)?)),
+            (_, actor) => notes.mark(name, actor.ok_or("is neither a number nor an actor")?),
+        }
+        Ok(())
+    }
+
     /// An ability that stays behind gets the serial that none has.
     fn ability_id(&self, (who, Wide(serial)): (Who, Wide)) -> AbilityId {
         let is_here = self.moved.as_ref().is_none_or(|moved| moved.actor == who);
@@ -66,6 +77,7 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
         let target = saved.target.as_ref().map(|target| self.values(target)).transpose()?;
         Ok(Captured {
             request: Default::default(),
+            notes: Notes::default(),
             source: source.flatten(),
             target: target.map(|(values, _)| values),
             stats,

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     AttributeType, EffectContext,
-    content::{CooldownStart, Delivery, LaunchOn, Lifetime, SourceValues},
+    content::{CooldownStart, Delivery, LaunchOn, Lifetime, SourceValues, Trigger},
     world::{
         base::{
             AbilityId, AbilityIndex, AbilityMoment, ActorId, CastEnd, Cause, Deadline, Due, EffectEnd,
@@ -21,7 +21,7 @@ use crate::{
         effect::state::EffectOwner,
         engine::Engine,
         scratch::Job,
-        script::actions::ActionScope,
+        script::{about::Subject, actions::ActionScope, triggers::Payload},
     },
 };
 
@@ -77,11 +77,26 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         Some(CastId { ability, def, serial, place })
     }
 
+    /// The other side of a cast is its first target.
+    #[inline]
+    fn trigger_cast(&mut self, trigger: Trigger, cast: CastId, cause: &SharedCause<K, C>) {
+        if self.hears(trigger) {
+            let (caster, other) = (cast.ability.actor, cause.targets.first().copied());
+            self.trigger(
+                trigger,
+                caster,
+                other,
+                &Payload::new(cause, other.unwrap_or(caster), Subject::Cast(cast.def)),
+            );
+        }
+    }
+
     /// Begins the cast time of an open cast. With none, `costs` are paid at once.
     #[inline]
     pub(super) fn start(&mut self, cast: CastId, cause: &SharedCause<K, C>, costs: &Costs<K>) -> Option<()> {
         let (id, ability) = (cast.ability, self.rules.ability(cast.def));
         self.emit_ability(id, cast.def, Some(cause), AbilityMoment::Started);
+        self.trigger_cast(Trigger::CastStarted, cast, cause);
         let scope = ActionScope::new(cause, Some(id.actor));
         let wait = ability
             .cast_time
@@ -126,6 +141,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let (id, ability) = (cast.ability, self.rules.ability(cast.def));
         self.ongoing(cast)?.stage = CastPhase::Active(ActiveCast::default());
         self.emit_ability(id, cast.def, Some(cause), AbilityMoment::Committed);
+        self.trigger_cast(Trigger::Cast, cast, cause);
         if ability.cooldown_starts(CooldownStart::Commit) {
             self.use_charge(id, cast.def, cause);
         }
@@ -260,17 +276,25 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         {
             return self.end_cast(id, CastEnd::Failed(Refusal::BadTarget(*first)));
         }
+        let mut paid = None;
         match view.add_up_costs(
             caster,
             &ability.tick_costs,
             &view.context(cause, Some(caster), 1),
             &mut costs,
         ) {
-            Ok(()) if !costs.is_empty() => _ = self.pay(id.actor, cause, &costs),
+            Ok(()) if !costs.is_empty() => {
+                if !self.rules.variables.paid.is_empty() {
+                    let total = self.derive(cause, |view, cause| view.note_paid(id.actor, &costs, cause));
+                    self.ongoing(cast)?.cause = Arc::clone(paid.insert(total));
+                }
+                self.pay(id.actor, cause, &costs);
+            }
             Ok(()) | Err(Refusal::Undecided) => {}
             Err(refusal) => return self.end_cast(id, CastEnd::Failed(refusal)),
         }
         self.ongoing(cast)?;
+        let cause = paid.as_ref().unwrap_or(cause);
         self.emit_ability(id, cast.def, Some(cause), AbilityMoment::Ticked);
         self.perform(cast, cause, &ability.on_tick, LaunchOn::Tick)
     }

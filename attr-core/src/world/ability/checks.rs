@@ -9,7 +9,7 @@ use crate::{
             state::{Actor, Role},
             tags::TagCounts,
         },
-        base::{AbilityId, ActorId, Cause, Deadline, Refusal, Rng, SourceSnapshot},
+        base::{AbilityId, ActorId, Cause, Deadline, Notes, Refusal, Rng, SourceSnapshot},
         defs::{AbilityDef, Condition, Tagged},
         script::eval::EvalContext,
         view::WorldView,
@@ -91,6 +91,11 @@ impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
                 return Err(Refusal::Vetoed);
             }
         }
+        if !self.rules.variables.paid.is_empty() {
+            let paid = &self.rules.variables.paid;
+            cause.captured.notes.numbers.retain(|(name, _)| paid.iter().all(|(_, note)| note != name));
+            self.note_paid(id.actor, costs, cause);
+        }
         Ok(())
     }
 
@@ -167,6 +172,7 @@ impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
         };
         Some(
             ability.affects.contains(&side)
+                && !(ability.skips_visited && cause.captured.notes.has_mark(Notes::VISITED, target))
                 && (ability.affects_dead || !actor.is_dead())
                 && self
                     .context(cause, Some(actor), 1)

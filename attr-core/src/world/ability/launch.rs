@@ -14,7 +14,7 @@ use crate::{
     world::{
         base::{
             AbilityId, AbilityIndex, ActorId, Contact, Due, EventKind, Fault, Impact, LaunchId, LaunchMoment,
-            Length, Shape, SharedCause,
+            Length, Notes, Shape, SharedCause,
         },
         defs::{AbilityDef, Action, BoostDef, EffectFlags},
         engine::Engine,
@@ -210,6 +210,14 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             (cause.origin, cause.targets) =
                 (cause.point.or(cause.origin), scope.target.into_iter().collect());
             cause.captured.chain += 1;
+            let ability = view.rules.ability(def);
+            // A delivery to a target goes to this very one.
+            if ability.skips_visited && !matches!(ability.delivery, Delivery::Target(_)) {
+                scope
+                    .target
+                    .into_iter()
+                    .for_each(|from| cause.captured.notes.mark(Notes::VISITED.into(), from));
+            }
             cause.captured.stats = view.stats(def, granted, actor, cause);
         });
         self.nested(caster, |engine| engine.launch(def, &cause, scope.target))

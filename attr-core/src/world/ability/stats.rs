@@ -50,7 +50,7 @@ impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
     }
 
     /// As [`stats`](Self::stats), with formulas that read `context`.
-    pub(super) fn stats_in(
+    pub(crate) fn stats_in(
         self,
         def: AbilityIndex,
         granted: Option<&GrantedAbility<K, C>>,

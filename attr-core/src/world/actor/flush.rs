@@ -5,10 +5,14 @@
 use super::state::Role;
 use crate::{
     AttributeType, EffectContext,
+    content::Trigger,
+    schema::Number,
     world::{
-        base::{ActorId, EventKind, SharedCause},
+        base::{ActorId, AttributeIndex, EventKind, SharedCause},
+        defs::EffectFlags,
         engine::Engine,
         scratch::MAX_DEPTH,
+        script::about::Subject,
     },
 };
 
@@ -37,6 +41,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     fn publish_value(&mut self, id: ActorId, attribute: K, on_loss: OnLoss) -> Option<()> {
         let (from, to) = self.state.actors.publish(id, attribute)?;
         self.emit_change(id, EventKind::AttributeChanged { attribute, from, to });
+        if self.hears(Trigger::Changed) | self.hears(Trigger::Depleted) {
+            self.trigger_change(id, attribute, from.to_f64(), to.to_f64());
+        }
         if to < from {
             let actor = self.state.actors.get(id)?;
             let may_pause = on_loss == OnLoss::Pause && !actor.regeneration.is_empty();
@@ -48,6 +55,15 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             }
         }
         Some(())
+    }
+
+    #[inline(never)]
+    fn trigger_change(&mut self, id: ActorId, attribute: K, from: f64, to: f64) {
+        let subject = Subject::Change { of: AttributeIndex(attribute.index() as u32), from, to };
+        self.trigger_alone(Trigger::Changed, id, subject);
+        if to < from && self.own(id).is_some_and(|actor| actor.attributes.is_empty_pool(attribute)) {
+            self.trigger_alone(Trigger::Depleted, id, subject);
+        }
     }
 
     /// As [`publish_values`](Self::publish_values). If they leave the actor dying, `cause` is to blame.
@@ -62,8 +78,13 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Flushes each actor that has been touched.
     #[inline]
     pub(crate) fn flush(&mut self) {
+        self.run_prompt_reactions();
         while let Some(id) = self.scratch.touched.pop_front() {
             self.flush_actor(id);
+            self.run_prompt_reactions();
+        }
+        if !self.scratch.followed.is_empty() {
+            self.scratch.followed.clear();
         }
         self.scratch.pool_marks.clear();
     }
@@ -73,6 +94,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let mut actor = self.state.actors.get_mut(id)?;
         let is_own = actor.role != Role::Remote;
         loop {
+            if is_own && actor.effects.flags().has(EffectFlags::FOLLOWS) {
+                self.follow_holder(id);
+                actor = self.state.actors.get_mut(id)?;
+            }
             if is_own
                 && rounds < MAX_DEPTH
                 && (actor.tags.has_changed() || actor.effects.needs_judging(actor.changes()))
@@ -101,7 +126,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         }
         let wakes = is_own
             && !actor.regeneration.is_empty()
-            && (actor.attributes.was_written() || actor.tags.has_changed());
+            && (actor.attributes.was_written()
+                || actor.tags.has_changed()
+                || rules.regeneration.iter().any(|def| def.reads_facts));
         let repeats = is_own && actor.cache.may_hold_key;
         if actor.attributes.has_unpublished() {
             self.publish_values(id, OnLoss::Pause);
@@ -114,10 +141,14 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         }
         let actor = self.state.actors.get_mut(id)?;
         (actor.cache.is_touched, actor.cache.pool_marks) = (false, None);
+        let changes = actor.changes();
         actor.attributes.forget_changes();
         // Conditions that never settled are tried again at the next change.
         if rounds < MAX_DEPTH {
             actor.tags.forget_changes();
+        }
+        if actor.cache.reader_inputs.wake(changes) {
+            self.wake_readers(id, changes);
         }
         Some(())
     }

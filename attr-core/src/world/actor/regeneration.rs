@@ -13,21 +13,12 @@ use crate::{
     world::{
         base::{ActorId, Deadline, Due, Now, PoolReason, Rng, Serial},
         engine::Engine,
-        script::{actions::ActionScope, eval::EvalContext},
+        script::actions::ActionScope,
         view::WorldView,
     },
 };
 
 impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
-    /// The actor is both the source and the target.
-    #[inline]
-    fn own_context(self, actor: &'a Actor<K, C>) -> EvalContext<'a, K, C> {
-        EvalContext {
-            source: Some(actor.attributes.values()),
-            ..self.context(&self.rules.blank, Some(actor), 1)
-        }
-    }
-
     /// Whether a gain would change the pool.
     #[inline]
     fn would_regenerate(self, actor: &'a Actor<K, C>, regen: &Regeneration<K>) -> Option<bool> {
@@ -42,7 +33,9 @@ impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
         Some(
             has_room
                 && !actor.is_dead()
-                && self.own_context(actor).holds(requires, &actor.tags, &mut { Rng::UNKNOWN })?,
+                && self
+                    .own_context(&self.rules.blank, actor)
+                    .holds(requires, &actor.tags, &mut { Rng::UNKNOWN })?,
         )
     }
 }
@@ -88,7 +81,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 (Some(false), Some(_)) => self.state.actors.get_mut(id)?.regeneration[place].next = None,
                 (Some(true), None) => {
                     let span = &view.rules.regeneration[regen.rule as usize].period;
-                    let Some(period) = view.own_context(actor).period(span, rng) else { continue };
+                    let Some(period) = view.own_context(&view.rules.blank, actor).period(span, rng) else {
+                        continue;
+                    };
                     let now = Now { time: view.state.time, turn: actor.turn };
                     let start = match regen.paused_until {
                         Some(pause) if pause.clock == period.clock && now.until(pause).amount > 0 => pause,
@@ -114,7 +109,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             if regen.pool == pool
                 && let Some(delay) = &view.rules.regeneration[regen.rule as usize].delay
             {
-                let until = view.state.now(id).after(view.own_context(actor).length(delay, rng)?);
+                let until =
+                    view.state.now(id).after(view.own_context(&view.rules.blank, actor).length(delay, rng)?);
                 let regen = &mut self.touch(id)?.regeneration[place];
                 (regen.paused_until, regen.next) = (Some(until), None);
             }

@@ -5,10 +5,11 @@ use core::mem;
 use super::state::{Actor, Life};
 use crate::{
     AttributeType, Attributes, EffectContext,
-    content::SourceValues,
+    content::{SourceValues, Trigger},
     world::{
         base::{ActorId, CastEnd, EffectEnd, EffectId, EffectMoment, EventKind, TagIndex, Team},
         engine::Engine,
+        script::about::Subject,
     },
 };
 
@@ -30,7 +31,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let mut readers = mem::take(&mut self.touch(id)?.cache.live_readers);
         readers.sort_unstable();
         readers.dedup();
-        for reader in readers {
+        for &reader in &readers {
             if self.state.effect(reader).is_some_and(|live| {
                 live.cause.instigator == Some(id)
                     && self.rules.effect(live.def).source_values == SourceValues::Live
@@ -52,6 +53,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         }
         self.state.actors.remove(id);
         self.announce(id, None, EventKind::Despawned);
+        readers.into_iter().for_each(|reader| _ = self.follow(reader));
         Some(())
     }
 
@@ -70,6 +72,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     fn raise_tag(&mut self, id: ActorId, tag: TagIndex) {
         if self.touch(id).is_some_and(|actor| actor.tags.raise(tag, 1)) {
             self.emit_change(id, EventKind::TagGained(self.rules.tag(tag).clone()));
+            self.trigger_alone(Trigger::TagGained, id, Subject::Tag(tag));
         }
     }
 
@@ -77,6 +80,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     fn lower_tag(&mut self, id: ActorId, tag: TagIndex) {
         if self.touch(id).is_some_and(|actor| actor.tags.lower(tag)) {
             self.emit_change(id, EventKind::TagLost(self.rules.tag(tag).clone()));
+            self.trigger_alone(Trigger::TagLost, id, Subject::Tag(tag));
         }
     }
 }

@@ -59,8 +59,10 @@ pub(crate) struct ActorCache {
     pub revision: u64,
     /// Its dashes, and its launches that count its turns.
     pub launches: Vec<LaunchId>,
-    /// Effects that read it again at each tick, and so need its last values. Some may be stale.
+    /// Effects that follow it, or read it again at each tick. Some may be stale.
     pub live_readers: Vec<EffectId>,
+    /// The changes to it that those follow.
+    pub reader_inputs: ActorInputs,
 }
 
 /// The fields that a buff touches come first, so that they share cache lines.
@@ -97,6 +99,7 @@ impl<K: AttributeType, C> Actor<K, C> {
             revision: 0,
             launches: Vec::new(),
             live_readers: Vec::new(),
+            reader_inputs: ActorInputs::NONE,
         };
         Self {
             attributes: TrackedAttributes::new(attributes),

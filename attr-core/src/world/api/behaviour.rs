@@ -83,6 +83,11 @@ impl<K: AttributeType, C: EffectContext> Registry<K, C> {
                 aliases: fields().flat_map(|field| field.aliases().iter().copied()).collect(),
                 pool: fields().any(|field| field.pool().is_some()),
                 capped: fields().any(FieldInfo::has_max),
+                inputs: fields()
+                    .flat_map(|field| [field.formula(), field.moving_min(), field.moving_max()])
+                    .flatten()
+                    .flat_map(|code| code.inputs().iter().map(|input| input.index()))
+                    .collect(),
                 plain: fields().any(|field| field.pool().is_none()),
             }
         });

@@ -5,8 +5,11 @@ use core::time::Duration;
 use super::world::World;
 use crate::{
     AttributeType, EffectContext,
-    content::Clock,
-    world::base::{ActorId, END_OF_TIME, EventKind, Fault, MILLISECOND, Timer, WorldError},
+    content::{Clock, Trigger},
+    world::{
+        base::{ActorId, END_OF_TIME, EventKind, Fault, MILLISECOND, Timer, WorldError},
+        script::about::Subject,
+    },
 };
 
 /// How many deadlines a step of `nanos` may meet. One of up to a day may meet one in each millisecond
@@ -50,6 +53,9 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         let (mut budget, mut last) = (budget(end - start, self.state.actors.len() as u64), None);
         while let Some(timer) = self.next_timer(if budget > 0 { end } else { self.state.time }) {
             self.state.time = self.state.time.max(timer.at);
+            if self.scratch.clock_readers.contains(&timer.actor) {
+                self.operate(|engine| engine.touch(timer.actor).is_some());
+            }
             if self.operate(|engine| engine.fire(timer, Clock::Seconds)).is_some() {
                 (budget, last) = (budget.saturating_sub(1), Some(timer.actor));
             }
@@ -57,6 +63,9 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         match last.filter(|_| budget == 0 && self.state.time < end) {
             Some(actor) => self.engine().announce(actor, None, EventKind::Fault(Fault::TooManyDeadlines)),
             None => self.state.time = end,
+        }
+        if !self.scratch.clock_readers.is_empty() && self.state.time > start {
+            self.operate(|engine| engine.follow_clock());
         }
         step - Duration::from_nanos(self.state.time - start)
     }
@@ -79,13 +88,14 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
             let state = engine.touch(actor)?;
             (state.turn, state.is_in_turn) = (state.turn.saturating_add(1).min(END_OF_TIME), true);
             engine.emit_change(actor, EventKind::TurnBegan);
+            engine.trigger_alone(Trigger::TurnStart, actor, Subject::None);
             Some(())
         });
         Ok(())
     }
 
-    /// Ends an actor's turn, and meets the deadlines that count its turns: ticks, then expiries,
-    /// then ability timers.
+    /// Ends an actor's turn, and meets the deadlines that count its turns: after its reactions come
+    /// ticks, then expiries, then ability timers.
     ///
     /// # Errors
     /// If the id is stale, the turn has not begun, or a behaviour calls this.
@@ -93,6 +103,9 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         self.outside_behaviours()?;
         let state = self.view().actor(actor)?;
         let turn = Some(state.turn).filter(|_| state.is_in_turn).ok_or(WorldError::NoTurn)?;
+        if self.engine().hears(Trigger::TurnEnd) {
+            self.operate(|engine| engine.trigger_alone(Trigger::TurnEnd, actor, Subject::None));
+        }
         let mut due = core::mem::take(&mut self.scratch.turn_timers);
         self.state.turn_timers(actor, &mut |timer| due.extend((timer.at <= turn).then_some(timer)));
         due.sort_unstable();

@@ -19,6 +19,7 @@ mod effect;
 mod explanation;
 mod launch;
 mod stat;
+mod variable;
 
 pub use ability::{AbilityRef, CastStage, Charges, Price};
 pub use actor::ActorRef;
@@ -26,3 +27,4 @@ pub use effect::EffectRef;
 pub use explanation::ActorExplanation;
 pub use launch::LaunchRef;
 pub use stat::StatExplanation;
+pub use variable::VariableExplanation;

@@ -128,6 +128,9 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
                 self.run_jobs();
             }
             (self.scratch.steps, self.scratch.has_run_away) = (0, false);
+            if !self.state.ended.is_empty() {
+                *self.state.ended = Vec::new();
+            }
             if self.scratch.timers.is_bloated(self.state.actors.places() + self.state.launches.len()) {
                 self.engine().rebuild_timers();
             }
@@ -143,13 +146,14 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
             let waiting = self.scratch.jobs.len();
             match job {
                 Job::Hear(behaviour) => self.run_behaviour(behaviour),
-                Job::React(reaction) => self.engine().react(reaction),
+                Job::React(reaction) => _ = self.engine().react(reaction),
                 Job::Expire(effect, deadline) => _ = self.engine().end_unless_extended(effect, deadline),
                 Job::Finish(ability, cast) => _ = self.engine().end_finished(ability, cast),
                 Job::Repeat(ability) => _ = self.engine().repeat(ability),
             }
             let mut engine = self.engine();
             engine.flush();
+            engine.scratch.reacting = None;
             engine.excuse_reactions(waiting);
         }
         (self.scratch.depth, self.scratch.is_running_jobs) = (0, false);

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::{
     cached::Cached,
     ids::{AbilityId, ActorId, LaunchId, StatIndex, Team},
+    notes::Notes,
 };
 use crate::{
     AttributeType, EffectContext,
@@ -107,6 +108,7 @@ pub(crate) struct Captured<K: AttributeType> {
     pub is_reaction: bool,
     /// The number of the client's request that led to it, or 0.
     pub request: Cached<u32>,
+    pub notes: Notes,
 }
 
 /// An instigator's team and values, which outlive the actor.
@@ -138,6 +140,7 @@ impl<K: AttributeType> Default for Captured<K> {
             chain: 0,
             is_reaction: false,
             request: Cached(0),
+            notes: Notes::default(),
         }
     }
 }
@@ -294,11 +297,25 @@ impl<K: AttributeType, C: EffectContext> Cause<K, C> {
         if !(self.given.is_empty() && parent.given.is_empty()) {
             self.given.clone_from(&parent.given);
         }
-        let Captured { source, target: _, ref stats, hit, held, combo, chain, is_reaction, request } =
-            parent.captured;
+        let Captured {
+            source,
+            target: _,
+            ref stats,
+            hit,
+            held,
+            combo,
+            chain,
+            is_reaction,
+            request,
+            ref notes,
+        } = parent.captured;
         let own = &mut self.captured;
         (own.source, own.target, own.hit, own.held) = (source, None, hit, held);
         (own.combo, own.chain, own.is_reaction, own.request) = (combo, chain, is_reaction, request);
+        if !(own.notes.is_empty() && notes.is_empty()) {
+            own.notes.numbers.clone_from(&notes.numbers);
+            own.notes.marks.clone_from(&notes.marks);
+        }
         own.stats.clear();
         stats.iter().for_each(|&stat| own.stats.push(stat));
     }

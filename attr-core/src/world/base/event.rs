@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     AttributeType,
-    content::{AbilityName, CueName, EffectName, TagName},
+    content::{AbilityName, CueName, EffectName, Name, TagName, Trigger},
 };
 
 pub use topic::Topic;
@@ -112,7 +112,7 @@ pub enum EventKind<K: AttributeType> {
         /// The instigator of the fatal hit or change.
         killer: Option<ActorId>,
     },
-    /// A behaviour kept the actor alive.
+    /// A reaction or a behaviour kept the actor alive.
     DeathPrevented,
     /// The actor came back to life.
     Revived,
@@ -136,6 +136,32 @@ pub enum EventKind<K: AttributeType> {
         name: AbilityName,
         /// What happened.
         moment: LaunchMoment,
+    },
+    /// One of the content's `[variables]` changed.
+    #[non_exhaustive]
+    VariableChanged {
+        /// Which.
+        name: Name,
+        /// What it was.
+        from: f64,
+        /// What it is.
+        to: f64,
+    },
+    /// The actor was sent this signal.
+    Signal(TagName),
+    /// One of the actor's reactions that names a `behaviour` ran. Clients are not told.
+    #[non_exhaustive]
+    Reacted {
+        /// What set it off.
+        trigger: Trigger,
+        /// The effect that has it, unless every actor does.
+        effect: Option<EffectId>,
+        /// The other side.
+        other: Option<ActorId>,
+        /// The ability, effect, tag, attribute or variable that the trigger was about.
+        subject: Option<Name>,
+        /// What a hit dealt, a value changed by, or a signal carried.
+        amount: f64,
     },
     /// Something could not be carried out. These cannot be turned off.
     Fault(Fault),
@@ -171,7 +197,7 @@ pub enum EffectMoment {
     Suspended,
     /// Its `active_while` holds again.
     Resumed,
-    /// Its behaviour kept its holder alive.
+    /// Its reaction or its behaviour kept its holder alive.
     PreventedDeath,
     /// Its time is up, and its modifiers still apply. More time given now keeps it alive.
     Expiring,
@@ -185,13 +211,14 @@ pub enum EffectMoment {
 pub enum EffectEnd {
     /// Its time ran out.
     Expired,
-    /// The game removed it, what held it ended, or its source went past its `stacking.holders`.
+    /// The game removed it, what held it or it `ends_with` ended, or its source went past its
+    /// `stacking.holders`.
     Removed,
     /// It was dispelled.
     Dispelled,
-    /// Its `removed_when` held.
+    /// Its `removed_when` held, or its `source_requires` did not.
     Requirement,
-    /// Its shield was used up.
+    /// Its shield was used up, or its reactions spent its last stack.
     Depleted,
     /// Its holder died.
     Died,

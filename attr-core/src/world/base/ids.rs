@@ -4,7 +4,10 @@ use core::{fmt, num::NonZeroU32};
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::{AttributeType, content::Name};
+use crate::{
+    AttributeType,
+    content::{Name, variable_place},
+};
 
 /// An actor of a world. Once it is despawned the id is stale, and never reaches another actor.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
@@ -161,7 +164,7 @@ macro_rules! indices {
 
 indices! {
     EffectIndex AbilityIndex TagIndex StatIndex GroupIndex CueIndex BehaviourIndex ReactionIndex VarIndex
-    AttributeIndex
+    AttributeIndex VariableIndex
 }
 
 /// The index that a linked name stands for.
@@ -176,6 +179,12 @@ impl EffectIndex {
 }
 
 impl AttributeIndex {
+    /// The variable that it stands for, where a key allows one in place of an attribute.
+    #[inline]
+    pub(crate) fn variable(self) -> Option<VariableIndex> {
+        variable_place(self.get()).map(|place| VariableIndex(place as u32))
+    }
+
     #[inline]
     pub(crate) fn variant<K: AttributeType>(self) -> K {
         K::ALL[self.get()]

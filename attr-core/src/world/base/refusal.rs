@@ -4,7 +4,11 @@ use alloc::boxed::Box;
 use core::{error::Error, fmt};
 
 use super::{error::missing_given, ids::ActorId, time::Wait};
-use crate::{AttributeType, content::TagName, schema::Brief};
+use crate::{
+    AttributeType,
+    content::{Name, TagName},
+    schema::Brief,
+};
 
 /// Why an ability cannot be cast.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +49,16 @@ pub enum Refusal<K> {
         cost: f64,
         /// What the pool can still take.
         room: f64,
+    },
+    /// A variable holds too little for a cost, or has too little room. The numbers may be NaN on a client.
+    #[non_exhaustive]
+    Variable {
+        /// The variable.
+        name: Name,
+        /// What was asked for.
+        cost: f64,
+        /// What it can give, or take.
+        available: f64,
     },
     /// It needs a target, and was given none.
     NoTarget,
@@ -92,6 +106,10 @@ impl<K: AttributeType> fmt::Display for Refusal<K> {
             Self::NoRoom { pool, cost, .. } if cost.is_nan() => write!(f, "has too much {}", pool.name()),
             Self::NoRoom { pool, cost, room } => {
                 write!(f, "adds {} {}, but has room for {}", shown(*cost), pool.name(), shown(*room))
+            }
+            Self::Variable { name, cost, .. } if cost.is_nan() => write!(f, "cannot pay its {name}"),
+            Self::Variable { name, cost, available } => {
+                write!(f, "costs {} {name}, but can pay only {}", shown(*cost), shown(*available))
             }
             Self::NoTarget => f.write_str("needs a target"),
             Self::TooManyTargets(1) => f.write_str("takes one target"),

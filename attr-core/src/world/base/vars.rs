@@ -45,6 +45,10 @@ impl Vars {
         }
     }
 
+    pub(crate) fn remove(&mut self, var: VarIndex) {
+        self.0.retain(|(known, _)| *known != var);
+    }
+
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (VarIndex, VarValue)> + Clone {
         self.0.iter().copied()
     }

@@ -4,14 +4,17 @@ use alloc::borrow::Cow;
 
 use crate::{
     AttributeType, Attributes, EffectContext,
-    content::{HitKind, HitNumber, Magnitude, Scaling, Who},
+    content::{Fact, HitKind, HitNumber, Magnitude, Property, Scaling, Who},
     schema::{Number, Values, decimal},
     world::{
         actor::state::{Actor, Role},
         base::{ActorId, BehaviourIndex, Cause, EffectId, HitNumbers, Rng, TagIndex},
         defs::{EffectFlags, HitCondition, HitHook, ScaleDef, Stage, StepDef, TagSet},
         effect::state::Modifiers,
-        script::eval::{EvalContext, HitSides},
+        script::{
+            about::About,
+            eval::{EvalContext, HitSides},
+        },
         view::WorldView,
     },
 };
@@ -44,7 +47,7 @@ impl<K: AttributeType, C: EffectContext> WorldView<'_, K, C> {
     /// Adds to `out` the actor's conditional modifiers that count during this hit.
     pub(crate) fn hit_modifiers(
         self,
-        actor: &Actor<K, C>,
+        (id, actor): (ActorId, &Actor<K, C>),
         context: &EvalContext<'_, K, C>,
         sides: HitSides<'_>,
         out: &mut Modifiers<K>,
@@ -53,7 +56,13 @@ impl<K: AttributeType, C: EffectContext> WorldView<'_, K, C> {
             self.gather_modifiers(actor, live, out, |def| {
                 let Some(when) = &def.when else { return Some(false) };
                 sides.settle(when).or_else(|| {
-                    let context = EvalContext { cause: &live.cause, stacks: live.stacks, ..*context };
+                    let about = About::effect(
+                        EffectId { actor: id, serial: live.serial },
+                        live.def,
+                        live.cause.instigator,
+                    );
+                    let context =
+                        EvalContext { cause: &live.cause, stacks: live.stacks, about: &about, ..*context };
                     context.admits(when, sides, &mut { Rng::UNKNOWN })
                 })
             })?;
@@ -181,17 +190,19 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
     #[inline(never)]
     fn apply_modifiers(&mut self, scratch: &mut Option<Attributes<K>>) -> Option<()> {
         let (mut modifiers, context) = ([Modifiers::new(), Modifiers::new()], self.eval_context());
-        let actors =
-            [self.source.map(|(_, actor)| actor).filter(|_| context.source.is_some()), Some(self.target.1)];
+        let actors = [self.source.filter(|_| context.source.is_some()), Some(self.target)];
         for ((actor, out), side) in actors.into_iter().zip(&mut modifiers).zip([Who::Source, Who::Target]) {
-            if let Some(actor) = actor.filter(|actor| actor.effects.flags().has(EffectFlags::HIT_MODIFIERS)) {
+            if let Some(actor) =
+                actor.filter(|(_, actor)| actor.effects.flags().has(EffectFlags::HIT_MODIFIERS))
+            {
                 let sides = HitSides { hit: &self.tags_for(side), ..self.sides() };
                 self.view.hit_modifiers(actor, &context, sides, out)?;
             }
         }
         let plain = self.view.context(self.cause, Some(self.target.1), 1);
         for (side, plain) in [plain.source, plain.target].into_iter().enumerate() {
-            let Some((actor, plain)) = actors[side].zip(plain).filter(|_| !modifiers[side].is_empty()) else {
+            let Some(((_, actor), plain)) = actors[side].zip(plain).filter(|_| !modifiers[side].is_empty())
+            else {
                 continue;
             };
             let values = self.adjusted[side].insert(*plain);
@@ -269,25 +280,36 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
         }
     }
 
+    /// The value that a scale reads. `None` if its side lacks it, and NaN if it is hidden.
+    #[inline]
+    fn scale_value(&self, scale: &ScaleDef) -> Option<f64> {
+        let context = self.eval_context();
+        let (schema, values) = match scale.side {
+            Who::Source => (self.cause.captured.source.as_ref()?.schema, context.source?),
+            _ => (self.target.1.attributes.schema(), context.target?),
+        };
+        if scale.attribute.variable().is_some() {
+            return Some(context.fact(Fact::Of(scale.side, Property::Value(scale.attribute.0))));
+        }
+        let attribute: K = scale.attribute.variant();
+        schema.field(attribute)?;
+        Some(if self.view.state.is_hidden(attribute) {
+            f64::NAN
+        } else {
+            values.as_ref()[attribute.index()].to_f64()
+        })
+    }
+
     #[inline]
     fn scale(&mut self, scale: &ScaleDef) -> Option<()> {
-        let (attribute, context): (K, _) = (scale.attribute.variant(), self.eval_context());
-        let (schema, values) = match scale.side {
-            Who::Source => (self.cause.captured.source.as_ref().map(|source| source.schema), context.source),
-            Who::Target => (Some(self.target.1.attributes.schema()), context.target),
-        };
-        let Some(values) = values.filter(|_| schema.is_some_and(|schema| schema.field(attribute).is_some()))
-        else {
-            return Some(());
-        };
-        let value = values.as_ref()[attribute.index()].to_f64();
+        let Some(value) = self.scale_value(scale) else { return Some(()) };
         let is_admitted = match &scale.when {
             Some(when) if self.former.is_some() => self.test(when, scale.side)?,
             Some(when) => self.admits(when)?,
             None => true,
         };
         if is_admitted {
-            if value.is_nan() || self.view.state.is_hidden(attribute) {
+            if value.is_nan() {
                 return None;
             }
             let amount = self.numbers[HitNumber::Amount as usize];

@@ -17,7 +17,7 @@ use crate::{
         },
         defs::{Action, Condition, EffectFlags, TagSet},
         engine::{Engine, Listeners},
-        script::{actions::ActionScope, eval::EvalContext, triggers::Payload},
+        script::{about::About, actions::ActionScope, eval::EvalContext, triggers::Payload},
         view::WorldView,
     },
 };
@@ -63,8 +63,8 @@ fn latest<S: PartialEq>(entries: &[(S, f64)], shield: S) -> Option<f64> {
 
 impl<K: AttributeType, C: EffectContext> Calculation<'_, K, C> {
     #[inline(never)]
-    fn passes(&mut self, condition: &Condition) -> Option<bool> {
-        self.with_rng(|hit, rng| hit.eval_context().holds(condition, &*hit.tags, rng))
+    fn passes(&mut self, condition: &Condition, about: &About) -> Option<bool> {
+        self.with_rng(|hit, rng| hit.eval_context().about(about).holds(condition, &*hit.tags, rng))
     }
 
     /// Works out the amount that an action asks for, with the conditional modifiers that count.
@@ -72,10 +72,16 @@ impl<K: AttributeType, C: EffectContext> Calculation<'_, K, C> {
     pub(super) fn amount_of(&mut self, amount: &Magnitude, scope: &ActionScope<'_, K, C>) -> Option<f64> {
         self.with_rng(|hit, rng| {
             let (view, inside) = (hit.view, hit.eval_context());
-            let aside = || scope.target.and_then(|id| Some(view.values_of(view.state.actors.get(id)?)));
-            let target = if scope.target == Some(hit.target.0) { inside.target } else { aside() };
-            let context =
-                EvalContext { target, hit: &scope.cause.captured.hit, stacks: scope.stacks, ..inside };
+            let mut context = EvalContext {
+                hit: &scope.cause.captured.hit,
+                stacks: scope.stacks,
+                about: &scope.about,
+                ..inside
+            };
+            if scope.target != Some(hit.target.0) {
+                context.target_actor = scope.target.and_then(|id| view.state.actors.get(id));
+                context.target = context.target_actor.map(|actor| view.values_of(actor));
+            }
             Some(decimal::product(context.number(amount, rng)? * scope.times_for(amount)))
         })
     }
@@ -106,11 +112,18 @@ impl<K: AttributeType, C: EffectContext> Calculation<'_, K, C> {
         };
         // The entries so far are those of the earlier parts.
         let (mut absorbed, earlier_shields, earlier_pools) = (0.0, hit.shields.len(), hit.pools.len());
-        let mut takes_part =
-            |absorbs: &Condition| if absorbs.is_set { self.passes(absorbs) } else { Some(true) };
+        let holder = self.target.0;
+        let mut takes_part = |absorbs: &Condition, about: &About| {
+            if absorbs.is_set { self.passes(absorbs, about) } else { Some(true) }
+        };
         for live in actor.effects.with(EffectFlags::SHIELD) {
             let room = decimal::difference(most, absorbed);
-            if room > 0.0 && takes_part(&view.rules.effect(live.def).shield.as_ref()?.absorbs)? {
+            let about = About::effect(
+                EffectId { actor: holder, serial: live.serial },
+                live.def,
+                live.cause.instigator,
+            );
+            if room > 0.0 && takes_part(&view.rules.effect(live.def).shield.as_ref()?.absorbs, &about)? {
                 let left = latest(&hit.shields[..earlier_shields], live.serial)
                     .unwrap_or_else(|| live.extras.vars.number(VarIndex::SHIELD));
                 // A client that is not told what a shield holds cannot predict.
@@ -125,7 +138,7 @@ impl<K: AttributeType, C: EffectContext> Calculation<'_, K, C> {
                 && shield != pool
                 && hit.pools[earlier_pools..].iter().all(|&(drained, _)| drained != shield)
                 && actor.has_pool(shield)
-                && takes_part(absorbs)?
+                && takes_part(absorbs, &About::NOBODY)?
             {
                 (!view.state.is_hidden(shield)).then_some(())?;
                 let held = latest(&hit.pools[..earlier_pools], shield)
@@ -250,8 +263,15 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.note_pool_write(target, (pool, wanted), PoolReason::Hit, scope);
         let actor = self.state.actors.get_mut(target)?;
         let (mut after, mut prevention) = (actor.attributes.put_pool(pool, wanted), None);
+        let subject = scope.about.dealer();
         if actor.is_dying(rules.vital) {
-            prevention = self.prevent_death(target, cause);
+            prevention = self.prevent_death(&Payload {
+                cause,
+                target,
+                tags: &request.tags,
+                numbers: &hit.numbers,
+                subject,
+            });
             match prevention {
                 Some(_) => after = self.own(target)?.attributes.pool_amount(pool),
                 None => hit.outcome = HitOutcome::Killed,
@@ -272,7 +292,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         if rules.combat.has_behaviours {
             listeners = self.hit_listeners(target, cause, scope.behaviour);
         }
-        let payload = Payload { cause, target, tags: &request.tags, numbers: &hit.numbers };
+        let payload = Payload { cause, target, tags: &request.tags, numbers: &hit.numbers, subject };
         self.emit_with(
             Topic::Hits,
             target,
@@ -281,11 +301,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             #[inline(always)]
             || EventKind::Hit(request.report(rules, &result)),
         );
-        if kind == HitKind::Damage
-            && matches!(hit.outcome, HitOutcome::Landed | HitOutcome::Killed)
-            && !cause.captured.is_reaction
-        {
-            self.trigger_both([Trigger::HitTaken, Trigger::HitDealt], &payload);
+        if matches!(hit.outcome, HitOutcome::Landed | HitOutcome::Killed) {
+            match kind {
+                HitKind::Damage => self.trigger_both([Trigger::HitTaken, Trigger::HitDealt], &payload),
+                HitKind::Heal => self.trigger_gift([Trigger::HealTaken, Trigger::HealDealt], &payload),
+            }
         }
         self.publish_values(target, OnLoss::Pause);
         // An empty shield loses nothing, but must not recharge under fire.
@@ -339,10 +359,14 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let listeners = self.hit_listeners(target, cause, scope.behaviour);
         let kind = || EventKind::HitAvoided(request.report(rules, &result));
         self.emit_with(Topic::Hits, target, Some(cause), &listeners, kind);
-        if !cause.captured.is_reaction {
-            let payload = Payload { cause, target, tags: &request.tags, numbers: &hit.numbers };
-            self.trigger_both([Trigger::HitAvoided, Trigger::HitMissed], &payload);
-        }
+        let payload = Payload {
+            cause,
+            target,
+            tags: &request.tags,
+            numbers: &hit.numbers,
+            subject: scope.about.dealer(),
+        };
+        self.trigger_both([Trigger::HitAvoided, Trigger::HitMissed], &payload);
         result
     }
 

@@ -14,16 +14,16 @@ use crate::{
             state::{Life, Role},
         },
         base::{
-            ActorId, BehaviourIndex, CastEnd, Cause, EffectEnd, EffectId, EffectMoment, EventKind,
-            PoolReason, SharedCause,
+            ActorId, BehaviourIndex, CastEnd, EffectEnd, EffectId, EffectMoment, EventKind, PoolReason,
+            SharedCause,
         },
-        defs::{EffectFlags, TagSet},
+        defs::EffectFlags,
         engine::Engine,
-        script::{actions::ActionScope, triggers::Payload},
+        script::{about::Subject, actions::ActionScope, triggers::Payload},
     },
 };
 
-/// Whose behaviour prevented a death.
+/// Whose reaction or behaviour prevented a death.
 #[derive(Clone, Copy)]
 pub(super) enum DeathPrevention {
     Effect(EffectId),
@@ -39,21 +39,27 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Deals with an actor that is dying of something other than a hit.
     #[inline(never)]
     pub(crate) fn die_unless_prevented(&mut self, id: ActorId, cause: &SharedCause<K, C>, on_loss: OnLoss) {
-        let prevention = self.prevent_death(id, cause);
+        let payload = Payload::new(cause, id, Subject::None);
+        let prevention = self.prevent_death(&payload);
         self.publish_values(id, on_loss);
         match prevention {
             Some(prevention) => self.emit_prevention(id, cause, prevention),
-            None => {
-                let payload = Payload { cause, target: id, tags: TagSet::EMPTY, numbers: &[0.0; 6] };
-                self.die(&payload, &self.hit_listeners(id, cause, None));
-            }
+            None => self.die(&payload, &self.hit_listeners(id, cause, None)),
         }
     }
 
-    /// Lets behaviours keep a dying actor alive: its effects', oldest first, and then combat's.
+    /// Lets the payload's target be kept alive: by its reactions, then by its effects' behaviours, oldest
+    /// first, and then by combat's.
     #[cold]
-    pub(super) fn prevent_death(&mut self, id: ActorId, cause: &Cause<K, C>) -> Option<DeathPrevention> {
-        let (rules, vital) = (self.rules, self.rules.vital?);
+    pub(super) fn prevent_death(&mut self, payload: &Payload<'_, K, C>) -> Option<DeathPrevention> {
+        let (rules, vital, id, cause) = (self.rules, self.rules.vital?, payload.target, payload.cause);
+        let (min, max) = self.own(id)?.attributes.pool_limits(vital);
+        if max > min
+            && let Some(effect) = self.answer_death(payload)
+        {
+            self.touch(id)?.attributes.put_pool(vital, min + 1.0);
+            return Some(effect.map_or(DeathPrevention::Combat, DeathPrevention::Effect));
+        }
         let effects = self.own(id)?.effects.with(EffectFlags::BEHAVIOUR).map(|live| {
             (
                 DeathPrevention::Effect(EffectId { actor: id, serial: live.serial }),
@@ -96,6 +102,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let (rules, id, cause) = (self.rules, payload.target, payload.cause);
         let Some(actor) = self.touch(id) else { return };
         actor.life = Life::Dead;
+        if !actor.cache.live_readers.is_empty() {
+            // Wakes the effects that end with it.
+            actor.tags.mark_changed();
+        }
         self.emit(id, Some(cause), listeners, EventKind::Died { killer: cause.instigator });
         self.trigger_both([Trigger::Death, Trigger::Kill], payload);
         self.raise_tags(id, &rules.combat.dead);

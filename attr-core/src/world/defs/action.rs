@@ -1,16 +1,16 @@
 //! Compiled actions.
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::boxed::Box;
 
 use super::{
-    condition::{Condition, Filter, HitCondition},
+    condition::{Condition, Filter},
     tags::{TagSet, TagTree},
 };
 use crate::{
     content::{
-        self, AttributeName, CooldownChange, HitKind, Magnitude, Name, Operation, Share, Span, Trigger, Who,
+        self, AttributeName, CooldownChange, HitKind, Kin, Magnitude, Name, Operation, Share, Span, Who,
     },
-    world::base::{AbilityIndex, AttributeIndex, CueIndex, EffectIndex, ReactionIndex, TagIndex, index_of},
+    world::base::{AbilityIndex, AttributeIndex, CueIndex, EffectIndex, TagIndex, index_of},
 };
 
 pub(crate) type Actions = Box<[Action]>;
@@ -20,11 +20,28 @@ pub(crate) enum Action {
     Change(ChangeAction),
     Apply(ApplyAction),
     Dispel(DispelAction),
-    Cue { cue: CueIndex, to: Who },
+    Cue {
+        cue: CueIndex,
+        to: Who,
+    },
     Launch(AbilityIndex),
     Cooldown(CooldownAction),
-    Revive { share: Magnitude, to: Who },
+    Revive {
+        share: Magnitude,
+        to: Who,
+    },
     When(Box<Branch>),
+    /// By the index of the variable's name.
+    Set {
+        variable: usize,
+        amount: Magnitude,
+    },
+    Signal {
+        tag: TagIndex,
+        amount: Magnitude,
+        to: Who,
+    },
+    Each(Box<Selector>),
 }
 
 /// Damage or healing.
@@ -74,9 +91,55 @@ pub(crate) struct CooldownAction {
 pub(crate) struct Branch {
     pub target: Condition,
     pub source: Condition,
+    pub test: Option<Magnitude>,
     pub chance: Option<Magnitude>,
     pub then: Actions,
     pub otherwise: Actions,
+}
+
+/// A compiled `Each`.
+pub(crate) struct Selector {
+    pub of: Kin,
+    pub whose: Who,
+    pub except: Box<[Who]>,
+    pub among_targets: bool,
+    pub requires: Condition,
+    pub affects_dead: bool,
+    /// What to sort by, and the sign that puts the best first.
+    pub rank: Option<(Magnitude, f64)>,
+    pub count: Option<Magnitude>,
+    pub chain: bool,
+    pub then: Actions,
+}
+
+impl Selector {
+    fn compile(each: &content::Each, tree: &TagTree) -> Self {
+        let content::Each {
+            of,
+            whose,
+            except,
+            among_targets,
+            requires,
+            affects_dead,
+            lowest,
+            highest,
+            count,
+            chain,
+            then,
+        } = each;
+        Self {
+            of: of.clone(),
+            whose: *whose,
+            except: except.as_slice().into(),
+            among_targets: *among_targets,
+            requires: Condition::compile(requires),
+            affects_dead: *affects_dead,
+            rank: lowest.clone().zip(Some(1.0)).or_else(|| highest.clone().zip(Some(-1.0))),
+            count: count.clone(),
+            chain: *chain,
+            then: compile_actions(then, tree),
+        }
+    }
 }
 
 pub(super) fn compile_actions(actions: &[content::Action], tree: &TagTree) -> Actions {
@@ -139,10 +202,18 @@ impl Action {
             content::Action::Revive(content::Revive { share, to }) => {
                 Self::Revive { share: share.clone(), to: *to }
             }
-            content::Action::When(content::When { target, source, chance, then, otherwise }) => {
+            content::Action::Set(content::SetVariable { variable, amount }) => {
+                Self::Set { variable: variable.index(), amount: amount.clone() }
+            }
+            content::Action::Signal(content::Signal { tag, amount, to }) => {
+                Self::Signal { tag: index_of(tag), amount: amount.clone(), to: *to }
+            }
+            content::Action::Each(each) => Self::Each(Box::new(Selector::compile(each, tree))),
+            content::Action::When(content::When { target, source, test, chance, then, otherwise }) => {
                 Self::When(Box::new(Branch {
                     target: Condition::compile(target),
                     source: Condition::compile(source),
+                    test: test.clone(),
                     chance: chance.clone(),
                     then: compile_actions(then, tree),
                     otherwise: compile_actions(otherwise, tree),
@@ -150,36 +221,4 @@ impl Action {
             }
         }
     }
-}
-
-/// One row of the table of triggers.
-pub(crate) struct ReactionDef {
-    pub trigger: Trigger,
-    pub when: Option<Box<HitCondition>>,
-    /// Its `when` reads something that can change while it waits to run.
-    pub can_lapse: bool,
-    pub chance: Option<Magnitude>,
-    pub then: Actions,
-}
-
-/// Adds rows to `table`, and returns their indices.
-pub(super) fn compile_reactions(
-    reactions: &[content::Reaction],
-    tree: &TagTree,
-    table: &mut Vec<ReactionDef>,
-) -> Box<[ReactionIndex]> {
-    let add = |content::Reaction { on, when, chance, then }: &content::Reaction| {
-        let when = HitCondition::compile(when.as_ref());
-        table.push(ReactionDef {
-            trigger: *on,
-            can_lapse: when
-                .as_ref()
-                .is_some_and(|when| when.has_test() || when.source.is_set || when.target.is_set),
-            chance: chance.clone(),
-            then: compile_actions(then, tree),
-            when,
-        });
-        ReactionIndex(table.len() as u32 - 1)
-    };
-    reactions.iter().map(add).collect()
 }

@@ -3,13 +3,13 @@
 use alloc::{boxed::Box, vec, vec::Vec};
 
 use super::{
-    action::{ReactionDef, compile_reactions},
     condition::{Condition, HitCondition},
     effect::EffectFlags,
+    tables::Tables,
     tags::{TagList, TagSet, TagTree},
 };
 use crate::{
-    content::{self, Content, HitKind, Magnitude, Scaling, Span, TagName, Who},
+    content::{self, Content, HitKind, Magnitude, Scaling, Span, TagName, Variable, Who},
     world::base::{AttributeIndex, BehaviourIndex, ReactionIndex, TagIndex, index_of},
 };
 
@@ -25,6 +25,8 @@ pub(crate) struct CombatDef {
     pub reactions: Box<[ReactionIndex]>,
     /// The triggers of those reactions.
     pub flags: EffectFlags,
+    /// Those, and the triggers of every effect's reactions.
+    pub all_triggers: EffectFlags,
     pub behaviour: Option<BehaviourIndex>,
     /// Some definition names a behaviour.
     pub has_behaviours: bool,
@@ -94,7 +96,7 @@ impl ConversionDef {
 }
 
 impl CombatDef {
-    pub(super) fn compile(content: &Content, tree: &TagTree, reactions: &mut Vec<ReactionDef>) -> Self {
+    pub(super) fn compile(content: &Content, tree: &TagTree, tables: &mut Tables<'_>) -> Self {
         let (combat, effects) = (&content.combat, || content.effects.iter().map(|(_, effect)| effect));
         let has_behaviours = combat.behaviour.is_some()
             || effects().any(|effect| effect.behaviour.is_some())
@@ -129,15 +131,21 @@ impl CombatDef {
         let shield = |content::ShieldPool { pool, absorbs }: &content::ShieldPool| {
             (index_of(pool), Condition::compile(absorbs))
         };
+        let mut gates = Vec::new();
+        let reactions = tables.add_reactions("", &combat.reactions, tree, &mut gates);
+        tables.vars.of_actors.append(&mut gates);
+        let flags = EffectFlags::of_reactions(&combat.reactions);
         Self {
+            all_triggers: effects()
+                .fold(flags, |all, effect| all | EffectFlags::of_reactions(&effect.reactions)),
             vital: combat.vital.as_deref().map(index_of),
             dead: tree.grants(combat.dead.as_slice()),
             invincible: TagList::new(combat.invincible.as_slice()),
             harmful: TagList::new(&combat.harmful),
             interrupts: TagList::new(&combat.interrupts),
             shields: combat.shields.iter().map(shield).collect(),
-            reactions: compile_reactions(&combat.reactions, tree, reactions),
-            flags: EffectFlags::of_reactions(&combat.reactions),
+            reactions,
+            flags,
             behaviour: combat.behaviour.as_deref().map(index_of),
             has_behaviours,
             reads_source_tags,
@@ -201,6 +209,8 @@ pub(crate) struct RegenerationDef {
     pub period: Span,
     pub delay: Option<Span>,
     pub requires: Condition,
+    /// Its `requires` reads more than attributes and tags.
+    pub reads_facts: bool,
 }
 
 impl RegenerationDef {
@@ -213,6 +223,7 @@ impl RegenerationDef {
             period: period.clone(),
             delay: delay.clone(),
             requires: Condition::compile(requires),
+            reads_facts: Condition::compile(requires).reads(&|read| matches!(read, Variable::Fact(_))),
         }
     }
 }

@@ -5,7 +5,7 @@ use core::{cell::Cell, ops::BitOr};
 
 use super::tags::{TagList, TagSet, Tagged};
 use crate::{
-    content::{self, Magnitude, Requirement, TagName, Variable},
+    content::{self, Fact, Magnitude, Requirement, TagName, Variable},
     world::base::{AbilityIndex, EffectIndex, TagIndex, index_of},
 };
 
@@ -50,11 +50,17 @@ impl Condition {
         );
         self.reads(&|variable| {
             if let Variable::Target(index) = variable {
-                inputs.set(inputs.get() | ActorInputs::values(1 << (index % 32)));
+                inputs.set(inputs.get() | ActorInputs::value(index));
             }
             false
         });
         inputs.get()
+    }
+
+    pub(crate) fn reads_own_effect(&self) -> bool {
+        self.reads(&|read| {
+            matches!(read, Variable::Fact(Fact::EffectVariable(_) | Fact::TimeLeft | Fact::Elapsed))
+        })
     }
 
     /// Whether its test reads a variable that `picks` picks.
@@ -72,6 +78,8 @@ pub(crate) struct ActorInputs(u64);
 
 impl ActorInputs {
     pub(crate) const NONE: Self = Self(0);
+    /// Anything about the actor, even what has no bit.
+    pub(crate) const ALL: Self = Self(!0);
 
     #[inline]
     pub(crate) const fn values(bits: u32) -> Self {
@@ -83,7 +91,17 @@ impl ActorInputs {
         Self((bits as u64) << 32)
     }
 
-    const fn tag(tag: TagIndex) -> Self {
+    pub(super) const fn value(index: usize) -> Self {
+        Self::values(1 << (index % 32))
+    }
+
+    /// Whether what reads these must look again at an actor that was touched, and has these `changes`.
+    #[inline]
+    pub(crate) fn wake(self, changes: Self) -> bool {
+        self == Self::ALL || self.overlaps(changes)
+    }
+
+    pub(super) const fn tag(tag: TagIndex) -> Self {
         Self::tags(1 << (tag.0 % 32))
     }
 
@@ -111,7 +129,7 @@ pub(crate) struct HitCondition {
 
 impl HitCondition {
     pub(super) fn compile(filter: Option<&content::HitFilter>) -> Option<Box<Self>> {
-        let content::HitFilter { hit, source, target } = filter?;
+        let content::HitFilter { hit, source, target, .. } = filter?;
         let [hit, source, target] = [hit, source, target].map(Condition::compile);
         Some(Box::new(Self { hit, source, target }))
     }

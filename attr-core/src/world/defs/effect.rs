@@ -4,17 +4,19 @@ use alloc::{boxed::Box, vec::Vec};
 use core::ops::BitOr;
 
 use super::{
-    action::{Actions, ReactionDef, compile_actions, compile_reactions},
+    action::{Actions, compile_actions},
     combat::ConversionDef,
     condition::{ActorInputs, Condition, Filter, HitCondition},
+    following::Following,
+    tables::Tables,
     tags::{TagList, TagSet, TagTree},
     vars::VarDef,
 };
 use crate::{
     attributes::{Group, Operator},
     content::{
-        self, Effect, EffectName, GroupName, LastTick, Lifetime, Magnitude, Name, Requirement, SourceValues,
-        Span, Stacking, Trigger, Variable,
+        self, Effect, EffectName, Fact, GroupName, LastTick, Lifetime, Magnitude, Name, Requirement,
+        SourceValues, Span, Stacking, Trigger, Variable,
     },
     world::base::{
         AbilityIndex, AttributeIndex, BehaviourIndex, EffectIndex, ReactionIndex, StatIndex, TagIndex,
@@ -42,6 +44,15 @@ impl EffectFlags {
     pub(crate) const BOOSTS: Self = Self(1 << 7);
     pub(crate) const BEHAVIOUR: Self = Self(1 << 8);
     pub(crate) const TIMED_MODIFIER: Self = Self(1 << 9);
+    /// Its held amounts read inputs that it keeps in variables.
+    pub(crate) const INPUTS: Self = Self(1 << 10);
+    /// It must look again when its holder, its source or the owner changes.
+    pub(crate) const FOLLOWS: Self = Self(1 << 11);
+    /// It must look again when the clock moves.
+    pub(crate) const FOLLOWS_CLOCK: Self = Self(1 << 12);
+    pub(crate) const VARIABLE_MODIFIERS: Self = Self(1 << 13);
+    /// Its actions or gates use its own state, which they may do just after it has ended.
+    pub(crate) const OWN_STATE: Self = Self(1 << 14);
     /// It is a worn item.
     pub(crate) const ITEM: Self = Self(1 << 20);
     pub(crate) const CONVERTS: Self = Self(1 << 16);
@@ -86,7 +97,13 @@ pub(crate) struct EffectDef {
     pub removed_when: Option<Box<Condition>>,
     /// What those two read of the holder.
     pub condition_inputs: ActorInputs,
+    /// Those of attributes.
     pub modifiers: Box<[ModifierDef]>,
+    pub variable_modifiers: Box<[ModifierDef]>,
+    /// Its own variables, with their first values.
+    pub variables: Box<[(VarIndex, Magnitude)]>,
+    pub reads_elapsed: bool,
+    pub following: Following,
     /// With their parents.
     pub grants: Box<[TagIndex]>,
     pub abilities: Box<[AbilityIndex]>,
@@ -124,6 +141,7 @@ pub(crate) struct ModifierDef<I = AttributeIndex> {
     pub of: I,
     pub operator: Operator,
     pub amount: Magnitude,
+    pub is_live: bool,
     pub layer: i8,
     pub group: Option<Group>,
     pub when: Option<Box<HitCondition>>,
@@ -146,10 +164,25 @@ fn group(name: Option<&GroupName>) -> Option<Group> {
 }
 
 fn modifier(modifier: &content::EffectModifier) -> ModifierDef {
-    let content::EffectModifier { ref attribute, operator, ref amount, layer, group: ref name, ref when } =
-        *modifier;
+    let content::EffectModifier {
+        ref attribute,
+        operator,
+        ref amount,
+        live,
+        layer,
+        group: ref name,
+        ref when,
+    } = *modifier;
     let (group, when) = (group(name.as_ref()), HitCondition::compile(when.as_ref()));
-    ModifierDef { of: index_of(attribute), operator, amount: amount.clone(), layer, group, when }
+    ModifierDef {
+        of: index_of(attribute),
+        operator,
+        amount: amount.clone(),
+        is_live: live == Some(true),
+        layer,
+        group,
+        when,
+    }
 }
 
 fn boost(
@@ -157,13 +190,16 @@ fn boost(
     tree: &TagTree,
 ) -> BoostDef {
     let modifier =
-        |&content::StatModifier { ref stat, operator, ref amount, layer, group: ref name }| ModifierDef {
-            of: index_of(stat),
-            operator,
-            amount: amount.clone(),
-            layer,
-            group: group(name.as_ref()),
-            when: None,
+        |&content::StatModifier { ref stat, operator, ref amount, live, layer, group: ref name }| {
+            ModifierDef {
+                of: index_of(stat),
+                operator,
+                amount: amount.clone(),
+                is_live: live == Some(true),
+                layer,
+                group: group(name.as_ref()),
+                when: None,
+            }
         };
     BoostDef {
         abilities: abilities.into(),
@@ -174,17 +210,24 @@ fn boost(
 }
 
 impl EffectDef {
-    pub(super) fn compile(
-        name: &Name,
-        effect: &Effect,
-        tree: &TagTree,
-        reactions: &mut Vec<ReactionDef>,
-    ) -> Self {
+    pub(super) fn compile(name: &Name, effect: &Effect, tree: &TagTree, tables: &mut Tables<'_>) -> Self {
         let condition =
             |requirement: &Option<Requirement>| requirement.as_ref().map(Condition::compile).map(Box::new);
         let (active_while, removed_when) = (condition(&effect.active_while), condition(&effect.removed_when));
         let conditions = || active_while.iter().chain(&removed_when);
-        let modifiers: Box<[_]> = effect.modifiers.iter().map(modifier).collect();
+        let (variable_modifiers, modifiers): (Vec<_>, Vec<_>) =
+            effect.modifiers.iter().map(modifier).partition(|modifier| modifier.of.variable().is_some());
+        let (facts, mut vars, mut variables) = (&tables.linked.facts, Vec::new(), Vec::new());
+        for (name, first) in effect.variables.iter() {
+            let var = tables.variables.of_effects[name.index()];
+            vars.push(VarDef::holding(var, Variable::Fact(Fact::EffectVariable(name.index() as u32))));
+            variables.push((var, first.clone()));
+        }
+        let reads_elapsed = facts.elapsed.contains(&name.index());
+        vars.extend(reads_elapsed.then(|| VarDef::public(tables.variables.started)));
+        let reactions = tables.add_reactions(name, &effect.reactions, tree, &mut vars);
+        let has_own_state = !vars.is_empty() || facts.own_state.contains(&name.index());
+        let following = tables.following(effect, held_amounts(effect), &mut vars);
         let filters = || modifiers.iter().filter_map(|modifier| modifier.when.as_ref());
         let reads_instance = |variable: Variable<'_>| !matches!(variable, Variable::Target(_));
         let flags = [
@@ -200,8 +243,14 @@ impl EffectDef {
             (EffectFlags::BEHAVIOUR, effect.behaviour.is_some()),
             (
                 EffectFlags::BY_SOURCE,
-                effect.stacking.as_ref().is_some_and(|stacking| stacking.holders.is_some()),
+                effect.stacking.as_ref().is_some_and(|stacking| stacking.holders.is_some())
+                    || facts.holders.contains(&name.index()),
             ),
+            (EffectFlags::INPUTS, !following.inputs.is_empty()),
+            (EffectFlags::FOLLOWS, following.follows()),
+            (EffectFlags::FOLLOWS_CLOCK, following.follows_clock),
+            (EffectFlags::VARIABLE_MODIFIERS, !variable_modifiers.is_empty()),
+            (EffectFlags::OWN_STATE, has_own_state),
         ];
         let flags = flags.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag));
         let shield_vars = effect.shield.iter().flat_map(|shield| {
@@ -233,8 +282,7 @@ impl EffectDef {
                 Box::new(ShieldDef { amount: amount.clone(), absorbs: Condition::compile(absorbs) })
             }),
             boosts: effect.boosts.iter().map(|def| boost(def, tree)).collect(),
-            reactions: compile_reactions(&effect.reactions, tree, reactions),
-            vars: shield_vars.collect(),
+            vars: shield_vars.chain(vars).collect(),
             on_apply: compile_actions(&effect.on_apply, tree),
             on_tick: compile_actions(&effect.on_tick, tree),
             on_full_stacks: compile_actions(&effect.on_full_stacks, tree),
@@ -243,12 +291,17 @@ impl EffectDef {
             persists: effect.persists,
             affects_dead: effect.affects_dead,
             behaviour: effect.behaviour.as_deref().map(index_of),
-            reads_target: held_amounts(effect).any(|amount| amount.reads().target),
+            reads_target: held_amounts(effect).any(|(amount, is_live)| !is_live && amount.reads().target),
             can_feed_itself: effect.modifiers.iter().any(|modifier| modifier.amount.reads().source),
-            is_random: held_amounts(effect).any(|amount| amount.reads().random),
+            is_random: held_amounts(effect).any(|(amount, _)| amount.reads().random),
             active_while,
             removed_when,
-            modifiers,
+            modifiers: modifiers.into(),
+            variable_modifiers: variable_modifiers.into(),
+            variables: variables.into(),
+            reads_elapsed,
+            following,
+            reactions,
         }
     }
 
@@ -270,11 +323,12 @@ impl EffectDef {
     }
 }
 
-/// The amounts that are worked out again while it lives, and must give the same each time.
-fn held_amounts(effect: &Effect) -> impl Iterator<Item = &Magnitude> {
+/// The amounts that are worked out again while it lives, each with whether it is live. Any other must
+/// give the same each time.
+fn held_amounts(effect: &Effect) -> impl Iterator<Item = (&Magnitude, bool)> {
     let boosts = effect.boosts.iter().flat_map(|boost| &boost.modifiers);
-    (effect.modifiers.iter().map(|modifier| &modifier.amount))
-        .chain(boosts.map(|modifier| &modifier.amount))
-        .chain(effect.shield.iter().map(|shield| &shield.amount))
-        .chain(effect.period.iter().map(|period| &period.amount))
+    (effect.modifiers.iter().map(|modifier| (&modifier.amount, modifier.live == Some(true))))
+        .chain(boosts.map(|modifier| (&modifier.amount, modifier.live == Some(true))))
+        .chain(effect.shield.iter().map(|shield| (&shield.amount, false)))
+        .chain(effect.period.iter().map(|period| (&period.amount, false)))
 }

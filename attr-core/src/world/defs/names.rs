@@ -30,6 +30,14 @@ impl NameTable {
         Self { noun, indices: names.iter().cloned().zip(0..).collect(), names }
     }
 
+    /// Adds a name that it lacks, and returns its index.
+    pub(super) fn push(&mut self, name: Name) -> u32 {
+        let index = self.names.len() as u32;
+        self.indices.insert(name.clone(), index);
+        self.names.push(name);
+        index
+    }
+
     #[inline]
     pub(crate) fn find(&self, name: &str) -> Option<u32> {
         self.indices.get(name).copied()

@@ -1,10 +1,10 @@
 //! What each variable in the store is, and who has it.
 
-use alloc::boxed::Box;
+use alloc::{boxed::Box, vec::Vec};
 
 use super::names::NameTable;
 use crate::{
-    content::{Magnitude, Name},
+    content::{Formula, Magnitude, Name, Variable},
     world::base::VarIndex,
 };
 
@@ -23,13 +23,25 @@ pub(crate) struct VarDef {
     pub inputs: Box<[Magnitude]>,
 }
 
+impl VarDef {
+    /// One that every client may know.
+    pub(super) fn public(var: VarIndex) -> Self {
+        Self { var, inputs: Box::default() }
+    }
+
+    /// One that is hidden whenever `input` is.
+    pub(super) fn holding(var: VarIndex, input: Variable<'static>) -> Self {
+        Self { var, inputs: [Magnitude::Formula(Formula::reading(input))].into() }
+    }
+}
+
 /// The name of every variable, by which saves and reloads find it.
 pub(crate) struct VarTable {
     pub names: NameTable,
     /// By index: the least number that it can hold.
-    pub minimums: Box<[f64]>,
+    pub minimums: Vec<f64>,
     /// Those that every actor has.
-    pub of_actors: Box<[VarDef]>,
+    pub of_actors: Vec<VarDef>,
 }
 
 impl VarTable {
@@ -38,10 +50,15 @@ impl VarTable {
         Self {
             names: NameTable::new("variable", vars.iter().map(|(name, _)| name)),
             minimums: vars.iter().map(|&(_, minimum)| minimum).collect(),
-            of_actors: Box::default(),
+            of_actors: Vec::new(),
         }
     }
-}
 
-#[cfg(all(test, feature = "files", feature = "net"))]
-mod tests;
+    /// The index of the variable with this name, which is added if it is new. It can hold any number.
+    pub(super) fn intern(&mut self, name: &str) -> VarIndex {
+        VarIndex(self.names.find(name).unwrap_or_else(|| {
+            self.minimums.push(f64::MIN);
+            self.names.push(name.into())
+        }))
+    }
+}

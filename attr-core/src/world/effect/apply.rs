@@ -9,16 +9,20 @@ use super::{
 use crate::{
     AttributeType, EffectContext,
     attributes::{Modifier, Source},
-    content::{Lifetime, Stacking},
+    content::{Lifetime, Stacking, Trigger},
     world::{
         actor::state::Role,
         base::{
             ActorId, Blocked, Cause, Due, EffectId, EffectIndex, EffectMoment, EventKind, Length, Rng,
-            SharedCause, WorldError,
+            Serial, SharedCause, WorldError, index_of,
         },
         defs::{Condition, EffectDef, EffectFlags},
         engine::Engine,
-        script::actions::ActionScope,
+        script::{
+            about::{About, Subject},
+            actions::ActionScope,
+            triggers::Payload,
+        },
     },
 };
 
@@ -91,6 +95,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             if let Some(reason) = blocked {
                 let kind = EventKind::EffectBlocked { name: effect.name.clone(), reason: reason.clone() };
                 engine.emit(target, Some(cause), effect.behaviour.as_slice(), kind);
+                if engine.hears(Trigger::EffectBlocked) {
+                    engine.trigger_blocked(target, def, cause, &reason);
+                }
                 return Some(Applied::Blocked(reason));
             }
             if let Some((id, stacking)) = joins {
@@ -102,6 +109,27 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 engine.begin(target, def, cause, owner, overrides).map(Applied::New)
             }
         })
+    }
+
+    /// A chance or a requirement that fails is nothing that the target did, so it sets nothing off.
+    #[inline(never)]
+    fn trigger_blocked(
+        &mut self,
+        target: ActorId,
+        def: EffectIndex,
+        cause: &SharedCause<K, C>,
+        reason: &Blocked,
+    ) -> Option<()> {
+        let blocker = match reason {
+            Blocked::By(name) => {
+                self.own(target)?.effects.with(EffectFlags::BLOCKS).find(|live| live.def == index_of(name))
+            }
+            Blocked::Invincible => None,
+            _ => return None,
+        };
+        let payload = Payload::new(cause, target, Subject::Blocked(def, blocker.map(|live| live.serial)));
+        self.trigger(Trigger::EffectBlocked, target, cause.instigator, &payload);
+        Some(())
     }
 
     /// Why the effect cannot be applied, if it cannot.
@@ -116,10 +144,16 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let (view, rng) = self.view_and_rng();
         let actor = view.state.actors.get(target).filter(|actor| actor.role != Role::Remote)?;
         let (effect, combat) = (view.rules.effect(def), &view.rules.combat);
-        let context = view.context(cause, Some(actor), 1);
+        let about = About { holder: Some(target), applier: cause.instigator, ..About::NOBODY };
+        let context = view.context(cause, Some(actor), 1).about(&about);
         let mut blockers = actor.effects.with(EffectFlags::BLOCKS).map(|live| view.rules.effect(live.def));
         let is_removed = |rng| {
-            effect.removed_when.as_ref().map_or(Some(false), |when| context.holds(when, &actor.tags, rng))
+            if effect.flags.has(EffectFlags::FOLLOWS) && view.broken_tie(effect, cause, &about).is_some() {
+                return Some(true);
+            }
+            // A condition on its own state has no meaning before it begins.
+            let when = effect.removed_when.as_ref().filter(|when| !when.reads_own_effect());
+            when.map_or(Some(false), |when| context.holds(when, &actor.tags, rng))
         };
         Some(if actor.is_dead() && !effect.affects_dead && !matches!(owner, Some(EffectOwner::Passive(_))) {
             Some(Blocked::Dead)
@@ -167,10 +201,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             }
             _ => 1,
         };
-        let scope = ActionScope::of_effect(effect, cause, target, stacks);
+        let id = EffectId { actor: target, serial: Serial(self.state.serial.0.saturating_add(1)) };
+        let scope = ActionScope::of_effect(effect, cause, id, stacks);
         let duration =
             if overrides.duration.is_some() { overrides.duration } else { self.duration(effect, &scope)? };
-        let id = EffectId { actor: target, serial: self.state.next_serial() };
+        self.state.serial = id.serial;
         if effect.lasts() {
             let mut live = LiveEffect {
                 owner,
@@ -199,6 +234,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 self.index_by_source(id);
             }
             self.note_live_reader(id, effect, cause);
+            if effect.flags.has(EffectFlags::OWN_STATE | EffectFlags::INPUTS) {
+                self.fill_in_variables(id);
+            }
             if effect.is_periodic() {
                 self.update_ticker(id);
             }
@@ -207,9 +245,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             }
             let is_active = |requirement: &Condition| {
                 let actor = self.state.actors.get(target)?;
-                self.view()
-                    .context(cause, Some(actor), stacks)
-                    .holds(requirement, &actor.tags, &mut { Rng::UNKNOWN })
+                self.view().context(cause, Some(actor), stacks).about(&scope.about).holds(
+                    requirement,
+                    &actor.tags,
+                    &mut { Rng::UNKNOWN },
+                )
             };
             if effect.active_while.as_deref().is_none_or(|condition| is_active(condition) == Some(true)) {
                 self.activate(id);
@@ -239,6 +279,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         scope: &ActionScope<'_, K, C>,
         before: u32,
     ) {
+        if self.hears(Trigger::EffectGained) | self.hears(Trigger::EffectGiven) {
+            let payload =
+                Payload::new(scope.cause, id.actor, Subject::Applied(index_of(&effect.name), id.serial));
+            self.trigger_gift([Trigger::EffectGained, Trigger::EffectGiven], &payload);
+        }
         if let Some(Stacking { holders: Some(most), .. }) = effect.stacking {
             self.limit_holders(id, most);
         }
@@ -262,6 +307,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             self.add_modifiers(id);
         }
         self.follow_boost(id.actor, effect);
+        self.update_variables(id.actor, effect);
         self.raise_tags(id.actor, &effect.grants);
         for &ability in &effect.abilities {
             let level = self.state.effect(id).filter(|live| live.is_active)?.cause.level;
@@ -275,6 +321,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     pub(super) fn withdraw(&mut self, id: EffectId, def: EffectIndex) {
         let effect = self.rules.effect(def);
         self.follow_boost(id.actor, effect);
+        self.update_variables(id.actor, effect);
         self.lower_tags(id.actor, &effect.grants);
         if !effect.abilities.is_empty() {
             self.given_by(id).into_iter().for_each(|given| _ = self.revoke(given));

@@ -12,7 +12,7 @@ use crate::{
         base::{ActorId, EffectEnd, EffectId, EffectMoment, Rng, Serial},
         defs::{Condition, EffectDef, EffectFlags},
         engine::Engine,
-        script::eval::EvalContext,
+        script::{about::About, eval::EvalContext},
     },
 };
 
@@ -73,7 +73,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     pub(crate) fn enforce(&mut self, id: EffectId) -> Option<()> {
         let (view, actor) = (self.view(), self.state.actors.get(id.actor)?);
         let live = actor.effects.get(id.serial)?;
-        let context = view.context(&live.cause, Some(actor), live.stacks);
+        let about = About::effect(id, live.def, live.cause.instigator);
+        let context = view.context(&live.cause, Some(actor), live.stacks).about(&about);
         let is_active = match context.verdict(view.rules.effect(live.def), &actor.tags)? {
             Verdict::Removed => return self.end_effect(id, EffectEnd::Requirement),
             verdict => Some(verdict == Verdict::Active).filter(|&is_active| is_active != live.is_active)?,

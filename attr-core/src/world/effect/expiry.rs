@@ -8,7 +8,7 @@ use super::state::{EffectOwner, LiveEffect};
 use crate::{
     AttributeType, EffectContext,
     attributes::ModifierId,
-    content::{Expiry, LastTick},
+    content::{Expiry, LastTick, Trigger},
     world::{
         base::{
             ActorId, Deadline, Due, EffectEnd, EffectId, EffectIndex, EffectMoment, Length, Serial, Topic,
@@ -16,7 +16,7 @@ use crate::{
         defs::{EffectDef, EffectFlags},
         engine::Engine,
         scratch::Job,
-        script::actions::ActionScope,
+        script::{about::Subject, actions::ActionScope, triggers::Payload},
     },
 };
 
@@ -60,7 +60,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let (cause, is_active) = (Arc::clone(&live.cause), live.is_active);
         self.emit_effect(id, def, &cause, EffectMoment::Expiring);
         if is_active {
-            self.run(&effect.on_expire, &ActionScope::of_effect(effect, &cause, id.actor, stacks));
+            self.run(&effect.on_expire, &ActionScope::of_effect(effect, &cause, id, stacks));
         }
         if self.runs(effect.behaviour) {
             self.queue(Job::Expire(id, deadline));
@@ -101,8 +101,17 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             self.withdraw(id, live.def);
         }
         let effect = rules.effect(live.def);
+        let subject = Subject::Ended(live.def, reason);
+        if live.flags.has(EffectFlags::OWN_STATE) {
+            self.state.ended.push((id, live.clone()));
+        }
+        if self.hears(Trigger::EffectLost) && live.def != EffectIndex::TIMED_MODIFIER {
+            let payload = Payload::new(&live.cause, id.actor, subject);
+            self.trigger(Trigger::EffectLost, id.actor, live.cause.instigator, &payload);
+        }
         if !effect.on_end.is_empty() {
-            let scope = ActionScope::of_effect(effect, &live.cause, id.actor, live.stacks);
+            let mut scope = ActionScope::of_effect(effect, &live.cause, id, live.stacks);
+            scope.about.subject = subject;
             self.nested(id.actor, |engine| {
                 engine.run(&effect.on_end, &scope);
                 Some(())

@@ -11,7 +11,7 @@ use crate::{
     world::{
         actor::state::Actor,
         base::{ActorId, Cause, EffectId, EffectIndex, Serial},
-        defs::{EffectFlags, ModifierDef},
+        defs::{EffectDef, EffectFlags, ModifierDef},
         engine::Engine,
         script::eval::EvalContext,
         view::WorldView,
@@ -22,6 +22,7 @@ use crate::{
 #[derive(Clone, Copy)]
 pub(crate) enum Held {
     Modifier(usize),
+    Variable(usize),
     Boost(usize, usize),
     Shield,
     Period,
@@ -33,7 +34,17 @@ impl Held {
             Self::Shield => 0,
             Self::Period => 1,
             Self::Modifier(place) => 2 + place as u64,
+            Self::Variable(place) => 1 << 31 | place as u64,
             Self::Boost(boost, place) => (1 + boost as u64) << 32 | place as u64,
+        }
+    }
+
+    fn is_live(self, effect: &EffectDef) -> bool {
+        match self {
+            Self::Modifier(place) => effect.modifiers[place].is_live,
+            Self::Variable(place) => effect.variable_modifiers[place].is_live,
+            Self::Boost(boost, place) => effect.boosts[boost].modifiers[place].is_live,
+            Self::Shield | Self::Period => false,
         }
     }
 }
@@ -47,7 +58,15 @@ impl<K: AttributeType, C: EffectContext> WorldView<'_, K, C> {
         }
         let target = effect.cause.captured.target.as_ref();
         let context = EvalContext { target, ..self.context(&effect.cause, None, effect.stacks) };
-        context.number(amount, &mut effect.extras.seed.fork(which.key()))
+        let rng = &mut effect.extras.seed.fork(which.key());
+        if !effect.flags.has(EffectFlags::INPUTS) {
+            return context.number(amount, rng);
+        }
+        let def = self.rules.effect(effect.def);
+        let inputs = || def.following.inputs.iter().filter(|input| input.is_live == which.is_live(def));
+        context.recalling(amount, rng, &|read| {
+            inputs().find(|input| input.read == read).map(|input| effect.extras.vars.number(input.var))
+        })
     }
 
     /// One of an effect's held amounts, for all of its stacks.
@@ -180,10 +199,19 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.change_modifiers(id, |attributes| attributes.batch(|batch| batch.remove_where(&picks)));
     }
 
+    /// Works out again the variables that `effect` modifies.
+    #[inline]
+    pub(super) fn update_variables(&mut self, holder: ActorId, effect: &EffectDef) {
+        for variable in effect.variable_modifiers.iter().filter_map(|def| def.of.variable()) {
+            self.update_variable(holder, self.rules.variables.get(variable), None);
+        }
+    }
+
     /// Works out its modifiers again. If they come to the same, they keep their place in the order.
     pub(crate) fn update_modifiers(&mut self, id: EffectId) -> Option<()> {
         let effect = self.rules.effect(self.state.effect(id)?.def);
         self.follow_boost(id.actor, effect);
+        self.update_variables(id.actor, effect);
         effect.modifiers.first()?;
         let (actor, mut wanted) = (self.state.actors.get(id.actor)?, Modifiers::new());
         self.view().wanted_modifiers(actor, actor.effects.get(id.serial)?, &mut wanted)?;

@@ -3,7 +3,7 @@
 use alloc::sync::Arc;
 use core::iter;
 
-use super::{apply::Overrides, state::LiveEffect};
+use super::{apply::Overrides, state::LiveEffect, variables::Reread};
 use crate::{
     AttributeType, EffectContext,
     content::{Expiry, Magnitude, Reapply, StackPer, Stacking},
@@ -106,7 +106,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let cause = adjusted.as_ref().unwrap_or(cause);
         let added = self.stacks_to_add(id.actor, stacking, before, overrides.stacks);
         let stacks = before.saturating_add(added).min(stacking.limit).max(before);
-        let scope = ActionScope::of_effect(effect, cause, id.actor, stacks);
+        let scope = ActionScope::of_effect(effect, cause, id, stacks);
         let mut timer = None;
         let duration =
             if overrides.duration.is_some() { overrides.duration } else { self.duration(effect, &scope)? };
@@ -146,6 +146,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             self.index_by_source(id);
         }
         self.note_live_reader(id, effect, cause);
+        if effect.flags.has(EffectFlags::INPUTS) {
+            self.read_inputs(id, Reread::Reapplied);
+        }
         if effect.is_periodic() {
             self.update_ticker(id);
         }

@@ -1,17 +1,13 @@
 //! An effect's ticks, and reading its source again for each.
 
 use alloc::sync::Arc;
-use core::mem;
 
-use super::{modifiers::Held, state::LiveEffect};
+use super::{modifiers::Held, state::LiveEffect, variables::Reread};
 use crate::{
     AttributeType, EffectContext,
     content::{Clock, LastTick, SourceValues},
     world::{
-        base::{
-            ActorId, Cause, Deadline, Due, EffectId, EffectIndex, EffectMoment, Length, SharedCause, Ticker,
-        },
-        defs::EffectDef,
+        base::{Cause, Deadline, Due, EffectId, EffectIndex, EffectMoment, Length, SharedCause, Ticker},
         engine::Engine,
         script::actions::ActionScope,
     },
@@ -128,16 +124,15 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.emit_effect(id, def, &cause, EffectMoment::Ticked);
         self.run(
             &effect.on_tick,
-            &ActionScope { times: stacks, share, ..ActionScope::of_effect(effect, &cause, id.actor, stacks) },
+            &ActionScope { times: stacks, share, ..ActionScope::of_effect(effect, &cause, id, stacks) },
         );
         Some(())
     }
 
     /// Reads its source again, and with that its period, shield and modifiers.
     pub(crate) fn recapture(&mut self, id: EffectId) -> Option<()> {
-        let mut cause = (*self.state.effect(id)?.cause).clone();
-        self.view().capture_source(&mut cause);
-        self.discount_itself(id, &mut cause);
+        self.read_inputs(id, Reread::Source);
+        let cause = self.fresh_cause(id, self.state.effect(id)?);
         self.replace_cause(id, cause)
     }
 
@@ -147,26 +142,5 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.update_ticker(id);
         self.rescale_shield(id);
         self.update_modifiers(id)
-    }
-
-    /// Notes an effect that will want its source's last values, if that is despawned.
-    #[inline]
-    pub(crate) fn note_live_reader(&mut self, id: EffectId, effect: &EffectDef, cause: &Cause<K, C>) {
-        if effect.source_values == SourceValues::Live {
-            cause.instigator.and_then(|source| self.add_live_reader(source, id));
-        }
-    }
-
-    fn add_live_reader(&mut self, source: ActorId, id: EffectId) -> Option<()> {
-        let mut readers = mem::take(&mut self.state.actors.get_mut(source)?.cache.live_readers);
-        if readers.len() == readers.capacity() {
-            readers.sort_unstable();
-            readers.dedup();
-            readers.retain(|&reader| self.state.effect(reader).is_some());
-            readers.reserve(readers.len());
-        }
-        readers.push(id);
-        self.state.actors.get_mut(source)?.cache.live_readers = readers;
-        Some(())
     }
 }

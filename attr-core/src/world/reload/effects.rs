@@ -53,11 +53,12 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             self.touch_effect(id)?.extras.seed = self.rng.spawn(&effect.name, cause.instigator);
         }
         if needs_timer && matches!(effect.duration, Lifetime::For(_)) {
-            let duration =
-                self.duration(effect, &ActionScope::of_effect(effect, &cause, id.actor, stacks))??;
+            let duration = self.duration(effect, &ActionScope::of_effect(effect, &cause, id, stacks))??;
             self.set_time_left(id, duration);
         }
         self.note_live_reader(id, effect, &cause);
+        self.fill_in_variables(id);
+        self.follow(id);
         self.update_ticker(id);
         self.rescale_shield(id);
         if effect.active_while.is_none() {

@@ -37,6 +37,8 @@ pub enum Loss {
     Given(ActorId, Box<str>),
     /// An item that no longer fits in the slots has come off.
     Item(ActorId, Name),
+    /// What was written to a variable, of the actor or of one of its effects, that is no longer declared.
+    Variable(ActorId, Name),
 }
 
 impl fmt::Display for Loss {
@@ -60,6 +62,9 @@ impl fmt::Display for Loss {
             }
             Self::Cooldown(actor, name) => {
                 write!(f, "{actor} lost the cooldown of `{name}`, which no longer exists")
+            }
+            Self::Variable(actor, name) => {
+                write!(f, "{actor} lost the variable `{name}`, which is no longer declared")
             }
             Self::Slot(actor, slot) => write!(f, "{actor} lost slot {slot}, as there are now fewer"),
             Self::Item(actor, name) => write!(f, "{actor} took off `{name}`, which no longer fits"),

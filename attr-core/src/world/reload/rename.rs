@@ -18,7 +18,7 @@ use crate::{
             EffectMoment, EventKind, GroupIndex, LaunchId, LaunchMoment, SharedCause, StatIndex, Stats,
             TagIndex, VarIndex, Vars,
         },
-        defs::{Defs, NameTable, VarDef},
+        defs::{Defs, NameTable, VarDef, Variables},
         engine::Engine,
     },
 };
@@ -67,7 +67,13 @@ impl<'o> Renaming<'o> {
             tags: Mapping::new(&old.tags, |name| follow_tag(&rules.tags, &aliases.tags, name)),
             stats: Mapping::new(&old.stats, |name| rules.stats.find(name)),
             groups: Mapping::new(&old.groups, |name| rules.groups.follow(&aliases.groups, name)),
-            vars: Mapping::new(&old.vars, |name| rules.vars.names.find(name)),
+            vars: Mapping::new(&old.vars, |name| {
+                rules
+                    .vars
+                    .names
+                    .find(name)
+                    .or_else(|| Some(rules.variables.renamed(&aliases.variables, name)?.0))
+            }),
             old_indices: OldIndices::new(),
             losses: Vec::new(),
             rules,
@@ -83,10 +89,19 @@ impl<'o> Renaming<'o> {
     }
 
     /// Those of `vars` that their owner still `declares`.
-    fn vars(&self, vars: &Vars, declares: &[VarDef]) -> Vars {
-        let renamed =
-            vars.iter().filter_map(|(var, value)| Some((VarIndex(self.vars.get(var.0).ok()?), value)));
-        renamed.filter(|&(var, _)| declares.iter().any(|def| def.var == var)).collect()
+    fn vars(&mut self, actor: ActorId, vars: &Vars, declares: &[VarDef]) -> Vars {
+        let rename = |(old, value): (VarIndex, _)| {
+            let new = self
+                .vars
+                .get(old.0)
+                .ok()
+                .map(VarIndex)
+                .filter(|&new| declares.iter().any(|def| def.var == new));
+            let name = self.old.vars.get(old.get()).and_then(|name| Variables::declared_name(name));
+            self.losses.extend(name.filter(|_| new.is_none()).map(|name| Loss::Variable(actor, name.into())));
+            Some((new?, value))
+        };
+        vars.iter().filter_map(rename).collect()
     }
 
     fn cause<K: AttributeType, C: Clone>(&self, cause: &mut SharedCause<K, C>) {
@@ -159,7 +174,7 @@ impl<'o> Renaming<'o> {
                 actor.tags.push(count);
             }
         }
-        actor.vars = self.vars(&actor.vars, &self.rules.vars.of_actors);
+        actor.vars = self.vars(id, &actor.vars, &self.rules.vars.of_actors);
         // Two groups may have become one.
         for place in (1..actor.cooldowns.len()).rev() {
             let later = actor.cooldowns[place];
@@ -219,7 +234,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 Ok(def) => {
                     (live.def, live.flags) = (def, rules.effect(def).flags);
                     if live.extras.vars != Vars::EMPTY {
-                        live.extras.vars = renaming.vars(&live.extras.vars, &rules.effect(def).vars);
+                        live.extras.vars = renaming.vars(id, &live.extras.vars, &rules.effect(def).vars);
                     }
                     actor.effects.push(rules, live);
                 }

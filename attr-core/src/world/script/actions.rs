@@ -4,14 +4,17 @@ use alloc::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use super::eval::EvalContext;
+use super::{about::About, eval::EvalContext};
 use crate::{
     AttributeType, EffectContext,
     content::{AbilityName, CueName, EffectName, Magnitude, Operation, Share, Who},
     schema::{Number, decimal},
     world::{
         actor::flush::OnLoss,
-        base::{ActorId, AttributeIndex, BehaviourIndex, EventKind, PoolReason, Rng, SharedCause, Topic},
+        base::{
+            ActorId, AttributeIndex, BehaviourIndex, EffectId, EventKind, PoolReason, Rng, SharedCause,
+            Topic, index_of,
+        },
         combat::damage::{Amount, HitRequest},
         defs::{
             AbilityDef, Action, ApplyAction, Branch, ChangeAction, DispelAction, EffectDef, HitAction, TagSet,
@@ -41,6 +44,7 @@ pub(crate) struct ActionScope<'s, K: AttributeType, C> {
     pub tags: &'s TagSet,
     pub behaviour: Option<BehaviourIndex>,
     pub dealer: Dealer<'s>,
+    pub about: About,
 }
 
 impl<'s, K: AttributeType, C> ActionScope<'s, K, C> {
@@ -55,6 +59,7 @@ impl<'s, K: AttributeType, C> ActionScope<'s, K, C> {
             tags: TagSet::EMPTY,
             behaviour: None,
             dealer: Dealer::default(),
+            about: About::NOBODY,
         }
     }
 
@@ -62,16 +67,18 @@ impl<'s, K: AttributeType, C> ActionScope<'s, K, C> {
     pub(crate) fn of_effect(
         effect: &'s EffectDef,
         cause: &'s SharedCause<K, C>,
-        holder: ActorId,
+        id: EffectId,
         stacks: u32,
     ) -> Self {
+        let about = About::effect(id, index_of(&effect.name), cause.instigator);
         let dealer = Dealer { ability: None, effect: Some(&effect.name) };
         Self {
             stacks,
             dealer,
+            about,
             tags: &effect.tags,
             behaviour: effect.behaviour,
-            ..Self::new(cause, Some(holder))
+            ..Self::new(cause, Some(id.actor))
         }
     }
 
@@ -82,13 +89,18 @@ impl<'s, K: AttributeType, C> ActionScope<'s, K, C> {
     }
 
     #[inline]
-    fn who(&self, who: Who) -> Option<ActorId> {
-        if who == Who::Target { self.target } else { self.cause.instigator }
-    }
-
-    #[inline]
     pub(crate) fn times_for(&self, amount: &Magnitude) -> f64 {
         if amount.reads().stacks { self.share } else { f64::from(self.times) * self.share }
+    }
+
+    /// What `change` makes of `base`, where its amount has come to `amount`.
+    pub(crate) fn changed(&self, change: &ChangeAction, base: f64, amount: f64) -> f64 {
+        let (amount, times) = (decimal::product(amount), self.times_for(&change.amount));
+        match change.operation {
+            Operation::Add => decimal::sum(base, decimal::product(amount * times)),
+            Operation::Multiply => decimal::product(base * decimal::saturate(libm::pow(amount, times))),
+            Operation::Set => amount,
+        }
     }
 }
 
@@ -107,7 +119,14 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 return;
             }
             self.act(action, scope);
+            self.run_prompt_reactions();
         }
+    }
+
+    /// The actor that an action's `to` stands for.
+    #[inline]
+    pub(crate) fn who(&self, scope: &ActionScope<'_, K, C>, who: Who) -> Option<ActorId> {
+        self.view().side(who, &scope.about, [scope.cause.instigator, scope.target])
     }
 
     /// Evaluates formulas as `scope` sees them.
@@ -119,7 +138,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     ) -> Option<R> {
         let (view, rng) = self.view_and_rng();
         let target = scope.target.and_then(|id| view.state.actors.get(id));
-        eval(&view.context(scope.cause, target, scope.stacks), rng)
+        eval(&view.context(scope.cause, target, scope.stacks).about(&scope.about), rng)
     }
 
     #[inline]
@@ -146,25 +165,34 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                     overflow,
                 };
                 TagSet::merge(&mut request.tags, scope.tags);
-                self.apply_hit(scope.who(to)?, &mut request, scope).map(drop)
+                self.apply_hit(self.who(scope, to)?, &mut request, scope).map(drop)
+            }
+            Action::Change(change) if let Some(variable) = change.attribute.variable() => {
+                self.change_variable(variable, change, scope)
             }
             Action::Change(change) => self.run_change(change, scope),
             Action::Apply(apply) => self.run_apply(apply, scope),
             Action::Dispel(dispel) => self.run_dispel(dispel, scope),
             &Action::Cue { cue, to } => {
-                let actor = scope.who(to).filter(|&actor| self.own(actor).is_some())?;
+                let actor = self.who(scope, to).filter(|&actor| self.own(actor).is_some())?;
                 let name = &self.rules.cues.names[cue.get()];
                 let kind = || EventKind::Cue(CueName(name.clone()));
                 self.emit_with(Topic::Cues, actor, Some(scope.cause), scope.behaviour.as_slice(), kind);
                 Some(())
             }
             Action::Launch(ability) => self.launch_onward(*ability, scope),
-            Action::Cooldown(action) => self.change_cooldowns(scope.who(action.to)?, action, scope),
+            Action::Cooldown(action) => self.change_cooldowns(self.who(scope, action.to)?, action, scope),
             Action::Revive { share, to } => {
                 let share = self.eval(scope, |context, rng| context.number(share, rng))?;
-                self.revive(scope.who(*to)?, share, scope)
+                self.revive(self.who(scope, *to)?, share, scope)
             }
             Action::When(branch) => self.run_branch(branch, scope),
+            Action::Set { variable, amount } => self.run_set(*variable, amount, scope),
+            Action::Signal { tag, amount, to } => {
+                let amount = self.eval(scope, |context, rng| context.number(amount, rng))?;
+                self.signal(self.who(scope, *to)?, *tag, amount, scope.cause)
+            }
+            Action::Each(selector) => self.run_selected(selector, scope),
         }
     }
 
@@ -172,9 +200,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     fn run_branch(&mut self, branch: &Branch, scope: &ActionScope<'_, K, C>) -> Option<()> {
         let (view, rng) = self.view_and_rng();
         let [target, source] = [scope.target, scope.cause.instigator].map(|id| view.state.actors.get(id?));
-        let context = view.context(scope.cause, target, scope.stacks);
+        let context = view.context(scope.cause, target, scope.stacks).about(&scope.about);
         let holds = context.holds(&branch.target, &target.map(|actor| &actor.tags), rng)?
             && context.holds(&branch.source, &source.map(|actor| &actor.tags), rng)?
+            && context.is_true(branch.test.as_ref(), rng)?
             && context.passes(branch.chance.as_ref(), rng)?;
         self.run(if holds { &branch.then } else { &branch.otherwise }, scope);
         Some(())
@@ -182,7 +211,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
 
     #[inline(never)]
     fn run_change(&mut self, change: &ChangeAction, scope: &ActionScope<'_, K, C>) -> Option<()> {
-        let (id, attribute): (ActorId, K) = (scope.who(change.to)?, change.attribute.variant());
+        let (id, attribute): (ActorId, K) = (self.who(scope, change.to)?, change.attribute.variant());
         let actor = self.own(id).filter(|actor| !actor.is_dead() || self.rules.vital != Some(attribute))?;
         let field = actor.attributes.schema().field(attribute);
         let is_pool =
@@ -200,12 +229,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             Some(Share::Current) if !is_pool => attributes.get(attribute).to_f64(),
             Some(Share::Current | Share::Base) => base,
         };
-        let (amount, times) = (decimal::product(amount * whole), scope.times_for(&change.amount));
-        let after = match change.operation {
-            Operation::Add => decimal::sum(base, decimal::product(amount * times)),
-            Operation::Multiply => decimal::product(base * decimal::saturate(libm::pow(amount, times))),
-            Operation::Set => amount,
-        };
+        let after = scope.changed(change, base, amount * whole);
         if is_pool {
             self.note_pool_write(id, (attribute, after), PoolReason::Change, scope);
             self.touch(id)?.attributes.put_pool(attribute, after);
@@ -218,7 +242,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
 
     #[inline(never)]
     fn run_apply(&mut self, apply: &ApplyAction, scope: &ActionScope<'_, K, C>) -> Option<()> {
-        let target = scope.who(apply.to)?;
+        let target = self.who(scope, apply.to)?;
         let (mut overrides, mut level) = (Overrides::NONE, scope.cause.level);
         if let Some(stacks) = &apply.stacks {
             overrides.stacks =
@@ -255,6 +279,6 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             Some(stacks) => Some(self.eval(scope, |context, rng| context.count(stacks, 0, rng))?),
             None => None,
         };
-        self.dispel(scope.who(dispel.to)?, dispel.count, stacks, &picks).map(drop)
+        self.dispel(self.who(scope, dispel.to)?, dispel.count, stacks, &picks).map(drop)
     }
 }

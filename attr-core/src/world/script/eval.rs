@@ -1,5 +1,6 @@
 //! Evaluating magnitudes and conditions.
 
+use super::about::About;
 use crate::{
     AttributeType, EffectContext,
     content::{Inputs, Magnitude, Span, Variable},
@@ -13,14 +14,19 @@ use crate::{
 };
 
 /// Where a formula's variables come from. What is absent reads 0.
-pub(crate) struct EvalContext<'a, K: AttributeType, C> {
+pub(crate) struct EvalContext<'a, K: AttributeType, C: EffectContext> {
+    pub view: WorldView<'a, K, C>,
+    /// Gives `level`, `given.*` and the like.
     pub cause: &'a Cause<K, C>,
+    /// Its instigator is the source. In a filter, it is the hit's cause while `cause` is the effect's.
+    pub origin: &'a Cause<K, C>,
     pub source: Option<&'a Values<K>>,
     pub target: Option<&'a Values<K>>,
+    pub target_actor: Option<&'a Actor<K, C>>,
+    pub about: &'a About,
     pub context: &'a C,
     pub hit: &'a HitNumbers,
     pub stacks: u32,
-    pub hidden: &'a [bool],
 }
 
 impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
@@ -32,14 +38,30 @@ impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
         stacks: u32,
     ) -> EvalContext<'a, K, C> {
         EvalContext {
+            view: self,
             cause,
+            origin: cause,
             source: cause.captured.source.as_ref().map(|source| &source.values),
             target: target.map(|actor| self.values_of(actor)),
+            target_actor: target,
+            about: &About::NOBODY,
             context: &cause.context,
             hit: &cause.captured.hit,
             stacks,
-            hidden: &self.state.hidden,
         }
+    }
+
+    /// The actor is both the source and the target. `cause` must have no instigator.
+    #[inline]
+    pub(crate) fn own_context(self, cause: &'a Cause<K, C>, actor: &'a Actor<K, C>) -> EvalContext<'a, K, C> {
+        EvalContext { source: Some(actor.attributes.values()), ..self.context(cause, Some(actor), 1) }
+    }
+}
+
+impl<'a, K: AttributeType, C: EffectContext> EvalContext<'a, K, C> {
+    #[inline]
+    pub(crate) fn about(self, about: &'a About) -> Self {
+        Self { about, ..self }
     }
 }
 
@@ -55,6 +77,18 @@ impl<K: AttributeType, C: EffectContext> EvalContext<'_, K, C> {
         let mut inputs = Evaluation { context: self, rng, is_known: true };
         let number = magnitude.evaluate(&mut inputs);
         inputs.is_known.then_some(number)
+    }
+
+    /// As [`number`](Self::number), but whatever `recall` knows is not read from the world.
+    pub(crate) fn recalling(
+        &self,
+        magnitude: &Magnitude,
+        rng: &mut Rng,
+        recall: &dyn Fn(Variable<'_>) -> Option<f64>,
+    ) -> Option<f64> {
+        let mut inputs = Recalling(Evaluation { context: self, rng, is_known: true }, recall);
+        let number = magnitude.evaluate(&mut inputs);
+        inputs.0.is_known.then_some(number)
     }
 
     /// A negative cost is free.
@@ -94,7 +128,12 @@ impl<K: AttributeType, C: EffectContext> EvalContext<'_, K, C> {
 
     #[inline]
     pub(crate) fn test(&self, condition: &Condition, rng: &mut Rng) -> Option<bool> {
-        condition.test.as_ref().map_or(Some(true), |test| Some(self.number(test, rng)? != 0.0))
+        self.is_true(condition.test.as_ref(), rng)
+    }
+
+    #[inline]
+    pub(crate) fn is_true(&self, test: Option<&Magnitude>, rng: &mut Rng) -> Option<bool> {
+        test.map_or(Some(true), |test| Some(self.number(test, rng)? != 0.0))
     }
 
     /// Whether a hit meets `when`.
@@ -126,7 +165,7 @@ impl HitSides<'_> {
     }
 }
 
-struct Evaluation<'a, K: AttributeType, C> {
+struct Evaluation<'a, K: AttributeType, C: EffectContext> {
     context: &'a EvalContext<'a, K, C>,
     rng: &'a mut Rng,
     is_known: bool,
@@ -135,7 +174,8 @@ struct Evaluation<'a, K: AttributeType, C> {
 impl<K: AttributeType, C: EffectContext> Inputs for Evaluation<'_, K, C> {
     #[inline]
     fn read(&mut self, variable: Variable<'_>) -> f64 {
-        let EvalContext { cause, source, target, context, hit, stacks, hidden } = *self.context;
+        let EvalContext { cause, source, target, context, hit, stacks, view, .. } = *self.context;
+        let hidden = &view.state.hidden;
         let value = |values: Option<&Values<K>>, index: usize| match hidden.get(index) {
             Some(true) => f64::NAN,
             _ => values.map_or(0.0, |values| values.as_ref()[index].to_f64()),
@@ -155,6 +195,7 @@ impl<K: AttributeType, C: EffectContext> Inputs for Evaluation<'_, K, C> {
             Variable::Combo => cause.captured.combo.into(),
             Variable::Chain => cause.captured.chain.into(),
             Variable::Distance => cause.origin.zip(cause.point).map_or(0.0, |(from, to)| from.distance(to)),
+            Variable::Fact(fact) => self.context.fact(fact),
         };
         self.is_known &= !number.is_nan();
         number
@@ -164,5 +205,22 @@ impl<K: AttributeType, C: EffectContext> Inputs for Evaluation<'_, K, C> {
         let roll = self.rng.roll();
         self.is_known &= roll.is_some();
         roll.unwrap_or(0.0)
+    }
+}
+
+struct Recalling<'a, K: AttributeType, C: EffectContext>(
+    Evaluation<'a, K, C>,
+    &'a dyn Fn(Variable<'_>) -> Option<f64>,
+);
+
+impl<K: AttributeType, C: EffectContext> Inputs for Recalling<'_, K, C> {
+    fn read(&mut self, variable: Variable<'_>) -> f64 {
+        let Some(number) = self.1(variable) else { return self.0.read(variable) };
+        self.0.is_known &= !number.is_nan();
+        number
+    }
+
+    fn random(&mut self) -> f64 {
+        self.0.random()
     }
 }

@@ -1,23 +1,28 @@
-//! Triggers, and the reactions that answer them.
+//! Triggers, and which reactions hear them.
 //!
 //! A trigger is a kind, the actors concerned and a payload. To add one, give `content::Trigger` a
-//! variant and a line in its `has_hit`, and call [`Engine::trigger`] where it happens.
+//! variant, say there what it is about, and call [`Engine::trigger`] where it happens.
 
 use alloc::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::{
-    actions::ActionScope,
+    about::{About, Subject},
     eval::{EvalContext, HitSides},
+    reactions::QueuedReaction,
 };
 use crate::{
     AttributeType, EffectContext,
-    content::Trigger,
+    content::{Credit, Trigger},
     world::{
-        base::{ActorId, EffectId, HitNumbers, ReactionIndex, Rng, SharedCause},
-        defs::{EffectFlags, TagSet, Tagged},
+        base::{
+            ActorId, Cause, EffectId, EventKind, HitNumbers, ReactionIndex, Rng, SharedCause, TagIndex, Topic,
+        },
+        defs::{EffectFlags, ReactionDef, TagSet, TriggerFilter},
         effect::state::LiveEffect,
         engine::Engine,
-        scratch::{Job, QueuedReaction, Scratch},
+        scratch::{Job, Scratch},
         view::WorldView,
     },
 };
@@ -30,58 +35,177 @@ pub(crate) struct Payload<'p, K: AttributeType, C> {
     pub target: ActorId,
     pub tags: &'p TagSet,
     pub numbers: &'p HitNumbers,
+    pub subject: Subject,
 }
 
-impl<K: AttributeType, C: EffectContext> WorldView<'_, K, C> {
-    /// Queues a reaction of `holder`, if it passes its filter and its chance. `live` is the effect that
-    /// has it, unless it is everyone's.
-    #[inline(never)]
-    fn queue_reaction(
+impl<'p, K: AttributeType, C> Payload<'p, K, C> {
+    /// One with no hit.
+    #[inline]
+    pub(crate) fn new(cause: &'p SharedCause<K, C>, target: ActorId, subject: Subject) -> Self {
+        Self { cause, target, tags: TagSet::EMPTY, numbers: &[0.0; 6], subject }
+    }
+}
+
+/// A reaction, and the effect that has it unless every actor does.
+type Listener<'a, K, C> = (ReactionIndex, Option<&'a LiveEffect<K, C>>);
+
+impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
+    /// Shows the reactions of `holder` to `trigger`: those that every actor has, then its effects'.
+    #[inline]
+    fn listeners(
         self,
-        (def, live): (ReactionIndex, Option<&LiveEffect<K, C>>),
+        trigger: Trigger,
+        holder: ActorId,
+        mut show: impl FnMut(Listener<'a, K, C>, &ReactionDef),
+    ) {
+        let mut consider = |defs: &[ReactionIndex], live| {
+            let rows = defs.iter().map(|&def| (def, self.rules.reaction(def)));
+            rows.filter(|(_, row)| row.trigger == trigger).for_each(|(def, row)| show((def, live), row));
+        };
+        consider(&self.rules.combat.reactions, None);
+        if let Some(actor) = self.state.actors.get(holder) {
+            for live in actor.effects.with(EffectFlags::reacts_to(trigger)) {
+                consider(&self.rules.effect(live.def).reactions, Some(live));
+            }
+        }
+    }
+
+    /// Whether the trigger is about what `filter` names.
+    fn is_meant(self, filter: &TriggerFilter, payload: &Payload<'_, K, C>) -> bool {
+        let (rules, subject) = (self.rules, payload.subject);
+        let ability = || self.state.ability(payload.cause.ability?).map(|granted| granted.def);
+        let is_named = match subject {
+            // A parent has a trigger of its own.
+            Subject::Tag(tag) => filter.tags.iter().any(|known| known.index() == tag.get()),
+            Subject::Signal(tag, _) => filter.tags.iter().any(|known| known.covers(tag.get())),
+            Subject::Change { of, .. } => filter.values.contains(&of),
+            _ => false,
+        };
+        (is_named || (filter.tags.is_empty() && filter.values.is_empty()))
+            && (filter.ability.as_ref())
+                .is_none_or(|only| ability().is_some_and(|def| only.picks(def, &rules.ability(def).tags)))
+            && (filter.effect.as_ref()).is_none_or(|only| {
+                subject.effect().is_some_and(|def| only.picks(def, &rules.effect(def).tags))
+            })
+    }
+
+    /// Whether the actors and numbers of a trigger pass a reaction's `when`.
+    fn admits(
+        self,
+        reaction: &ReactionDef,
+        context: &EvalContext<'_, K, C>,
+        hit: &TagSet,
+        rng: &mut Rng,
+    ) -> Option<bool> {
+        let tags = |id: Option<ActorId>| Some(&self.state.actors.get(id?)?.tags);
+        if let Some(when) = &reaction.when {
+            let target = context.target_actor.map(|actor| &actor.tags);
+            let sides = HitSides { hit, source: tags(context.origin.instigator), target };
+            sides.settle(when).or_else(|| context.admits(when, sides, rng))?.then_some(())?;
+        }
+        let Some(filter) = &reaction.filter else { return Some(true) };
+        Some(
+            context.holds(&filter.holder, &tags(context.about.holder), rng)?
+                && context.holds(&filter.other, &tags(context.about.other), rng)?
+                && context.is_true(filter.test.as_ref(), rng)?,
+        )
+    }
+
+    /// The reaction, ready to run, if it passes its filter and its chance.
+    #[inline(never)]
+    fn hear(
+        self,
+        (def, live): Listener<'_, K, C>,
         (holder, other): (ActorId, Option<ActorId>),
         payload: &Payload<'_, K, C>,
         rng: &mut Rng,
         scratch: &mut Scratch<K, C>,
-    ) -> Option<()> {
+    ) -> Option<QueuedReaction<K, C>> {
         let (reaction, hit, actors) = (self.rules.reaction(def), &**payload.cause, &self.state.actors);
         let (own, stacks) = live.map_or((&*self.rules.blank, 1), |live| (&*live.cause, live.stacks));
-        if let Some(when) = &reaction.when {
-            let (source, target) = (hit.instigator.and_then(|id| actors.get(id)), actors.get(payload.target));
-            let sides = HitSides {
-                hit: payload.tags,
-                source: source.map(|actor| &actor.tags),
-                target: target.map(|actor| &actor.tags),
-            };
-            // The filter is about the hit, so there `source` is whoever dealt it.
-            let context =
-                || EvalContext { cause: own, hit: payload.numbers, ..self.context(hit, target, stacks) };
-            sides.settle(when).or_else(|| context().admits(when, sides, rng))?.then_some(())?;
+        let is_two_sided = reaction.trigger.has_other();
+        // A hit belongs to a chain however long it took to land. Anything else does only if it follows at once.
+        let chains = [reaction.trigger.has_hit().then_some(hit), scratch.reacting.as_deref()];
+        let chains = || chains.iter().flatten().map(|cause| &cause.captured.notes);
+        let is_deaf = match (payload.subject, live) {
+            (Subject::Applied(_, serial), Some(live)) => live.serial == serial,
+            (Subject::Blocked(_, by), Some(live)) => {
+                live.flags.has(EffectFlags::BLOCKS) && by != Some(live.serial)
+            }
+            _ => false,
+        };
+        if is_deaf
+            || reaction.mark.as_ref().is_some_and(|mark| chains().any(|notes| notes.has_mark(mark, holder)))
+            || reaction.filter.as_ref().is_some_and(|filter| !self.is_meant(filter, payload))
+        {
+            return None;
         }
+        let effect = live.map(|live| (live.serial, live.def));
+        let about =
+            About { holder: Some(holder), other, applier: own.instigator, effect, subject: payload.subject };
+        let admits = |origin: &Cause<K, C>, rng: &mut Rng| {
+            let context = self.context(origin, actors.get(payload.target), stacks);
+            let context = EvalContext { cause: own, hit: payload.numbers, about: &about, ..context };
+            self.admits(reaction, &context, payload.tags, rng)
+        };
+        // The filter is about the hit, so there `source` is whoever dealt it.
+        if is_two_sided && reaction.when.is_some() {
+            admits(hit, rng)?.then_some(())?;
+        }
+        let target = other.or((!is_two_sided || reaction.trigger == Trigger::Signal).then_some(holder));
         let (cause, passes) = scratch.causes.take(|cause| {
             cause.copy_from(own);
-            (cause.instigator, cause.origin, cause.point) = (Some(holder), hit.point, hit.origin);
-            cause.context.clone_from(&hit.context);
-            (cause.captured.hit, cause.captured.chain, cause.captured.is_reaction) =
+            (cause.origin, cause.point) = (hit.point, hit.origin);
+            if is_two_sided {
+                cause.context.clone_from(&hit.context);
+            }
+            let captured = &mut cause.captured;
+            (captured.hit, captured.chain, captured.is_reaction) =
                 (*payload.numbers, hit.captured.chain, true);
-            self.capture_source(cause);
+            captured.notes.marks.clear();
+            let marks = chains().flat_map(|notes| notes.marks.iter().cloned());
+            for (name, actor) in marks.chain(reaction.mark.clone().map(|mark| (mark, holder))) {
+                captured.notes.mark(name, actor);
+            }
+            if reaction.by == Credit::Holder || own.instigator.is_none_or(|applier| applier == holder) {
+                cause.instigator = Some(holder);
+                self.capture_source(cause);
+            }
+            if !is_two_sided && !admits(cause, rng)? {
+                return None;
+            }
             let Some(chance) = &reaction.chance else { return Some(true) };
-            self.context(cause, other.and_then(|id| actors.get(id)), stacks).passes(Some(chance), rng)
+            self.context(cause, target.and_then(|id| actors.get(id)), stacks)
+                .about(&about)
+                .passes(Some(chance), rng)
         });
-        if passes == Some(true) {
-            let effect = live.map(|live| (EffectId { actor: holder, serial: live.serial }, live.def));
-            let hit = reaction.can_lapse.then(|| (Arc::clone(payload.cause), payload.target));
-            let job = QueuedReaction { def, effect, stacks, cause, other, hit, excused: None };
-            scratch.jobs.push_back((scratch.depth + 1, Job::React(job)));
-        } else {
+        if passes != Some(true) {
             scratch.causes.keep(cause);
+            return None;
         }
-        Some(())
+        let origin = if is_two_sided { payload.cause } else { &cause };
+        let hit = reaction.can_lapse.then(|| (Arc::clone(origin), payload.target));
+        Some(QueuedReaction {
+            def,
+            about,
+            stacks,
+            cause,
+            target,
+            hit,
+            excused: None,
+            has_passed_gates: false,
+        })
     }
 }
 
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
-    /// Queues the reactions of `holder` to `trigger`: those that every actor has, then its effects'.
+    /// Whether any reaction in the content has this trigger.
+    #[inline]
+    pub(crate) fn hears(&self, trigger: Trigger) -> bool {
+        self.rules.combat.all_triggers.has(EffectFlags::reacts_to(trigger))
+    }
+
+    /// Queues the reactions of `holder` to `trigger`.
     #[inline]
     pub(crate) fn trigger(
         &mut self,
@@ -90,27 +214,34 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         other: Option<ActorId>,
         payload: &Payload<'_, K, C>,
     ) {
-        let (rules, flag) = (self.rules, EffectFlags::reacts_to(trigger));
-        if !self.own(holder).is_some_and(|actor| (rules.combat.flags | actor.effects.flags()).has(flag)) {
-            return;
+        let (everyones, flag) = (self.rules.combat.flags, EffectFlags::reacts_to(trigger));
+        if self.hears(trigger)
+            && self.own(holder).is_some_and(|actor| (everyones | actor.effects.flags()).has(flag))
+        {
+            self.queue_reactions(trigger, (holder, other), payload);
         }
-        let (view, scratch) = (WorldView { rules, state: self.state }, &mut *self.scratch);
-        let mut consider = |defs: &[ReactionIndex], live| {
-            for &def in defs {
-                let reaction = rules.reaction(def);
-                if reaction.trigger == trigger
-                    && reaction.when.as_ref().is_none_or(|when| when.hit.tags_hold(payload.tags))
-                {
-                    view.queue_reaction((def, live), (holder, other), payload, self.rng, scratch);
+    }
+
+    #[inline(never)]
+    fn queue_reactions(
+        &mut self,
+        trigger: Trigger,
+        sides: (ActorId, Option<ActorId>),
+        payload: &Payload<'_, K, C>,
+    ) {
+        let (view, scratch) = (WorldView { rules: self.rules, state: self.state }, &mut *self.scratch);
+        view.listeners(trigger, sides.0, |listener, reaction| {
+            if !(reaction.ignores_procs && payload.cause.captured.is_reaction)
+                && reaction.when.as_ref().is_none_or(|when| when.hit.tags_hold(payload.tags))
+                && let Some(queued) = view.hear(listener, sides, payload, self.rng, scratch)
+            {
+                if reaction.is_prompt {
+                    scratch.prompt.push_back(queued);
+                } else {
+                    scratch.jobs.push_back((scratch.depth + 1, Job::React(queued)));
                 }
             }
-        };
-        consider(&rules.combat.reactions, None);
-        if let Some(actor) = view.state.actors.get(holder) {
-            for live in actor.effects.with(flag) {
-                consider(&rules.effect(live.def).reactions, Some(live));
-            }
-        }
+        });
     }
 
     /// Triggers the target's side of a hit or a death, and then its attacker's if that is another actor.
@@ -127,61 +258,58 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         }
     }
 
-    /// Notes which conditions are already false for the reactions from job `first` on, which the last
-    /// operation queued. The first job of all runs at once, so nothing can overturn it.
+    /// Triggers the side of whoever gets something, and then that of whoever gives it, even to itself.
     #[inline]
-    pub(crate) fn excuse_reactions(&mut self, first: usize) {
-        let view = WorldView { rules: self.rules, state: self.state };
-        for (_, job) in self.scratch.jobs.iter_mut().skip(first.max(1)) {
-            if let Job::React(reaction) = job
-                && reaction.excused.is_none()
-            {
-                reaction.excused = Some(false_conditions(view, reaction));
-            }
+    pub(crate) fn trigger_gift(&mut self, [on_target, on_giver]: [Trigger; 2], payload: &Payload<'_, K, C>) {
+        self.trigger(on_target, payload.target, payload.cause.instigator, payload);
+        if let Some(giver) = payload.cause.instigator {
+            self.trigger(on_giver, giver, Some(payload.target), payload);
         }
     }
 
-    /// Runs a reaction, unless an earlier job has made one of its conditions false.
-    pub(crate) fn react(&mut self, reaction: QueuedReaction<K, C>) {
-        if reaction.excused.is_none_or(|excused| false_conditions(self.view(), &reaction) & !excused == 0) {
-            let rules = self.rules;
-            let mut scope =
-                ActionScope { stacks: reaction.stacks, ..ActionScope::new(&reaction.cause, reaction.other) };
-            if let Some((_, def)) = reaction.effect {
-                (scope.tags, scope.behaviour) = (&rules.effect(def).tags, rules.effect(def).behaviour);
-                scope.dealer.effect = Some(&rules.effect(def).name);
-            }
-            self.run(&rules.reaction(reaction.def).then, &scope);
-        }
-        self.scratch.causes.keep(reaction.cause);
+    /// A trigger that has no other side.
+    #[inline]
+    pub(crate) fn trigger_alone(&mut self, trigger: Trigger, holder: ActorId, subject: Subject) {
+        self.trigger(trigger, holder, None, &Payload::new(&self.rules.blank, holder, subject));
     }
-}
 
-/// One bit for each condition of a reaction that is false now: its effect, each test and each tag.
-fn false_conditions<K: AttributeType, C: EffectContext>(
-    view: WorldView<'_, K, C>,
-    reaction: &QueuedReaction<K, C>,
-) -> u64 {
-    let is_gone = |(id, _)| view.state.effect(id).is_none_or(|live| !live.is_active);
-    let (mut bits, mut place) = (u64::from(reaction.effect.is_some_and(is_gone)), 0);
-    let (Some((hit, victim)), Some(when)) = (&reaction.hit, &view.rules.reaction(reaction.def).when) else {
-        return bits;
-    };
-    let mut note = |holds: bool| {
-        place = (place + 1).min(63);
-        bits |= u64::from(!holds) << place;
-    };
-    let [source, target] = [hit.instigator, Some(*victim)].map(|id| view.state.actors.get(id?));
-    let (cause, numbers) = (&*reaction.cause, &reaction.cause.captured.hit);
-    let context = EvalContext { cause, hit: numbers, ..view.context(hit, target, reaction.stacks) };
-    for condition in [&when.hit, &when.source, &when.target] {
-        note(context.test(condition, &mut { Rng::UNKNOWN }) != Some(false));
+    pub(crate) fn signal(
+        &mut self,
+        to: ActorId,
+        tag: TagIndex,
+        amount: f64,
+        cause: &SharedCause<K, C>,
+    ) -> Option<()> {
+        let rules = self.rules;
+        self.own(to)?;
+        self.emit_with(Topic::Cues, to, Some(cause), &[], || EventKind::Signal(rules.tag(tag).clone()));
+        self.trigger(
+            Trigger::Signal,
+            to,
+            cause.instigator,
+            &Payload::new(cause, to, Subject::Signal(tag, amount)),
+        );
+        Some(())
     }
-    for (condition, actor) in [(&when.source, source), (&when.target, target)] {
-        let tags = actor.map(|actor| &actor.tags);
-        condition.all.tags.iter().for_each(|tag| note(tags.has(tag)));
-        condition.none.tags.iter().for_each(|tag| note(!tags.has(tag)));
-        note(condition.any.tags.is_empty() || condition.any.any_on(&tags));
+
+    /// Finds the first `dying` reaction of the payload's target that passes its filter and its gates, and
+    /// queues it. Gives the effect that has it.
+    #[cold]
+    pub(crate) fn answer_death(&mut self, payload: &Payload<'_, K, C>) -> Option<Option<EffectId>> {
+        let (actor, mut candidates) = (payload.target, SmallVec::<[_; 4]>::new());
+        let killer = payload.cause.instigator.filter(|&killer| killer != actor);
+        self.view().listeners(Trigger::Dying, actor, |(def, live), _| {
+            candidates.push((def, live.map(|live| EffectId { actor, serial: live.serial })));
+        });
+        candidates.into_iter().find_map(|(def, effect)| {
+            let view = WorldView { rules: self.rules, state: self.state };
+            let listener = (def, effect.and_then(|id| view.state.effect(id)));
+            let queued = view.hear(listener, (actor, killer), payload, self.rng, self.scratch)?;
+            if let Some(gates) = &self.rules.reaction(def).gates {
+                self.pass_gates(gates, &queued.scope(self.rules))?;
+            }
+            self.scratch.prompt.push_back(QueuedReaction { has_passed_gates: true, ..queued });
+            Some(effect)
+        })
     }
-    bits
 }

@@ -23,6 +23,12 @@ pub(super) struct Expansion {
     length: usize,
 }
 
+impl Expansion {
+    pub(super) fn is_outermost(&self) -> bool {
+        self.open.is_empty()
+    }
+}
+
 impl<S: Scope> Parser<'_, S> {
     pub(super) fn named_formula(&mut self, name: &str) -> Result<Node, String> {
         let Some(named) = self.named else { return self.ask("formula", name) };
@@ -62,7 +68,7 @@ impl<S: Scope> Parser<'_, S> {
         let first_fault = self.faults.drain(..).next();
         first_fault.map_or(node, Err).map_err(|fault| {
             // Only the outermost is named, since a chain of them would bury the message.
-            if self.expansion.open.is_empty() {
+            if self.expansion.is_outermost() {
                 format!("in `formula.{name}`: {}", fault.message)
             } else {
                 fault.message

@@ -6,7 +6,7 @@ use super::actor::ActorRef;
 use crate::{
     AttributeType, EffectContext,
     attributes::{Modifier, ModifierId, Source, Term},
-    content::{Ability, Clock, Payment, Span},
+    content::{Ability, Clock, Payment, Span, variable_place},
     schema::UnknownName,
     world::{
         ability::{
@@ -61,7 +61,7 @@ pub struct Charges {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Price<K> {
-    /// The pool.
+    /// The pool, or the name of the variable.
     pub pool: K,
     /// How much. On a client, it is NaN if it depends on a hidden value.
     pub amount: f64,
@@ -151,7 +151,9 @@ impl<'a, K: AttributeType, C: EffectContext> AbilityRef<'a, K, C> {
     /// `given.*` and `held`, reads 0.
     pub fn costs(self) -> impl ExactSizeIterator<Item = Price<K>> {
         let cause = self.captured_cause();
-        self.definition().costs.iter().map(move |cost| {
+        let of_pools =
+            self.definition().costs.iter().filter(|cost| variable_place(cost.pool.index()).is_none());
+        of_pools.collect::<smallvec::SmallVec<[_; 4]>>().into_iter().map(move |cost| {
             let context = self.view.context(&cause, Some(self.caster), 1);
             Price {
                 pool: K::ALL[cost.pool.index()],
@@ -159,6 +161,18 @@ impl<'a, K: AttributeType, C: EffectContext> AbilityRef<'a, K, C> {
                 payment: cost.payment,
                 each_tick: cost.each_tick,
             }
+        })
+    }
+
+    /// As [`costs`](Self::costs), for those that variables pay.
+    pub fn variable_costs(self) -> impl Iterator<Item = Price<&'a str>> {
+        let cause = self.captured_cause();
+        let of_variables =
+            self.definition().costs.iter().filter(|cost| variable_place(cost.pool.index()).is_some());
+        of_variables.map(move |cost| {
+            let amount =
+                self.view.context(&cause, Some(self.caster), 1).price(&cost.amount).unwrap_or(f64::NAN);
+            Price { pool: cost.pool.as_str(), amount, payment: cost.payment, each_tick: cost.each_tick }
         })
     }
 

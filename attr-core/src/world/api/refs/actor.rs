@@ -26,7 +26,7 @@ use crate::{
 pub struct ActorRef<'a, K: AttributeType, C: EffectContext = ()> {
     pub(super) view: WorldView<'a, K, C>,
     id: ActorId,
-    actor: &'a Actor<K, C>,
+    pub(super) actor: &'a Actor<K, C>,
 }
 
 copyable!(ActorRef);
@@ -53,6 +53,14 @@ impl<'a, K: AttributeType, C: EffectContext> ActorRef<'a, K, C> {
     #[must_use]
     pub fn name(self) -> Option<&'a str> {
         self.actor.name.as_deref()
+    }
+
+    /// The actor whose summon it is, unless that has been despawned.
+    #[must_use]
+    pub fn owner(self) -> Option<ActorId> {
+        self.view
+            .owner_of(self.actor)
+            .filter(|&id| self.view.state.is_client() || self.view.actor(id).is_ok())
     }
 
     /// Its values, bases, modifiers and pools.
@@ -258,7 +266,7 @@ impl<'a, K: AttributeType, C: EffectContext> ActorRef<'a, K, C> {
         let context = self.view.context(&cause, (side == Who::Target).then_some(self.actor), 1);
         let sides = HitSides { hit: &hit, source: sides[0], target: sides[1] };
         let (mut attributes, mut modifiers) = (self.attributes().clone(), Modifiers::new());
-        if self.view.hit_modifiers(self.actor, &context, sides, &mut modifiers).is_some() {
+        if self.view.hit_modifiers((self.id, self.actor), &context, sides, &mut modifiers).is_some() {
             attributes.add_modifiers(modifiers)?;
         }
         Ok(attributes)

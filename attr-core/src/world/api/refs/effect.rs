@@ -6,7 +6,7 @@ use super::actor::ActorRef;
 use crate::{
     AttributeType, EffectContext,
     content::Effect,
-    schema::Number,
+    schema::{Number, UnknownName},
     world::{
         base::{ActorId, Cause, EffectId, Length, RolledItem, VarIndex, Wait, WorldError},
         effect::state::LiveEffect,
@@ -97,6 +97,29 @@ impl<'a, K: AttributeType, C: EffectContext> EffectRef<'a, K, C> {
     pub fn shield(self) -> Option<K::Value> {
         let left = self.definition().shield.as_ref().map(|_| self.live.extras.vars.number(VarIndex::SHIELD));
         left.filter(|left| !left.is_nan()).map(Number::from_f64)
+    }
+
+    /// Its own variables. On a client, one that is hidden is NaN.
+    pub fn variables(self) -> impl ExactSizeIterator<Item = (&'a str, f64)> {
+        let stored = self.view.rules.effect(self.live.def).variables.iter();
+        let declared = self.definition().variables.0.iter().zip(stored);
+        declared.map(move |((name, _), (var, _))| (name.as_str(), self.live.extras.vars.number(*var)))
+    }
+
+    /// One of its own variables.
+    ///
+    /// # Errors
+    /// If it does not declare it.
+    pub fn variable(self, name: &str) -> Result<f64, UnknownName> {
+        Ok(self.live.extras.vars.number(self.var_named(name)?))
+    }
+
+    pub(crate) fn var_named(self, name: &str) -> Result<VarIndex, UnknownName> {
+        let names = || self.variables().map(|(name, _)| name);
+        let place = names().position(|known| known == name);
+        place
+            .map(|place| self.view.rules.effect(self.live.def).variables[place].0)
+            .ok_or_else(|| UnknownName::new("effect variable", name, names()))
     }
 }
 

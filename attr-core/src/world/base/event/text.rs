@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     AttributeType,
-    content::HitKind,
+    content::{HitKind, part::Choice},
     schema::{Brief, Number},
     world::base::{
         hit::{HitOutcome, HitReport},
@@ -41,6 +41,11 @@ impl<K: AttributeType, C> Event<K, C> {
             EventKind::AttributeChanged { attribute, from, to } => {
                 write!(f, "'s {} goes from {} to {}", attribute.name(), shown(*from), shown(*to))
             }
+            EventKind::VariableChanged { name, from, to } => {
+                write!(f, "'s {name} goes from {} to {}", shown(*from), shown(*to))
+            }
+            EventKind::Signal(tag) => write!(f, " hears {tag}{from}"),
+            EventKind::Reacted { trigger, .. } => write!(f, " reacts on {}", trigger.chosen()),
             EventKind::PoolDepleted(pool) => write!(f, " runs out of {}", pool.name()),
             EventKind::TagGained(tag) => write!(f, " gains the tag {tag}"),
             EventKind::TagLost(tag) => write!(f, " loses the tag {tag}"),

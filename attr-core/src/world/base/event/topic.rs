@@ -32,7 +32,7 @@ topics! {
     EffectsApplied,
     /// Effects blocked.
     EffectsBlocked,
-    /// Effects that gain or lose stacks, or are suspended or resumed.
+    /// Effects that gain or lose stacks, or are suspended or resumed; and reactions that run.
     EffectsChanged,
     /// Effects' ticks and intervals.
     EffectsTicked,
@@ -40,7 +40,7 @@ topics! {
     EffectsExpiring,
     /// Effects ended.
     EffectsEnded,
-    /// Sounds and visuals.
+    /// Sounds, visuals and signals.
     Cues,
     /// Damage and healing, and hits that were avoided.
     Hits,
@@ -111,12 +111,13 @@ impl<K: AttributeType> EventKind<K> {
             Self::Spawned | Self::Despawned | Self::TeamChanged(_) | Self::TurnBegan | Self::TurnEnded => {
                 Topic::Actors
             }
-            Self::AttributeChanged { .. } => Topic::Attributes,
+            Self::AttributeChanged { .. } | Self::VariableChanged { .. } => Topic::Attributes,
             Self::PoolDepleted(_) => Topic::Pools,
             Self::TagGained(_) | Self::TagLost(_) => Topic::Tags,
             Self::Effect { moment, .. } => moment.topic(),
             Self::EffectBlocked { .. } => Topic::EffectsBlocked,
-            Self::Cue(_) => Topic::Cues,
+            Self::Cue(_) | Self::Signal(_) => Topic::Cues,
+            Self::Reacted { .. } => Topic::EffectsChanged,
             Self::Hit(_) | Self::HitAvoided(_) => Topic::Hits,
             Self::PoolChanged(_) => Topic::PoolChanges,
             Self::Died { .. } | Self::DeathPrevented | Self::Revived => Topic::Deaths,

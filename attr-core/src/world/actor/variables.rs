@@ -1,0 +1,92 @@
+//! The values of an actor's variables.
+
+use smallvec::SmallVec;
+
+use super::state::Actor;
+use crate::{
+    AttributeType, EffectContext,
+    attributes::{Source, Term, value_of},
+    content::{Share, Trigger},
+    world::{
+        base::{ActorId, EventKind, VarValue, VariableIndex},
+        defs::{ChangeAction, EffectFlags, VariableDef},
+        effect::modifiers::Held,
+        engine::Engine,
+        script::{about::Subject, actions::ActionScope},
+        view::WorldView,
+    },
+};
+
+impl<K: AttributeType, C: EffectContext> WorldView<'_, K, C> {
+    /// Shows each modifier that the actor's effects put on a variable.
+    pub(crate) fn each_variable_term(
+        self,
+        actor: &Actor<K, C>,
+        variable: &VariableDef,
+        mut show: impl FnMut(Term, Source),
+    ) -> Option<()> {
+        for live in actor.effects.with(EffectFlags::VARIABLE_MODIFIERS) {
+            let modifiers = self.rules.effect(live.def).variable_modifiers.iter().enumerate();
+            for (place, def) in modifiers.filter(|(_, def)| def.of == variable.index) {
+                let amount = self.stacked(live, def.operator, &def.amount, Held::Variable(place))?;
+                let term = Term { operator: def.operator, amount, layer: def.layer, group: def.group };
+                show(term, Source::effect(live.serial.0));
+            }
+        }
+        Some(())
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
+    /// Works the variable out again, with a new base if there is one, and tells of any change.
+    pub(crate) fn update_variable(
+        &mut self,
+        id: ActorId,
+        variable: &VariableDef,
+        base: Option<f64>,
+    ) -> Option<()> {
+        let (actor, mut terms) = (self.own(id)?, SmallVec::<[Term; 8]>::new());
+        let from = Some(variable.value(&actor.vars)).filter(|value| !value.is_nan())?;
+        let clamp = |number: f64| number.clamp(variable.min, variable.max) + 0.0;
+        let written = base.map(clamp);
+        let base = written.unwrap_or_else(|| variable.base(&actor.vars));
+        self.view().each_variable_term(actor, variable, |term, _| terms.push(term))?;
+        let to = if terms.is_empty() { base } else { clamp(value_of(base, &terms)) };
+        let vars = &mut self.touch(id)?.vars;
+        written.into_iter().for_each(|base| vars.set(variable.base, VarValue::Number(base)));
+        if to == base {
+            vars.remove(variable.modified);
+        } else {
+            vars.set(variable.modified, VarValue::Number(to));
+        }
+        if to != from {
+            self.emit_heard_change(id, EventKind::VariableChanged { name: variable.name.clone(), from, to });
+            let subject = Subject::Change { of: variable.index, from, to };
+            self.trigger_alone(Trigger::Changed, id, subject);
+            if to == variable.min {
+                self.trigger_alone(Trigger::Depleted, id, subject);
+            }
+        }
+        Some(())
+    }
+
+    /// The `change` action.
+    #[inline(never)]
+    pub(crate) fn change_variable(
+        &mut self,
+        variable: VariableIndex,
+        change: &ChangeAction,
+        scope: &ActionScope<'_, K, C>,
+    ) -> Option<()> {
+        let (id, variable) = (self.who(scope, change.to)?, self.rules.variables.get(variable));
+        let amount = self.eval(scope, |context, rng| context.number(&change.amount, rng))?;
+        let vars = &self.own(id)?.vars;
+        let whole = match change.of {
+            None => 1.0,
+            Some(Share::Current) => variable.value(vars),
+            Some(_) => variable.base(vars),
+        };
+        let base = scope.changed(change, variable.base(vars), amount * whole);
+        self.update_variable(id, variable, Some(base))
+    }
+}

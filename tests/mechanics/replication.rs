@@ -1,0 +1,108 @@
+//! Variables, live modifiers and gates on clients.
+
+use std::time::Duration;
+
+use attr_core::{
+    net::{Client, ClientId, Server, Settings},
+    prelude::*,
+};
+
+use crate::harness::*;
+
+/// A server, the client that owns `hero`, and one that owns nobody.
+struct Session {
+    world: World<Stat>,
+    server: Server<Stat>,
+    clients: [Client<Stat>; 2],
+    hero: ActorId,
+    /// Every byte that each client was sent.
+    heard: [Vec<u8>; 2],
+}
+
+impl Session {
+    fn new(toml: &str) -> Self {
+        let (mut world, [hero]) = fight(toml, [0]);
+        let mut server = Server::new(&mut world, Settings::default());
+        let clients = [0, 1].map(|_| Client::new(world.rules().clone(), Settings::default()));
+        (0..2).for_each(|id| server.connect(ClientId(id)));
+        server.set_owner(hero, ClientId(0));
+        Self { world, server, clients, hero, heard: Default::default() }
+    }
+
+    fn exchange(&mut self) {
+        let (Self { world, server, clients, heard, .. }, frame) = (self, Duration::from_millis(20));
+        for _ in 0..10 {
+            for (id, client) in (0..).zip(&mut *clients) {
+                client.advance(frame);
+                client.send(|message| server.receive(world, ClientId(id), message).unwrap());
+            }
+            server.advance(world, frame);
+            server.send(world, |id, message| {
+                heard[id.0 as usize].extend(message);
+                clients[id.0 as usize].receive(message).unwrap();
+            });
+        }
+    }
+}
+
+#[test]
+fn an_owner_predicts_variables_gates_and_live_modifiers_and_all_hear_of_a_change_once() {
+    let mut session = Session::new(
+        r#"
+        variables.Souls = 0
+        abilities.card = {}
+        [effects.relic]
+        duration = "forever"
+        reactions = { on = "cast", every = 2, then.change = { attribute = "Souls", amount = 3, to = "holder" } }
+        modifiers = { attribute = "Attack", amount = "2 * holder.Souls", live = true }
+        "#,
+    );
+    let hero = session.hero;
+    give(&mut session.world, hero, "relic");
+    let card = session.world.grant(hero, "card").unwrap();
+    for attack in [100.0, 106.0] {
+        session.exchange();
+        session.clients[0].cast(card, ()).unwrap();
+        assert_eq!(value(session.clients[0].world(), hero, Stat::Attack), attack);
+    }
+    session.exchange();
+    for client in &mut session.clients {
+        assert_eq!(
+            (variable(client.world(), hero, "Souls"), value(client.world(), hero, Stat::Attack)),
+            (3.0, 106.0)
+        );
+        let told =
+            client.drain_events().filter(|event| matches!(event.kind, EventKind::VariableChanged { .. }));
+        assert_eq!(told.count(), 1);
+    }
+}
+
+#[test]
+fn a_hidden_variable_leaves_no_trace_in_what_is_sent() {
+    let play = |secret: f64, private: f64| {
+        let mut session = Session::new(
+            r#"
+            variables = { Secret.replicate = "never", Private.replicate = "owner" }
+            abilities.rite = { duration = 9, costs = { pool = "Secret", amount = "source.Secret / 2" }, effects = "e" }
+            [effects.e]
+            duration = "forever"
+            variables = { copy = "source.Secret + paid.Secret", other = 0 }
+            on_apply.set = { variable = "other", amount = "effect.copy + holder.Private" }
+            modifiers = { attribute = "Attack", amount = "0 * (holder.Secret + effect.other)", live = true }
+            "#,
+        );
+        let hero = session.hero;
+        session.world.set_variable(hero, "Secret", secret).unwrap();
+        session.world.set_variable(hero, "Private", private).unwrap();
+        cast(&mut session.world, hero, "rite", ());
+        session.exchange();
+        let seen = |client: &Client<Stat>| {
+            ["Secret", "Private"].map(|name| variable(client.world(), hero, name).is_nan())
+        };
+        assert_eq!(session.clients.each_ref().map(seen), [[true, false], [true, true]]);
+        session.heard
+    };
+    let [base, other_secret, other_private] = [play(8.0, 1.0), play(6.0, 1.0), play(8.0, 2.0)];
+    assert!(base == other_secret);
+    assert!(base[0] != other_private[0] && base[1] == other_private[1]);
+}
