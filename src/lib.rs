@@ -17,6 +17,7 @@ pages! {
     context "../docs/context.md"
     effects "../docs/effects.md"
     hits "../docs/hits.md"
+    variables "../docs/variables.md"
     abilities "../docs/abilities.md"
     items "../docs/items.md"
     cookbook "../docs/cookbook.md"

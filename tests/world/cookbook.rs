@@ -1,11 +1,7 @@
 //! Each recipe of the cookbook, loaded from the page, does what the page says.
 
 use HeroAttribute::*;
-use attr_core::{
-    files::Loader,
-    prelude::*,
-    world::{Dispelling, HitOutcome, Shape},
-};
+use attr_core::{files::Loader, prelude::*, world::HitOutcome};
 
 use crate::harness::secs;
 
@@ -23,22 +19,10 @@ struct Hero {
     reload_speed: f32,
     #[attribute]
     attack: f32,
-    #[attribute]
-    stun_scale: f32,
-    #[attribute]
-    wolf_pieces: f32,
 }
 
-const HERO: Hero = Hero {
-    health: 100.0,
-    shield: 30.0,
-    shield_regen: 10.0,
-    ammo: 6.0,
-    reload_speed: 1.0,
-    attack: 10.0,
-    stun_scale: 1.0,
-    wolf_pieces: 0.0,
-};
+const HERO: Hero =
+    Hero { health: 100.0, shield: 30.0, shield_regen: 10.0, ammo: 6.0, reload_speed: 1.0, attack: 10.0 };
 const PAGE: &str = include_str!("../../docs/cookbook.md");
 
 /// A world under the recipe with this heading, a hero, and a foe.
@@ -150,16 +134,7 @@ fn lightning_jumps_twice_and_halves() {
     let (mut world, hero, first) = recipe("Chain lightning");
     let [second, third, fourth] = [(); 3].map(|()| world.spawn(&HERO, Team(1)).unwrap());
     let lightning = world.grant(hero, "lightning").unwrap();
-    world.cast(lightning, ()).unwrap();
-    let (mut last, mut ranges) = (None, Vec::new());
-    for target in [first, second, third] {
-        let ray = world.launches().next().unwrap();
-        assert!(last.replace(target).is_none_or(|last| !ray.can_hit(last)));
-        let Shape::Ray { range, .. } = ray.shape() else { panic!("{ray:?}") };
-        ranges.push(range);
-        world.report_hit(ray.id(), target, ()).unwrap();
-    }
-    assert_eq!((ranges, world.launches().count()), (vec![20.0, 5.0, 5.0], 0));
+    world.cast(lightning, first).unwrap();
     assert_eq!(
         [first, second, third, fourth].map(|foe| world.get(foe, Health).unwrap()),
         [60.0, 80.0, 90.0, 100.0]
@@ -172,10 +147,10 @@ fn death_is_cheated_once_a_minute() {
     world.apply(hero, "cheat_death", hero).unwrap();
     let left = [0.0, 60.0, 59.0].map(|seconds| {
         world.advance(secs(seconds));
-        assert_eq!(world.hit(hero, Hit::damage(500.0).by(foe)).unwrap().outcome, HitOutcome::Killed);
-        world.get(hero, Health).unwrap()
+        let outcome = world.hit(hero, Hit::damage(500.0).by(foe)).unwrap().outcome;
+        (outcome == HitOutcome::Killed, world.get(hero, Health).unwrap())
     });
-    assert_eq!(left, [30.0, 30.0, 0.0]);
+    assert_eq!(left, [(false, 30.0), (false, 30.0), (true, 0.0)]);
 }
 
 #[test]
@@ -231,12 +206,12 @@ fn a_roll_is_briefly_invincible_and_has_two_charges() {
 #[test]
 fn a_set_bonus_needs_two_pieces() {
     let (mut world, hero, _) = recipe("Set bonus");
-    world.apply(hero, "wolf_set", ()).unwrap();
-    let attacks = [1, 2].map(|item| {
-        world.apply(hero, "wolf_piece", Cause::new().item(Source::new(item))).unwrap();
+    let attacks = [(1, "wolf_helm"), (2, "wolf_boots")].map(|(id, name)| {
+        let item = world.roll_item(Source::new(id), name, 1).unwrap();
+        world.equip(hero, &item).unwrap();
         world.get(hero, Attack).unwrap()
     });
-    world.dispel(hero, Dispelling::all().item(Source::new(1))).unwrap();
+    world.unequip(hero, Source::new(1)).unwrap();
     assert_eq!((attacks, world.get(hero, Attack)), ([10.0, 15.0], Ok(10.0)));
 }
 

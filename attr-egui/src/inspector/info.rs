@@ -18,10 +18,14 @@ pub(super) fn show<K: AttributeType, C: EffectContext>(ui: &mut Ui, actor: Actor
     let explain = |attribute| actor.explain(attribute).to_string();
     let is_known = |attribute| !actor.is_hidden(attribute);
     let state = if actor.is_dead() { ", dead" } else { "" };
-    ui.weak(format!("{}, team {}{state}", actor.schema().name(), actor.team().0));
+    let owner = actor.owner().map(|owner| format!(", summon of {owner}")).unwrap_or_default();
+    ui.weak(format!("{}, team {}{owner}{state}", actor.schema().name(), actor.team().0));
     show_pools(ui, actor.attributes(), explain, is_known);
     ui.separator();
     show_values(ui, actor.attributes(), explain, is_known);
+    for variable in actor.variables().filter_map(|(name, _)| actor.explain_variable(name).ok()) {
+        ui.label(format!("{} {}", variable.name, shown(variable.value))).on_hover_text(variable.to_string());
+    }
     ui.separator();
     ui.horizontal_wrapped(|ui| {
         ui.strong("Tags");
@@ -41,6 +45,11 @@ pub(super) fn show<K: AttributeType, C: EffectContext>(ui: &mut Ui, actor: Actor
     actor.effects().for_each(|live| effect(ui, live));
 }
 
+/// A client has NaN for a variable that it is not sent.
+fn shown(variable: f64) -> String {
+    if variable.is_nan() { "hidden".into() } else { brief(variable).to_string() }
+}
+
 fn effect<K: AttributeType, C: EffectContext>(ui: &mut Ui, effect: EffectRef<'_, K, C>) {
     let mut text = effect.to_string();
     if let Some(left) = effect.time_left() {
@@ -48,6 +57,9 @@ fn effect<K: AttributeType, C: EffectContext>(ui: &mut Ui, effect: EffectRef<'_,
     }
     if let Some(shield) = effect.shield() {
         _ = write!(text, ", absorbs {}", brief(shield.to_f64()));
+    }
+    for (name, value) in effect.variables() {
+        _ = write!(text, ", {name} {}", shown(value));
     }
     if effect.is_suspended() {
         text.push_str(", suspended");

@@ -14,6 +14,7 @@ mod frame;
 mod gauge;
 mod growth;
 mod harness;
+mod live;
 mod network;
 mod options;
 mod report;
@@ -34,6 +35,7 @@ const GROUPS: &[Group] = &[
     ("frame", frame::run),
     ("combat", combat::run),
     ("fight", fight::run),
+    ("live", live::run),
     ("scale", scale::run),
     ("growth", growth::run),
     ("network", network::run),
