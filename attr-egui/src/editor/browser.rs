@@ -14,7 +14,7 @@ use super::{
 use crate::words::{Described, matches, problem_colour, title};
 
 impl Editor {
-    /// Draws the list of abilities, effects, sets, tags and game-wide rules, with a search.
+    /// Draws the list of abilities, effects, items, sets, tags and game-wide rules, with a search.
     pub fn browser(&mut self, ui: &mut Ui) {
         let search = TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(f32::INFINITY);
         ui.add(search).named("Search content");
@@ -100,6 +100,7 @@ fn description<'a>(content: &'a Content, kind: Kind, name: &str) -> &'a str {
     let description = match kind {
         Kind::Ability => content.abilities.get(name).map(|ability| &ability.description),
         Kind::Effect => content.effects.get(name).map(|effect| &effect.description),
+        Kind::Item => content.items.get(name).map(|item| &item.effect.description),
         Kind::Set | Kind::Tag => None,
     };
     description.map_or("", String::as_str)

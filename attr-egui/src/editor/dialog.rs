@@ -71,7 +71,7 @@ impl Dialog {
         if let Some(fault) = &self.fault {
             error(ui, fault);
         }
-        if self.verb == Verb::Rename && matches!(self.kind, Kind::Ability | Kind::Effect) {
+        if self.verb == Verb::Rename && matches!(self.kind, Kind::Ability | Kind::Effect | Kind::Item) {
             ui.checkbox(&mut self.keeps_alias, "Keep the old name as an alias, for players' saves");
         }
         let places = counted(self.uses.len(), "place");

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use attr_core::content::{Content, Name, NameKind, Path, ProblemKind, Segment, Vocabulary};
+use attr_core::content::{Content, Item, Name, NameKind, Path, ProblemKind, Segment, Vocabulary};
 
 use super::starter;
 use crate::words::{place, title};
@@ -12,6 +12,7 @@ use crate::words::{place, title};
 pub(super) enum Kind {
     Ability,
     Effect,
+    Item,
     Set,
     Tag,
 }
@@ -24,7 +25,7 @@ pub(super) enum Entry {
 }
 
 impl Kind {
-    pub(super) const ALL: [Self; 4] = [Self::Ability, Self::Effect, Self::Set, Self::Tag];
+    pub(super) const ALL: [Self; 5] = [Self::Ability, Self::Effect, Self::Item, Self::Set, Self::Tag];
 
     pub(super) fn of(kind: NameKind) -> Option<Self> {
         Self::ALL.into_iter().find(|known| known.name_kind() == Some(kind))
@@ -39,6 +40,7 @@ impl Kind {
         match self {
             Self::Ability => Some(NameKind::Ability),
             Self::Effect => Some(NameKind::Effect),
+            Self::Item => Some(NameKind::Item),
             Self::Set => None,
             Self::Tag => Some(NameKind::Tag),
         }
@@ -48,6 +50,7 @@ impl Kind {
         match self {
             Self::Ability => "abilities",
             Self::Effect => "effects",
+            Self::Item => "items",
             Self::Set => "ability_sets",
             Self::Tag => "tags",
         }
@@ -90,6 +93,7 @@ impl Kind {
         match self {
             Self::Ability => content.abilities.push(name, starter::ability(content)),
             Self::Effect => content.effects.push(name, starter::effect(content, vocabulary)),
+            Self::Item => content.items.push(name, Item::default()),
             Self::Set => content.ability_sets.push(name, Vec::new()),
             Self::Tag => content.tags.push(name.into()),
         }
@@ -99,6 +103,7 @@ impl Kind {
         match self {
             Self::Ability => content.abilities.push(to, content.abilities.get(from)?.clone()),
             Self::Effect => content.effects.push(to, content.effects.get(from)?.clone()),
+            Self::Item => content.items.push(to, content.items.get(from)?.clone()),
             Self::Set => content.ability_sets.push(to, content.ability_sets.get(from)?.clone()),
             Self::Tag => content.tags.push(to.into()),
         }
@@ -124,6 +129,7 @@ impl Kind {
         match self {
             Self::Ability => _ = content.abilities.remove(name),
             Self::Effect => _ = content.effects.remove(name),
+            Self::Item => _ = content.items.remove(name),
             Self::Set => _ = content.ability_sets.remove(name),
             Self::Tag => content.tags.retain(|tag| !tag.matches(name)),
         }
@@ -167,6 +173,7 @@ impl Entry {
         match self {
             Self::Named(Kind::Ability, name) => content.abilities.get(name).is_some(),
             Self::Named(Kind::Effect, name) => content.effects.get(name).is_some(),
+            Self::Named(Kind::Item, name) => content.items.get(name).is_some(),
             Self::Named(Kind::Set, name) => content.ability_sets.get(name).is_some(),
             Self::Named(Kind::Tag, name) => content.tags.iter().any(|tag| tag.matches(name)),
             Self::Setting(_) => true,

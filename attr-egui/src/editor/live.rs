@@ -84,6 +84,7 @@ fn knows(content: &Content, kind: NameKind, name: &str) -> bool {
     let is_named = |own: &Name, aliases: &[String]| own == name || aliases.iter().any(|alias| alias == name);
     match kind {
         NameKind::Effect => content.effects.iter().any(|(own, effect)| is_named(own, &effect.alias)),
+        NameKind::Item => content.items.iter().any(|(own, item)| is_named(own, &item.effect.alias)),
         _ => content.abilities.iter().any(|(own, ability)| is_named(own, &ability.alias)),
     }
 }

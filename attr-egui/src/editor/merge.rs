@@ -50,6 +50,9 @@ pub(super) fn merge(versions: &Versions<&Content>, clashes: &mut Vec<Entry>) -> 
     merged.alias = versions.map(|content| &content.alias).pick(Entry::Setting("alias"), clashes).clone();
     merged.abilities = table(&versions.map(|content| &content.abilities), Kind::Ability, clashes);
     merged.effects = table(&versions.map(|content| &content.effects), Kind::Effect, clashes);
+    merged.item_slots =
+        versions.map(|content| &content.item_slots).pick(Entry::Setting("item_slots"), clashes).clone();
+    merged.items = table(&versions.map(|content| &content.items), Kind::Item, clashes);
     merged.ability_sets = table(&versions.map(|content| &content.ability_sets), Kind::Set, clashes);
     merged
 }
@@ -77,6 +80,8 @@ pub(super) fn take(mine: &mut Content, theirs: &Content, entry: &Entry) {
         Entry::Named(Kind::Ability, name) => take_named(&mut mine.abilities, &theirs.abilities, name),
         Entry::Named(Kind::Effect, name) => take_named(&mut mine.effects, &theirs.effects, name),
         Entry::Named(Kind::Set, name) => take_named(&mut mine.ability_sets, &theirs.ability_sets, name),
+        Entry::Named(Kind::Item, name) => take_named(&mut mine.items, &theirs.items, name),
+        Entry::Setting("item_slots") => mine.item_slots.clone_from(&theirs.item_slots),
         Entry::Setting("slots") => mine.slots = theirs.slots,
         Entry::Setting("combat") => mine.combat.clone_from(&theirs.combat),
         Entry::Setting("regeneration") => mine.regeneration.clone_from(&theirs.regeneration),
