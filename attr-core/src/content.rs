@@ -40,10 +40,10 @@ mod vocabulary;
 pub(crate) mod walk;
 pub(crate) mod written;
 
-pub use ability::{Ability, Cooldown, CooldownStart, Cost, Input, LaunchOn, Payment};
+pub use ability::{Ability, Cooldown, CooldownStart, Cost, GlobalCooldown, Input, LaunchOn, Payment, Recast};
 pub use action::{
-    Action, Apply, Change, CooldownAction, CooldownChange, Cue, Damage, Dispel, Heal, Operation, Revive,
-    SetVariable, Share, Signal, When, Who,
+    Action, Apply, Cancel, Change, CooldownAction, CooldownChange, Cue, Damage, Dispel, Heal, Lockout,
+    Operation, Revive, SetVariable, Share, Signal, When, Who,
 };
 pub use combat::{
     Avoid, Combat, ContextWrite, Conversion, Credit, HitKind, Reaction, Regeneration, Scale, Scaling,

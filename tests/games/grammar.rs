@@ -13,7 +13,7 @@ mod numbers;
 
 use std::collections::BTreeMap;
 
-use self::names::{DEFINITIONS, Definition, Kind, TAGS};
+use self::names::{DEFINITIONS, Definition, ITEMS, Kind, TAGS};
 use crate::{
     node::Node,
     recipe::{Recipe, Record, any, list, record, word, yes},
@@ -61,6 +61,10 @@ pub fn content(recipe: &Recipe) -> Node {
         r.at.scope.has_power = has_power;
         r.need("effects", record(|r| definitions(r, Kind::Effect, effects::effect)));
         r.need("combat", record(combat::combat));
+        if recipe.edition >= 3 {
+            r.need("item_slots", any("{ hand = 2 } | { hand = 3 }"));
+            r.need("items", record(|r| ITEMS.iter().for_each(|name| r.key(name, 85, record(effects::item)))));
+        }
 
         let abilities = r.get("abilities").map(Node::to_string).unwrap_or_default();
         let is_used = |name: &&&str| abilities.contains(recipe.name(name));

@@ -12,7 +12,7 @@ use crate::{grammar::Scope, node::Node, random::Random};
 
 /// The newest edition of the generators. Golden games keep the edition that they were pinned under, so
 /// whatever would change a generated game must raise this, and apply only from that edition on.
-pub const EDITION: u32 = 2;
+pub const EDITION: u32 = 3;
 
 #[derive(Debug)]
 pub struct Recipe {
@@ -153,6 +153,10 @@ impl Record<'_> {
 
     pub fn set(&mut self, key: &str, value: Option<Node>) {
         self.entries.extend(value.map(|value| (key.to_owned(), value)));
+    }
+
+    pub fn remove(&mut self, key: &str) {
+        self.entries.remove(key);
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {

@@ -10,7 +10,7 @@ use crate::{
     game::Game,
     grammar::{
         self,
-        names::{DEFINITIONS, Kind, SPILL, TAGS, is_aura},
+        names::{DEFINITIONS, ITEMS, Kind, SPILL, TAGS, is_aura},
     },
     random::Random,
     recipe::Recipe,
@@ -63,6 +63,15 @@ impl Script {
     }
 
     fn round(&mut self) {
+        if self.recipe.edition >= 3 && self.random.fork("items").chance(6) {
+            let (who, item) = (self.who(), self.random.below(8).into());
+            let call = match self.random.below(10) {
+                0..7 => ActorCall::Equip(item, self.random.pick(ITEMS), 1 + self.random.below(3)),
+                7 | 8 => ActorCall::Unequip(item),
+                _ => ActorCall::LockOut(self.tag(), self.wait()),
+            };
+            self.push(Step::Actor(who, call));
+        }
         let (who, team) = (self.who(), Team(self.random.below(3)));
         let step = match self.random.below(200) {
             // Round steps make deadlines fall together.
@@ -112,6 +121,10 @@ impl Script {
 
     /// Makes the next version of the content, and the step that brings it in.
     fn patch(&mut self) -> Step {
+        if self.recipe.edition >= 3 && self.random.fork("items").chance(30) {
+            let prefix = self.random.pick(&["item_slots", "items.", "items.sword.", "items.ring."]);
+            self.recipe.edit_key(prefix, &mut self.random);
+        }
         for _ in 0..=self.random.below(4) {
             let (table, name) = match self.random.below(10) {
                 0..4 => ("abilities", self.ability.1),

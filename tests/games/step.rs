@@ -104,6 +104,10 @@ pub enum ActorCall {
     GrantSet,
     /// Revokes the newest ability, which an effect may have granted.
     RevokeNewest,
+    /// Equips a copy with this id and level, and middling rolls.
+    Equip(u64, &'static str, u32),
+    Unequip(u64),
+    LockOut(String, Wait),
     ClearSlot(u32),
     BindKey(u32, Option<&'static str>),
     BindButton(u32, Option<&'static str>),
@@ -316,6 +320,15 @@ impl ActorCall {
                 let newest = world.actor(id).ok().and_then(|actor| actor.abilities().last());
                 newest.map(|it| it.id()).map_or_else(skipped, |newest| outcome(world.revoke(newest)))
             }
+            Self::Equip(item, name, level) => {
+                let item = world.rules().roll_item(Source::new(item), name, level, || 0.5);
+                let item = item.map_err(|error| error.to_string())?;
+                outcome(world.equip(id, &item).map(|off| format!("{off:?}")))
+            }
+            Self::Unequip(item) => {
+                outcome(world.unequip(id, Source::new(item)).map(|off| format!("{off:?}")))
+            }
+            Self::LockOut(ref tag, wait) => outcome(world.lock_out(id, tag, wait)),
             Self::ClearSlot(slot) => outcome(world.clear_slot(id, slot)),
             Self::BindKey(slot, key) => outcome(world.bind_key(id, slot, key)),
             Self::BindButton(slot, button) => outcome(world.bind_button(id, slot, button)),

@@ -1,5 +1,6 @@
 //! Mechanics of real games, each written as content alone.
 
+mod abilities;
 mod facts;
 #[allow(dead_code)]
 mod harness;

@@ -36,6 +36,12 @@ record! {
         costs: list<Cost>; if ability.is_cast() => PASSIVE,
         /// The wait before it can be used again.
         cooldown: maybe<Cooldown>; if ability.is_cast() => PASSIVE,
+        /// A wait that starts with the cast, and holds back every ability that has this key.
+        global_cooldown: maybe<GlobalCooldown>; if ability.is_cast() => PASSIVE,
+        /// Another ability that its key casts for a while after it.
+        recast: maybe<Recast>; if ability.is_cast() => PASSIVE,
+        /// Whether an actor has one instance of it, with one cooldown, however often it is granted.
+        shared: one<bool>,
         /// The wait between starting it and paying for it.
         cast_time: maybe<Span> [NotNegative, Once]; if ability.is_cast() => PASSIVE,
         /// How long it stays active. If this is instant, a toggled or held one lasts until its key
@@ -110,6 +116,26 @@ record! {
         starts: one<CooldownStart>,
         /// An actor's abilities in one group share a cooldown.
         group: maybe<GroupName>,
+        /// How fast it runs: 2 is twice as fast, and 0 stops it. A wait that is running follows it.
+        rate: one<Magnitude> [NotNegative, Public] = 1,
+    }
+
+    /// A wait that abilities share, beside their own cooldowns.
+    pub struct GlobalCooldown {
+        /// How long, from the start of the cast. At 0 the ability waits for it, and does not start it.
+        duration: need<Span> [NotNegative, Once],
+        /// Only abilities with the same name here hold each other back.
+        group: one<GroupName> = "global",
+    }
+
+    /// An ability that follows another on the same key.
+    pub struct Recast {
+        /// The follow-up. It is granted with the first ability, and has its level.
+        ability: need<AbilityName> [Reference],
+        /// How long it can be cast for, once the first is paid for.
+        within: need<Span> [NotNegative, Once],
+        /// Whether the first's cooldown waits until the last follow-up is paid for, or time runs out.
+        delays_cooldown: one<bool> = true,
     }
 }
 

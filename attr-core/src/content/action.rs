@@ -34,6 +34,8 @@ choice! {
         Signal(Signal) = "signal",
         /// Runs actions for each of some actors, such as the source's allies.
         Each(Each) [Branch] = "each",
+        /// Cancels casts that are under way.
+        Cancel(Cancel) = "cancel",
     }
 
     /// Whom an action is done to.
@@ -87,6 +89,7 @@ choice! {
 }
 
 payloads!(Action: Damage(Damage), Heal(Heal), Change(Change), Apply(Apply), Dispel(Dispel), Cue(Cue));
+payloads!(Action: Cancel(Cancel));
 payloads!(Action: Cooldown(CooldownAction), Revive(Revive), When(When));
 payloads!(Action: Set(SetVariable), Signal(Signal), Each(Each));
 
@@ -187,6 +190,25 @@ record! {
         abilities: one<AbilityFilter>,
         /// Whose abilities.
         to: one<Who>,
+    }
+
+    /// Cancels casts that are under way. Unless they are named, it spares `unstoppable` abilities and
+    /// the one that it came from.
+    pub struct Cancel {
+        /// Which abilities. If it is empty, any.
+        abilities: one<AbilityFilter>,
+        /// Keeps abilities like the cancelled one from being cast.
+        lockout: maybe<Lockout>,
+        /// Whose casts.
+        to: one<Who>,
+    }
+
+    /// Keeps an actor from casting abilities that share a tag with one that was cancelled.
+    pub struct Lockout {
+        /// For how long.
+        duration: need<Span> [NotNegative, Once],
+        /// Only the cancelled ability's tags at or beneath these are locked. If it is empty, all are.
+        tags: list<TagName>,
     }
 
     /// Brings the dead back. The living are skipped.

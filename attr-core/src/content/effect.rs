@@ -151,6 +151,8 @@ record! {
         abilities: one<AbilityFilter>,
         /// Modifiers on their stats. An ability that lacks the stat skips it.
         modifiers: list<StatModifier>,
+        /// Multiplies how fast their cooldowns run, once for each stack; or once, if it reads `stacks`.
+        cooldown_rate: maybe<Magnitude> [NotNegative, Public],
         /// What else happens when they launch.
         on_launch: list<Action> [InBoost],
         /// What else happens to whoever they hit.

@@ -16,6 +16,7 @@ const NOT_ON_ITEMS: &[&str] = &[
     "without",
     "chance",
     "ticks",
+    "last_tick",
     "stacking",
     "on_full_stacks",
     "on_expire",

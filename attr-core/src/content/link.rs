@@ -12,6 +12,7 @@ mod lookups;
 mod names;
 mod numbers;
 mod reactions;
+mod recasts;
 mod records;
 mod scope;
 mod variables;
@@ -73,6 +74,7 @@ pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Link
     cause::report(&cause_reads, &graph, &content, &mut problems);
     graph.report_cycles(&content, &mut problems);
     let (effect_needs, ability_needs) = graph.needs(&content, &mut problems);
+    recasts::report(&content, &mut problems);
     growth::report(&graph, &content, &mut problems);
     let aliases = aliases::gather(&content, &names, &mut problems);
     items::report(&content, &graph, &effect_needs, &mut problems);

@@ -126,7 +126,7 @@ impl<K: AttributeType, C: EffectContext> QueuedRequest<K, C> {
     /// `patience` of its time. The client saw no such block, so an earlier request must have arrived
     /// late.
     pub(super) fn retry_at(&self, world: &World<K, C>, patience: u64) -> Option<u64> {
-        let ability = world.ability(self.ability).ok()?;
+        let ability = world.ability(world.view().pressed(self.ability)).ok()?;
         match (self.command, &ability.definition().input) {
             (Command::Press, Input::Repeat) => return None,
             (Command::Press, Input::Toggle) if ability.stage().is_some() => return None,

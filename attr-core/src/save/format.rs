@@ -19,8 +19,8 @@ use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 pub(super) use v1::{
-    Ability, Boost, Captured, CapturedSource, Cast, Cause, CausePlace, Cooldown, CooldownOf, Footer, Keeper,
-    Launch, Length, Moment, Regeneration, Shape, Slot, Stage, StatModifier, Struck, Ticker, Who,
+    Ability, Boost, Captured, CapturedSource, Cast, Cause, CausePlace, Footer, Keeper, Launch, Length,
+    Moment, Regeneration, Shape, Slot, Stage, StatModifier, Struck, Ticker, Who,
 };
 
 use crate::attributes::{SavedAttributes, Wide};
@@ -120,6 +120,30 @@ saved! {
         pub interval: Option<Ticker>,
         pub seed: Option<Wide>,
         pub variables: Variables,
+    }
+
+    pub(super) struct Cooldown {
+        pub serial: Wide,
+        pub of: CooldownOf,
+        pub spent: u32,
+        pub next: Moment,
+        pub duration: Wide,
+        /// It has none at a rate of 1.
+        pub pace: Option<Pace>,
+    }
+
+    pub(super) enum CooldownOf {
+        Ability(Wide),
+        Group(String),
+        Revoked(String),
+        Lockout(String),
+        Recast(Wide),
+    }
+
+    #[derive(Copy)]
+    pub(super) enum Pace {
+        Rate(f64),
+        Stopped(Wide),
     }
 
     #[derive(Copy)]

@@ -121,7 +121,7 @@ fn each_serial(body: &mut saved::LoneActor, visit: &mut dyn FnMut(&mut u64)) {
     }
     for cooldown in &mut actor.cooldowns {
         visit(&mut cooldown.serial);
-        if let saved::CooldownOf::Ability(serial) = &mut cooldown.of {
+        if let saved::CooldownOf::Ability(serial) | saved::CooldownOf::Recast(serial) = &mut cooldown.of {
             visit(serial);
         }
     }

@@ -15,7 +15,7 @@ use crate::{
         AbilityId, ActorId, Cause, Point, Shape,
         ability::{
             launch_list::Launch,
-            state::{ActiveCast, Cast, CastPhase, Cooldown, CooldownKey, GrantedAbility, StatModifier},
+            state::{ActiveCast, Cast, CastPhase, Cooldown, CooldownKey, GrantedAbility, Pace, StatModifier},
         },
         actor::{
             state::{Actor, Regeneration},
@@ -349,15 +349,29 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
         saved::Cast { serial: Wide(serial.0), cause: self.cause(cause, Some(holder)), stage }
     }
 
-    fn cooldown(&self, &Cooldown { key, serial, spent, next, duration }: &Cooldown) -> saved::Cooldown {
+    fn cooldown(&self, &Cooldown { key, serial, spent, next, duration, pace }: &Cooldown) -> saved::Cooldown {
         let of = match key {
             CooldownKey::Ability(serial) => saved::CooldownOf::Ability(Wide(serial.0)),
             CooldownKey::Group(group) => {
                 saved::CooldownOf::Group(text(&self.rules.groups.names[group.get()]))
             }
             CooldownKey::Orphan(def) => saved::CooldownOf::Revoked(self.ability_name(def)),
+            CooldownKey::Lockout(tag) => saved::CooldownOf::Lockout(text(self.rules.tag(tag))),
+            CooldownKey::Recast(serial) => saved::CooldownOf::Recast(Wide(serial.0)),
         };
-        saved::Cooldown { serial: Wide(serial.0), of, spent, next: moment(next), duration: Wide(duration) }
+        let pace = match pace {
+            Pace::NORMAL => None,
+            Pace::Rate(rate) => Some(saved::Pace::Rate(rate)),
+            Pace::Stopped(left) => Some(saved::Pace::Stopped(Wide(left))),
+        };
+        saved::Cooldown {
+            serial: Wide(serial.0),
+            of,
+            spent,
+            next: moment(next),
+            duration: Wide(duration),
+            pace,
+        }
     }
 
     pub(super) fn launch(&mut self, launch: &Launch<K, C>) -> saved::Launch {

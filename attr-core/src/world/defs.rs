@@ -45,6 +45,10 @@ pub(crate) struct Defs {
     pub vars: VarTable,
     pub variables: Variables,
     pub combat: CombatDef,
+    /// Some ability has a `recast`.
+    pub has_recasts: bool,
+    /// Some cooldown may run at a rate other than 1.
+    pub has_cooldown_rates: bool,
     pub regeneration: Box<[RegenerationDef]>,
     /// The table of triggers: every actor's reactions, and then each effect's.
     reactions: Vec<ReactionDef>,
@@ -82,7 +86,14 @@ impl Defs {
         let mut effect_defs: Box<[_]> = content.effects.iter().map(|(name, def)| effect(name, def)).collect();
         effect_defs[content.first_item()..].iter_mut().for_each(EffectDef::wear);
         let Tables { reactions, vars, variables, .. } = tables;
+        let abilities = || content.abilities.iter().map(|(_, ability)| ability);
+        let mut boosts = effect_defs.iter().flat_map(|effect| &effect.boosts);
+        let has_recasts = abilities().any(|ability| ability.recast.is_some());
+        let has_cooldown_rates = boosts.any(|boost| boost.cooldown_rate.is_some())
+            || abilities().flat_map(|ability| &ability.cooldown).any(|it| it.rate.number() != Some(1.0));
         Ok(Self {
+            has_recasts,
+            has_cooldown_rates,
             timed_modifier: EffectDef { flags: EffectFlags::TIMED_MODIFIER, ..timed_modifier },
             ability_defs: content
                 .abilities

@@ -176,6 +176,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             self.move_cooldown(ability, keys);
             self.reconcile_cast(ability, keys);
         }
+        self.update_cooldown_rates(id);
         // The vital pool may be another now.
         self.touch(id)?.attributes.write(|_| ());
         Some(())

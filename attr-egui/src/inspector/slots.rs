@@ -3,7 +3,7 @@
 use attr_core::{
     AttributeType, EffectContext,
     content::{Input, Name},
-    world::{AbilityId, AbilityRef, ActorId, ActorRef, Slot, World, WorldError},
+    world::{AbilityId, AbilityRef, ActorId, ActorRef, Refusal, Slot, World, WorldError},
 };
 use egui::{Button, ComboBox, Context, DragValue, Event, Grid, Key, Label, RichText, Ui};
 
@@ -205,8 +205,10 @@ fn level_and_state<K: AttributeType, C: EffectContext>(
     let state = match (&readiness, charges.next_in) {
         _ if ability.definition().input == Input::Passive => "passive".into(),
         _ if ability.stage().is_some() => "in use".into(),
+        _ if ability.recast().is_some() => "recast".into(),
         (Ok(()), _) if charges.max > 1 => format!("{} of {}", charges.ready, charges.max),
         (Ok(()), _) => "ready".into(),
+        (Err(Refusal::OnCooldown(wait)), _) => wait.to_string(),
         (Err(_), Some(wait)) if charges.ready == 0 => wait.to_string(),
         (Err(_), _) => "blocked".into(),
     };

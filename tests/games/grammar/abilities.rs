@@ -10,6 +10,8 @@ use crate::{
     recipe::{At, Record, any, list, record, word, yes},
 };
 
+const FOLLOW_UP: &str = "nova";
+
 pub fn ability(r: &mut Record<'_>, name: &str) {
     if name == RICOCHET {
         let again = format!("{{ when = {{ chance = 1, then.launch = '{}' }} }}", r.at.recipe.name(RICOCHET));
@@ -20,6 +22,13 @@ pub fn ability(r: &mut Record<'_>, name: &str) {
     r.key("stats", 65, steady(record(stats)));
     r.at.scope.has_power = r.get("stats").is_some_and(|stats| stats.get(r.at.recipe.name("power")).is_some());
     r.key("behaviour", 15, word("channel"));
+    if r.at.recipe.edition >= 3 {
+        r.key("shared", 25, yes);
+        // A follow-up cannot be passive.
+        if name == FOLLOW_UP && r.is("input", "passive") {
+            r.remove("input");
+        }
+    }
     let is_passive = r.is("input", "passive");
     let holds = is_passive || r.is("input", "toggle") || r.is("input", "hold");
     r.key("effects", if holds { 80 } else { 30 }, list(2, held_effect));
@@ -64,6 +73,10 @@ fn cast(r: &mut Record<'_>) {
     r.key("costs", 50, steady(list(2, record(cost))));
     // With nothing to wait for, a held key would cast a hundred times a second.
     r.key("cooldown", if r.is("input", "repeat") { 97 } else { 55 }, record(cooldown));
+    if r.at.recipe.edition >= 3 {
+        r.key("global_cooldown", 25, record(global_cooldown));
+        r.key("recast", 25, record(recast));
+    }
     r.key("cast_time", 30, short_span);
     r.key("duration", 35, lifetime(20));
     r.key("notifies", 22, list(3, short_span));
@@ -83,6 +96,17 @@ fn cast(r: &mut Record<'_>) {
     r.key("on_end", 22, actions);
 }
 
+fn global_cooldown(r: &mut Record<'_>) {
+    r.need("duration", short_span);
+    r.key("group", 20, word("potions"));
+}
+
+fn recast(r: &mut Record<'_>) {
+    r.need("ability", reachable(Kind::Ability, |name| [FOLLOW_UP, RICOCHET].contains(&name)));
+    r.need("within", span);
+    r.key("delays_cooldown", 25, any("false"));
+}
+
 fn cost(r: &mut Record<'_>) {
     r.need("pool", word("Mana Mana Mana Rage Health"));
     r.key("payment", 35, word("spend add multiply set"));
@@ -95,6 +119,9 @@ fn cooldown(r: &mut Record<'_>) {
     r.key("charges", 30, steady(count));
     r.key("starts", 30, word("commit end end end request"));
     r.key("group", 30, word("spells spells bows"));
+    if r.at.recipe.edition >= 3 {
+        r.key("rate", 25, any("0.5 | 3 | '1 + source.Haste'"));
+    }
 }
 
 fn delivery(mut at: At<'_>) -> Option<Node> {

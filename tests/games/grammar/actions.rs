@@ -15,6 +15,9 @@ pub fn actions(at: At<'_>) -> Option<Node> {
 }
 
 fn action(mut at: At<'_>) -> Option<Node> {
+    if at.recipe.edition >= 3 && at.random.fork("cancel").chance(5) {
+        return at.variant("cancel", record(cancel));
+    }
     let (name, fill): (_, fn(&mut Record<'_>)) = match at.random.below(100) {
         0..26 => ("damage", damage),
         26..35 => ("heal", heal),
@@ -76,6 +79,16 @@ fn cooldown(r: &mut Record<'_>) {
         if at.random.chance(45) { at.variant("shorten", short_span) } else { word("reset start start")(at) }
     });
     r.key("abilities", 50, filter(Kind::Ability));
+}
+
+fn cancel(r: &mut Record<'_>) {
+    let lockout = record(|r| {
+        r.need("duration", short_span);
+        r.key("tags", 50, kinds);
+    });
+    r.key("abilities", 30, filter(Kind::Ability));
+    r.key("lockout", 70, lockout);
+    r.key("to", 25, word("source"));
 }
 
 fn when(r: &mut Record<'_>) {

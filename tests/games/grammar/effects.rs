@@ -32,6 +32,24 @@ pub fn effect(r: &mut Record<'_>, name: &str) {
     }
 }
 
+/// An item takes the keys of an effect that lasts for ever, but for those of its stacks and its death.
+pub fn item(r: &mut Record<'_>) {
+    r.at.scope.has_given = true;
+    r.set("duration", Some(Node::text("forever")));
+    r.key("slots", 80, any("'hand' | 'hand' | ['hand', 'hand']"));
+    r.need(
+        "rolls",
+        any("{ power = { min = 1, max = 9 } } | { power = { min = 0.5, max = 'level', step = 0.25 } }"),
+    );
+    r.key("tags", 45, kinds);
+    r.key("requires", 12, requirement);
+    r.key("on_apply", 25, actions);
+    lasting(r);
+    ["duration", "stacking", "last_tick", "on_full_stacks", "persists"]
+        .into_iter()
+        .for_each(|key| r.remove(key));
+}
+
 fn lasting(r: &mut Record<'_>) {
     r.key("active_while", 18, steady(requirement));
     r.key("removed_when", 14, steady(rare_requirement));
@@ -124,6 +142,9 @@ fn boost(r: &mut Record<'_>) {
             operation(r);
         });
         r.key("modifiers", 70, list(2, modifier));
+    }
+    if r.at.recipe.edition >= 3 {
+        r.key("cooldown_rate", 35, any("0 | 0.5 | 2 | 3 | '1 + 0.1 * source.Attack'"));
     }
     r.key("on_launch", 30, actions);
     r.key("on_hit", 45, actions);

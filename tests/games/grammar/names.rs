@@ -57,6 +57,8 @@ pub const ECHO: &str = "echo";
 /// An ability that launches itself until it meets the limit.
 pub const RICOCHET: &str = "ricochet";
 
+pub const ITEMS: &[&str] = &["sword", "ring"];
+
 /// Whether only an ability's `effects` may name this effect. Such a one must end with its ability.
 pub fn is_aura(name: &str) -> bool {
     name.starts_with("aura")

@@ -93,13 +93,14 @@ wire_enum!([K: AttributeType] CastEnd<K>, "event" {
 wire_enum!([K: AttributeType] AbilityMoment<K>, "event" {
     0 => Granted, 1 => Revoked, 2 => Charging, 3 => Started, 4 => Committed, 5 => Activated, 6 => Notified(count),
     7 => Ticked, 8 => Ending, 9 => Ended(reason), 10 => CooldownStarted, 11 => Recharged,
+    12 => RecastOpened, 13 => RecastClosed, 14 => LockedOut,
 });
 wire_enum!([K: AttributeType] Refusal<K>, "refusal" {
     0 => NotGranted, 1 => Passive, 2 => Dead, 3 => OnCooldown(wait), 4 => InUse, 5 => MissingTag(tag),
     6 => BlockedBy(tag), 7 => Requirement, 8 => CannotAfford { pool as WireAttribute, cost, available }, 9 => NoTarget,
     10 => TooManyTargets(limit), 11 => BadTarget(actor), 12 => OutOfRange(range), 13 => MissingGiven(name),
     14 => NotFinite, 15 => Vetoed, 16 => Undecided, 17 => NotOwner, 18 => TooFast, 19 => Unsendable,
-    20 => NoRoom { pool as WireAttribute, cost, room },
+    20 => NoRoom { pool as WireAttribute, cost, room }, 21 => NoRecast,
     40 => Variable { name, cost, available },
 });
 

@@ -14,7 +14,7 @@ use crate::{
         AbilityId, ActorId, LaunchId, Point, Shape, Slot, Team, Wait,
         ability::{
             launch_list::{Launch, Struck},
-            state::{ActiveCast, CastPhase, Cooldown, CooldownKey, StatModifier},
+            state::{ActiveCast, CastPhase, Cooldown, CooldownKey, Pace, StatModifier},
         },
         actor::state::Life,
         base::{
@@ -73,7 +73,7 @@ wire_struct!(Ticker { next, span, parts, part }, "period" if (1..=LONGEST).conta
 wire_struct!(Term { operator, amount, layer, group }, "modifier" if f64::is_finite(amount));
 wire_struct!(StatModifier { id, stat, term, source });
 wire_struct!(ActiveCast { notifies, ticker, ends, duration });
-wire_struct!(Cooldown { key, serial, spent, next, duration }, "cooldown" if spent > 0 && duration <= LONGEST);
+wire_struct!(Cooldown { key, serial, spent, next, duration, pace }, "cooldown" if spent > 0 && duration <= LONGEST && Pace::is_valid(pace));
 wire_struct!(Slot { ability, key, button });
 
 wire_enum!([] Clock, "clock" { 0 => Seconds, 1 => Turns });
@@ -82,7 +82,8 @@ wire_enum!([] VarValue, "variable" { 0 => Number(number), 1 => Actor(actor), 2 =
 wire_enum!([] Life, "life" { 0 => Alive, 1 => Dead });
 wire_enum!([] Anchor, "anchor" { 0 => Caster, 1 => Point });
 wire_enum!([] EffectOwner, "keeper" { 0 => Passive(serial), 1 => Cast(serial), 2 => Modifier(handle) });
-wire_enum!([] CooldownKey, "cooldown" { 0 => Ability(serial), 1 => Group(group), 2 => Orphan(def) });
+wire_enum!([] CooldownKey, "cooldown" { 0 => Ability(serial), 1 => Group(group), 2 => Orphan(def), 3 => Lockout(tag), 4 => Recast(serial) });
+wire_enum!([] Pace, "cooldown" { 0 => Rate(rate), 1 => Stopped(left) });
 wire_enum!([] CastPhase, "stage" {
     0 => Charging(since), 1 => Casting { since, commits }, 2 => Active(active), 3 => Ending,
 });

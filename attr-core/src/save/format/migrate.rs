@@ -2,7 +2,7 @@
 
 use alloc::{collections::BTreeMap, vec::Vec};
 
-use super::{Actor, Effect, LoneActor, Value, World, v1};
+use super::{Actor, Cooldown, CooldownOf, Effect, LoneActor, Value, World, v1};
 
 impl From<v1::World> for World {
     fn from(old: v1::World) -> Self {
@@ -51,11 +51,22 @@ impl From<v1::Actor> for Actor {
             attributes: old.attributes,
             effects: old.effects.into_iter().map(Effect::from).collect(),
             abilities: old.abilities,
-            cooldowns: old.cooldowns,
+            cooldowns: old.cooldowns.into_iter().map(Cooldown::from).collect(),
             slots: old.slots,
             regeneration: old.regeneration,
             variables: BTreeMap::new(),
         }
+    }
+}
+
+impl From<v1::Cooldown> for Cooldown {
+    fn from(v1::Cooldown { serial, of, spent, next, duration }: v1::Cooldown) -> Self {
+        let of = match of {
+            v1::CooldownOf::Ability(serial) => CooldownOf::Ability(serial),
+            v1::CooldownOf::Group(name) => CooldownOf::Group(name),
+            v1::CooldownOf::Revoked(name) => CooldownOf::Revoked(name),
+        };
+        Self { serial, of, spent, next, duration, pace: None }
     }
 }
 

@@ -7,8 +7,10 @@ use crate::{
     save::{RestoreNote, format as saved},
     world::{
         AbilityId, ActorId,
-        ability::state::{ActiveCast, Cast, CastPhase, Cooldown, CooldownKey, GrantedAbility, StatModifier},
-        base::{AbilityIndex, EffectIndex, GroupIndex, StatIndex},
+        ability::state::{
+            ActiveCast, Cast, CastPhase, Cooldown, CooldownKey, GrantedAbility, Pace, StatModifier,
+        },
+        base::{AbilityIndex, EffectIndex, GroupIndex, StatIndex, TagIndex},
     },
 };
 
@@ -78,8 +80,18 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
             saved::CooldownOf::Ability(serial) => CooldownKey::Ability(self.serial(*serial)?),
             saved::CooldownOf::Group(name) => CooldownKey::Group(GroupIndex(self.groups.index(name))),
             saved::CooldownOf::Revoked(name) => CooldownKey::Orphan(AbilityIndex(self.abilities.index(name))),
+            saved::CooldownOf::Lockout(name) => CooldownKey::Lockout(TagIndex(self.tags.index(name))),
+            saved::CooldownOf::Recast(serial) => CooldownKey::Recast(self.serial(*serial)?),
         };
+        let pace = match saved.pace {
+            None => Pace::NORMAL,
+            Some(saved::Pace::Rate(rate)) => Pace::Rate(rate),
+            Some(saved::Pace::Stopped(left)) => Pace::Stopped(left.0),
+        };
+        let is_timed = matches!(saved.next, saved::Moment::Nanosecond(_));
+        ensure(pace.is_valid() && (is_timed || pace == Pace::NORMAL), "runs at an impossible rate")?;
         Ok(Cooldown {
+            pace,
             key,
             serial: self.serial(saved.serial)?,
             spent: saved.spent,

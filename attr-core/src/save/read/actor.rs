@@ -169,7 +169,8 @@ fn check_ties<K: AttributeType, C>(actor: &Actor<K, C>) -> Checked<()> {
         "has a modifier from an effect that is missing or suspended",
     )?;
 
-    let mut givers = actor.abilities.iter().filter_map(|granted| granted.giver);
+    let given = actor.abilities.iter().filter(|granted| actor.opener(granted).is_none());
+    let mut givers = given.filter_map(|granted| granted.giver);
     ensure(
         givers.all(|giver| actor.effects.get(giver).is_some()),
         "has an ability from an effect that it lacks",
@@ -183,7 +184,7 @@ fn check_ties<K: AttributeType, C>(actor: &Actor<K, C>) -> Checked<()> {
     )?;
     let mut keys = actor.cooldowns.iter().map(|recharge| recharge.key);
     ensure(
-        keys.all(|key| !matches!(key, CooldownKey::Ability(serial) if !granted.contains(&serial))),
+        keys.all(|key| !matches!(key, CooldownKey::Ability(serial) | CooldownKey::Recast(serial) if !granted.contains(&serial))),
         "has a cooldown of an ability that it lacks",
     )?;
     let mut slotted = actor.slots.iter().filter_map(|slot| slot.ability);

@@ -98,6 +98,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.emit_ability(id, cast.def, Some(cause), AbilityMoment::Started);
         self.trigger_cast(Trigger::CastStarted, cast, cause);
         let scope = ActionScope::new(cause, Some(id.actor));
+        if let Some(global) = &ability.global_cooldown {
+            self.start_global_cooldown(global, &scope);
+        }
         let wait = ability
             .cast_time
             .as_ref()
@@ -144,6 +147,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.trigger_cast(Trigger::Cast, cast, cause);
         if ability.cooldown_starts(CooldownStart::Commit) {
             self.use_charge(id, cast.def, cause);
+        }
+        if self.rules.has_recasts {
+            self.advance_recast(id, cast.def, cause);
         }
         if !costs.is_empty() {
             self.pay(id.actor, cause, costs);

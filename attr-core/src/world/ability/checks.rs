@@ -1,6 +1,11 @@
 //! Whether an ability can be cast, and whom it can hit.
 
-use super::{costs::Costs, interrupts::interrupting, launch_list::Launch, state::GrantedAbility};
+use super::{
+    costs::Costs,
+    interrupts::interrupting,
+    launch_list::Launch,
+    state::{Cooldown, GrantedAbility},
+};
 use crate::{
     AttributeType, EffectContext,
     content::{Affects, Area, Delivery, Lifetime, Targeted},
@@ -64,11 +69,21 @@ impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
         } else if caster.is_dead() {
             return Err(Refusal::Dead);
         }
+        if self.rules.has_recasts && checks != Checks::Commit {
+            caster.check_recast(granted)?;
+        }
+        let mut held_by = if checks == Checks::Commit { None } else { self.lockout(caster, ability) };
         if let Some(def) = &ability.cooldown
             && let Some(cooldown) = self.cooldown(caster, granted)
             && cooldown.spent >= known(context.count(&def.charges, 1, rng))?
         {
-            return Err(Refusal::OnCooldown(self.state.now(id.actor).until(cooldown.next).into()));
+            let outlasts = |other: &&Cooldown| {
+                other.next.clock == cooldown.next.clock && other.next.at > cooldown.next.at
+            };
+            held_by = held_by.filter(outlasts).or(Some(cooldown));
+        }
+        if let Some(cooldown) = held_by {
+            return Err(Refusal::OnCooldown(cooldown.wait(self.state.now(id.actor)).into()));
         }
         if checks != Checks::Commit {
             if granted.cast.is_some() {
@@ -201,8 +216,11 @@ fn can_predict<K: AttributeType, C: EffectContext>(
 ) -> Option<()> {
     let duration = if let Lifetime::For(span) = &ability.duration { Some(span) } else { None };
     let cooldown = ability.cooldown.as_ref().map(|cooldown| &cooldown.duration);
-    let spans =
-        [ability.cast_time.as_ref(), duration, ability.period.as_ref(), cooldown].into_iter().flatten();
+    let global = ability.global_cooldown.as_ref().map(|global| &global.duration);
+    let window = ability.recast.as_ref().map(|recast| &recast.within);
+    let spans = [ability.cast_time.as_ref(), duration, ability.period.as_ref(), cooldown, global, window]
+        .into_iter()
+        .flatten();
     spans
         .chain(&ability.notifies)
         .try_for_each(|span| context.length(span, &mut { Rng::UNKNOWN }).map(drop))?;

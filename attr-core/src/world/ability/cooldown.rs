@@ -70,7 +70,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 running.duration = length.amount;
             }
         } else {
-            cooldowns.push(Cooldown { key, serial, spent: 1, next, duration: length.amount });
+            cooldowns.push(Cooldown::new(key, serial, next, length.amount));
             self.schedule(next, id.actor, serial, Due::Recharge);
         }
         self.emit_ability(id, def, Some(cause), AbilityMoment::CooldownStarted);
@@ -91,18 +91,31 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let cooldowns = &self.own(actor)?.cooldowns;
         let place =
             cooldowns.iter().position(|cooldown| cooldown.serial == serial && cooldown.next == deadline)?;
-        self.refund(actor, place, 1, deadline.plus(cooldowns[place].duration.max(1)))
+        if let CooldownKey::Recast(serial) = cooldowns[place].key {
+            self.drop_window(AbilityId { actor, serial });
+            return Some(());
+        }
+        self.refund(actor, place, 1, deadline, cooldowns[place].duration.max(1))
     }
 
-    /// Gives back `charges`. If any are still spent, the next comes back at `next`.
+    /// Gives back `charges`. If any are still spent, the next takes `work` from `start`.
     #[inline]
-    fn refund(&mut self, actor: ActorId, place: usize, charges: u32, next: Deadline) -> Option<()> {
+    fn refund(
+        &mut self,
+        actor: ActorId,
+        place: usize,
+        charges: u32,
+        start: Deadline,
+        work: u64,
+    ) -> Option<()> {
         let cooldowns = &mut self.touch(actor)?.cooldowns;
         let Cooldown { key, serial, spent, .. } = cooldowns[place];
         if spent <= charges {
             cooldowns.remove(place);
         } else {
-            (cooldowns[place].spent, cooldowns[place].next) = (spent - charges, next);
+            cooldowns[place].spent = spent - charges;
+            cooldowns[place].set_work_left(start, work);
+            let next = cooldowns[place].next;
             self.schedule(next, actor, serial, Due::Recharge);
         }
         let mut next = if charges > 0 { 0 } else { usize::MAX };
@@ -130,19 +143,14 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let (cooldowns, now) = (&self.own(actor)?.cooldowns, self.state.now(actor));
         let place = cooldowns.iter().position(|cooldown| cooldown.key == key)?;
         let Cooldown { next, duration, spent, .. } = cooldowns[place];
-        let Some(by) = by else { return self.refund(actor, place, spent, next) };
+        let Some(by) = by else { return self.refund(actor, place, spent, next, 0) };
         let (by, left, duration) =
-            (Some(by.on(next.clock)).filter(|&by| by > 0)?, now.until(next).amount, duration.max(1));
+            (Some(by.on(next.clock)).filter(|&by| by > 0)?, cooldowns[place].work_left(now), duration.max(1));
         let (charges, left) = match by.checked_sub(left) {
             None => (0, left - by),
             Some(over) => (1 + over / duration, duration - over % duration),
         };
-        self.refund(
-            actor,
-            place,
-            charges.try_into().unwrap_or(u32::MAX),
-            now.after(Length::new(left, next.clock)),
-        )
+        self.refund(actor, place, charges.try_into().unwrap_or(u32::MAX), now.on(next.clock), left)
     }
 
     #[inline(never)]

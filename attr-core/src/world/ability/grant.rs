@@ -21,7 +21,19 @@ use crate::{
 };
 
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
+    /// Gives the actor a new instance, unless the ability is shared and it has one.
     pub(crate) fn grant(
+        &mut self,
+        actor: ActorId,
+        def: AbilityIndex,
+        level: u32,
+        giver: Option<Serial>,
+    ) -> Option<AbilityId> {
+        let joined = if self.rules.ability(def).shared { self.join_shared(actor, def, giver) } else { None };
+        joined.or_else(|| self.grant_instance(actor, def, level, giver))
+    }
+
+    pub(super) fn grant_instance(
         &mut self,
         actor: ActorId,
         def: AbilityIndex,
@@ -40,6 +52,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         }
         self.emit_ability(id, def, None, AbilityMoment::Granted);
         self.apply_passives(id);
+        if self.rules.has_recasts {
+            self.keep_follow_up(id);
+        }
         Some(id)
     }
 
@@ -65,8 +80,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         Some(())
     }
 
-    /// Lets a passive ability's effects follow a change in its level or stats.
+    /// Lets an ability's follow-ups, or a passive one's effects, follow a change in its level or stats.
     pub(crate) fn refresh_passive(&mut self, id: AbilityId) -> Option<()> {
+        if self.rules.has_recasts {
+            self.pass_level_to_follow_ups(id);
+        }
         self.refresh_passives(id.actor, &|live| live.owner == Some(EffectOwner::Passive(id.serial)))
     }
 
@@ -119,6 +137,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 engine.refresh_passive(given)
             });
         }
+        for &def in &self.rules.effect(self.state.effect(id)?.def).abilities {
+            if self.rules.ability(def).shared {
+                self.join_shared(id.actor, def, Some(id.serial));
+            }
+        }
         Some(())
     }
 
@@ -130,6 +153,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
 
     pub(crate) fn revoke(&mut self, id: AbilityId) -> Option<()> {
         self.end_cast(id, CastEnd::Revoked);
+        // A series of casts that is cut short still costs its cooldown.
+        self.drop_window(id);
+        self.revoke_follow_up(id);
         let def = self.remove_ability(id)?.def;
         for cooldown in &mut self.touch(id.actor)?.cooldowns {
             if cooldown.key == CooldownKey::Ability(id.serial) {

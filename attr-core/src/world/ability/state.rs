@@ -9,7 +9,7 @@ use crate::{
     attributes::{ModifierId, Source, Term},
     world::base::{
         AbilityId, AbilityIndex, Deadline, Deadlines, Due, EffectIndex, GroupIndex, Serial, SharedCause,
-        StatIndex, Ticker,
+        StatIndex, TagIndex, Ticker,
     },
 };
 
@@ -27,7 +27,7 @@ pub(crate) struct GrantedAbility<K: AttributeType, C> {
     pub serial: Serial,
     pub def: AbilityIndex,
     pub level: u32,
-    /// The effect that gives it.
+    /// The effect that gives it, or the ability that it is the follow-up of.
     pub giver: Option<Serial>,
     /// Bases that replace the definition's.
     pub bases: Vec<(StatIndex, f64)>,
@@ -130,10 +130,22 @@ pub(crate) enum CooldownKey {
     Group(GroupIndex),
     /// The cooldown of a revoked ability. The next grant takes it over, so that swapping items resets nothing.
     Orphan(AbilityIndex),
+    /// It holds back the abilities that have this tag.
+    Lockout(TagIndex),
+    /// The window in which the follow-up with this serial can be cast.
+    Recast(Serial),
+}
+
+/// How fast a [`Cooldown`] runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Pace {
+    Rate(f64),
+    /// With this many nanoseconds left. Its deadline is out of reach meanwhile.
+    Stopped(u64),
 }
 
 /// A cooldown that is running.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Cooldown {
     pub key: CooldownKey,
     pub serial: Serial,
@@ -141,8 +153,17 @@ pub(crate) struct Cooldown {
     pub spent: u32,
     /// When the next comes back.
     pub next: Deadline,
-    /// How long each takes, on the clock of `next`.
+    /// How long each takes at a rate of 1, on the clock of `next`.
     pub duration: u64,
+    pub pace: Pace,
+}
+
+impl Cooldown {
+    /// One charge, at a rate of 1 until its actor is flushed.
+    #[inline]
+    pub(crate) const fn new(key: CooldownKey, serial: Serial, next: Deadline, duration: u64) -> Self {
+        Self { key, serial, spent: 1, next, duration, pace: Pace::NORMAL }
+    }
 }
 
 /// A place on an actor's action bar. The names of keys and buttons are the game's own.

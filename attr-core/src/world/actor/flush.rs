@@ -130,11 +130,15 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 || actor.tags.has_changed()
                 || rules.regeneration.iter().any(|def| def.reads_facts));
         let repeats = is_own && actor.cache.may_hold_key;
+        let paces = rules.has_cooldown_rates && !actor.cooldowns.is_empty();
         if actor.attributes.has_unpublished() {
             self.publish_values(id, OnLoss::Pause);
         }
         if wakes {
             self.wake_regeneration(id);
+        }
+        if paces {
+            self.update_cooldown_rates(id);
         }
         if repeats {
             self.queue_repeats(id);

@@ -13,7 +13,8 @@ use crate::{
 };
 
 impl<K: AttributeType, C: EffectContext> World<K, C> {
-    /// Gives an actor a new instance of an ability, at level 1. One can be granted twice.
+    /// Gives an actor a new instance of an ability, at level 1. One can be granted twice, unless
+    /// it is `shared`: then this returns the instance that the actor has.
     ///
     /// # Errors
     /// If the id is stale, or the ability is unknown.
@@ -36,15 +37,19 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     }
 
     /// Takes an ability away, and cancels its cast. A running cooldown passes to the next grant of
-    /// the same ability.
+    /// the same ability. One that is `shared` stays for as long as an effect gives it too.
     ///
     /// # Errors
-    /// If it has already been revoked, or an effect gives it.
+    /// If it has already been revoked, or only an effect or another ability gives it.
     pub fn revoke(&mut self, ability: AbilityId) -> Result<(), WorldError> {
         if let Some(serial) = self.state.ability(ability).and_then(|granted| granted.giver) {
-            return Err(WorldError::GrantedBy(EffectId { actor: ability.actor, serial }));
+            let opener = AbilityId { serial, ..ability };
+            return Err(match self.state.ability(opener) {
+                Some(_) => WorldError::FollowUpOf(opener),
+                None => WorldError::GrantedBy(EffectId { actor: ability.actor, serial }),
+            });
         }
-        self.operate(|engine| engine.revoke(ability)).ok_or(WorldError::StaleAbility(ability))
+        self.operate(|engine| engine.take_back(ability)).ok_or(WorldError::StaleAbility(ability))
     }
 
     /// A granted ability, to read.

@@ -3,18 +3,22 @@
 use super::{aim::Aim, refs::CastStage, world::World};
 use crate::{
     AttributeType, EffectContext,
-    world::base::{AbilityId, CastEnd, Length, Refusal, Ticker, Wait, WorldError},
+    world::{
+        ability::state::CooldownKey,
+        base::{AbilityId, ActorId, CastEnd, Length, Refusal, Ticker, Wait, WorldError},
+    },
 };
 
 impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// Casts an ability once, whatever its `input`. The [`Aim`] is `()`, a target, a point or a cause.
+    /// While its `recast` is open, this and [`press`](Self::press) reach the follow-up.
     ///
     /// # Errors
     /// Why it cannot start. One that fails at commit, after its cast time, ends with
     /// [`CastEnd::Failed`] instead.
     #[inline]
     pub fn cast(&mut self, ability: AbilityId, aim: impl Into<Aim<K, C>>) -> Result<(), Refusal<K>> {
-        self.operate(|engine| engine.cast(ability, &aim.into().0))
+        self.operate(|engine| engine.cast(engine.view().pressed(ability), &aim.into().0))
     }
 
     /// An ability's key goes down. What follows depends on its [`Input`](crate::content::Input).
@@ -22,7 +26,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// # Errors
     /// Why it cannot start. The key of a repeating ability counts as down all the same.
     pub fn press(&mut self, ability: AbilityId, aim: impl Into<Aim<K, C>>) -> Result<(), Refusal<K>> {
-        self.operate(|engine| engine.press(ability, aim.into().0))
+        self.operate(|engine| engine.press(engine.view().pressed(ability), aim.into().0))
     }
 
     /// An ability's key goes up.
@@ -30,7 +34,14 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// # Errors
     /// If it has been revoked; or why a charged ability cannot be cast, which ends its charging.
     pub fn release(&mut self, ability: AbilityId) -> Result<(), Refusal<K>> {
-        self.operate(|engine| engine.release(ability))
+        self.operate(|engine| {
+            let follow_ups = engine.view().busy_follow_ups(ability);
+            follow_ups
+                .into_iter()
+                .map(|id| engine.release(id))
+                .fold(Ok(()), Result::and)
+                .and(engine.release(ability))
+        })
     }
 
     /// Changes the aim of a held key, and of the cast in progress.
@@ -39,7 +50,8 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// If it has been revoked, or `aim` lacks a `given` number or holds one that is not finite; or,
     /// if it is active and has launches to come, why it cannot reach. The old aim then stays.
     pub fn aim(&mut self, ability: AbilityId, aim: impl Into<Aim<K, C>>) -> Result<(), Refusal<K>> {
-        self.operate(|engine| engine.aim(ability, aim.into().0))
+        let busy = self.view().busy_follow_ups(ability).pop().unwrap_or(ability);
+        self.operate(|engine| engine.aim(busy, aim.into().0))
     }
 
     fn require_active(&self, ability: AbilityId) -> Result<(), WorldError> {
@@ -76,7 +88,12 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     pub fn cancel(&mut self, ability: AbilityId) -> Result<bool, WorldError> {
         self.operate(|engine| {
             engine.hold_key(ability, None).ok_or(WorldError::StaleAbility(ability))?;
-            Ok(engine.end_cast(ability, CastEnd::Cancelled).is_some())
+            let mut was_casting = engine.end_cast(ability, CastEnd::Cancelled).is_some();
+            for follow_up in engine.view().busy_follow_ups(ability) {
+                engine.hold_key(follow_up, None);
+                was_casting |= engine.end_cast(follow_up, CastEnd::Cancelled).is_some();
+            }
+            Ok(was_casting)
         })
     }
 
@@ -133,6 +150,19 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     /// If it has been revoked.
     pub fn reset_cooldown(&mut self, ability: AbilityId) -> Result<(), WorldError> {
         self.cut_cooldown(ability, None)
+    }
+
+    /// Keeps an actor from casting abilities with this tag, or one beneath it, as the `lockout` of a
+    /// `cancel` action does. A longer lockout of the tag stays, and casts that are under way go on.
+    ///
+    /// # Errors
+    /// If the id is stale, the tag is unknown, or `wait` is 0.
+    pub fn lock_out(&mut self, actor: ActorId, tag: &str, wait: impl Into<Wait>) -> Result<(), WorldError> {
+        self.view().actor(actor)?;
+        let key = CooldownKey::Lockout(self.rules.bound.tag_named(tag)?);
+        let length = wait.into().positive().ok_or(WorldError::NotPositive("lockout"))?;
+        self.operate(|engine| engine.start_wait(actor, key, length));
+        Ok(())
     }
 
     fn cut_cooldown(&mut self, ability: AbilityId, by: Option<Length>) -> Result<(), WorldError> {

@@ -21,7 +21,7 @@ mod launch;
 mod stat;
 mod variable;
 
-pub use ability::{AbilityRef, CastStage, Charges, Price};
+pub use ability::{AbilityRef, CastStage, Charges, Countdown, Price};
 pub use actor::ActorRef;
 pub use effect::EffectRef;
 pub use explanation::ActorExplanation;

@@ -65,6 +65,8 @@ pub enum WorldError {
     NotWorn,
     /// The actor cannot wear the item, for this reason.
     CannotWear(Blocked),
+    /// The ability is the follow-up of this one, and goes only with it.
+    FollowUpOf(AbilityId),
 }
 
 impl fmt::Display for WorldError {
@@ -94,6 +96,9 @@ impl fmt::Display for WorldError {
             Self::NotDead => f.write_str("the actor is not dead"),
             Self::InBehaviour => f.write_str("a behaviour cannot end a turn or reload content"),
             Self::Full => f.write_str("the world has no room for another actor"),
+            Self::FollowUpOf(_) => {
+                f.write_str("that ability is a follow-up; revoke the one before it instead")
+            }
             Self::IsItem => f.write_str("that is an item; put it on with `equip`"),
             Self::AlreadyWorn(actor) => write!(f, "{actor} already wears an item with that id"),
             Self::NotWorn => f.write_str("the actor does not wear that item"),

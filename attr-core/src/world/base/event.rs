@@ -276,6 +276,12 @@ pub enum AbilityMoment<K> {
     CooldownStarted,
     /// A charge came back.
     Recharged,
+    /// It is a follow-up, and can now be cast.
+    RecastOpened,
+    /// It is a follow-up, and was cast or can be no longer.
+    RecastClosed,
+    /// Its cast was cancelled, and abilities like it cannot be cast for a while.
+    LockedOut,
 }
 
 /// Why a cast ended.
@@ -284,7 +290,7 @@ pub enum AbilityMoment<K> {
 pub enum CastEnd<K> {
     /// It ran its course, or the game or its key finished it.
     Finished,
-    /// The game or its key cancelled it.
+    /// The game, its key or a `cancel` action cancelled it.
     Cancelled,
     /// The caster gained this tag.
     Interrupted(TagName),

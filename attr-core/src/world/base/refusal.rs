@@ -20,7 +20,7 @@ pub enum Refusal<K> {
     Passive,
     /// The caster is dead.
     Dead,
-    /// It has no charge. The next is back after this wait.
+    /// It has no charge, or a global cooldown or a lockout holds it back, for this long.
     OnCooldown(Wait),
     /// It is being cast already.
     InUse,
@@ -82,6 +82,8 @@ pub enum Refusal<K> {
     TooFast,
     /// The aim is too large for a request, or its context cannot be encoded.
     Unsendable,
+    /// It is a follow-up, and its window is not open.
+    NoRecast,
 }
 
 impl<K: AttributeType> fmt::Display for Refusal<K> {
@@ -122,6 +124,7 @@ impl<K: AttributeType> fmt::Display for Refusal<K> {
             Self::Undecided => f.write_str("only the server can tell"),
             Self::NotOwner => f.write_str("the caster is not this client's"),
             Self::TooFast => f.write_str("too many requests"),
+            Self::NoRecast => f.write_str("can only follow another cast"),
             Self::Unsendable => f.write_str("its aim is too large to send, or its context cannot be encoded"),
         }
     }

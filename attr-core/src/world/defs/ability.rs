@@ -14,7 +14,9 @@ use crate::{
         self, Ability, AbilityName, Affects, CooldownStart, Delivery, Input, LaunchOn, Lifetime, Magnitude,
         Name, Payment, SourceValues, Span,
     },
-    world::base::{AttributeIndex, BehaviourIndex, EffectIndex, GroupIndex, StatIndex, TagIndex, index_of},
+    world::base::{
+        AbilityIndex, AttributeIndex, BehaviourIndex, EffectIndex, GroupIndex, StatIndex, TagIndex, index_of,
+    },
 };
 
 /// Fields that `content::Ability` has too mean the same here.
@@ -30,6 +32,9 @@ pub(crate) struct AbilityDef {
     pub costs: Box<[CostDef]>,
     pub tick_costs: Box<[CostDef]>,
     pub cooldown: Option<CooldownDef>,
+    pub global_cooldown: Option<Box<GlobalCooldownDef>>,
+    pub recast: Option<Box<RecastDef>>,
+    pub shared: bool,
     pub cast_time: Option<Span>,
     pub duration: Lifetime,
     pub period: Option<Span>,
@@ -72,6 +77,19 @@ pub(crate) struct CooldownDef {
     pub charges: Magnitude,
     pub starts: CooldownStart,
     pub group: Option<GroupIndex>,
+    pub rate: Magnitude,
+}
+
+pub(crate) struct GlobalCooldownDef {
+    pub duration: Span,
+    pub group: GroupIndex,
+}
+
+pub(crate) struct RecastDef {
+    pub ability: AbilityIndex,
+    pub within: Span,
+    /// The cooldown starts as the series of casts ends, and at no other moment.
+    pub starts_cooldown: bool,
 }
 
 impl AbilityDef {
@@ -85,11 +103,14 @@ impl AbilityDef {
             })
             .collect()
         };
+        let starts_cooldown = ability.recast.as_ref().is_some_and(|recast| recast.delays_cooldown)
+            && ability.cooldown.as_ref().is_some_and(|cooldown| cooldown.starts != CooldownStart::Request);
         let cooldown =
-            |content::Cooldown { duration, charges, starts, group }: &content::Cooldown| CooldownDef {
+            |content::Cooldown { duration, charges, starts, group, rate }: &content::Cooldown| CooldownDef {
                 duration: duration.clone(),
                 charges: charges.clone(),
-                starts: *starts,
+                starts: if starts_cooldown { CooldownStart::Request } else { *starts },
+                rate: rate.clone(),
                 group: group.as_deref().map(index_of),
             };
         Self {
@@ -103,6 +124,15 @@ impl AbilityDef {
             costs: costs(false),
             tick_costs: costs(true),
             cooldown: ability.cooldown.as_ref().map(cooldown),
+            global_cooldown: ability.global_cooldown.as_ref().map(
+                |content::GlobalCooldown { duration, group }| {
+                    Box::new(GlobalCooldownDef { duration: duration.clone(), group: index_of(group) })
+                },
+            ),
+            recast: ability.recast.as_ref().map(|content::Recast { ability, within, .. }| {
+                Box::new(RecastDef { ability: index_of(ability), within: within.clone(), starts_cooldown })
+            }),
+            shared: ability.shared,
             cast_time: ability.cast_time.clone(),
             duration: ability.duration.clone(),
             period: ability.period.clone(),

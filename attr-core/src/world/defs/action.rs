@@ -42,6 +42,7 @@ pub(crate) enum Action {
         to: Who,
     },
     Each(Box<Selector>),
+    Cancel(Box<CancelAction>),
 }
 
 /// Damage or healing.
@@ -85,6 +86,12 @@ pub(crate) struct DispelAction {
 pub(crate) struct CooldownAction {
     pub change: CooldownChange,
     pub abilities: Filter<AbilityIndex>,
+    pub to: Who,
+}
+
+pub(crate) struct CancelAction {
+    pub abilities: Filter<AbilityIndex>,
+    pub lockout: Option<content::Lockout>,
     pub to: Who,
 }
 
@@ -198,6 +205,13 @@ impl Action {
                     abilities: abilities.into(),
                     to: *to,
                 })
+            }
+            content::Action::Cancel(content::Cancel { abilities, lockout, to }) => {
+                Self::Cancel(Box::new(CancelAction {
+                    abilities: abilities.into(),
+                    lockout: lockout.clone(),
+                    to: *to,
+                }))
             }
             content::Action::Revive(content::Revive { share, to }) => {
                 Self::Revive { share: share.clone(), to: *to }

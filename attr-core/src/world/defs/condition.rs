@@ -149,6 +149,10 @@ pub(crate) struct Filter<I> {
 }
 
 impl<I: PartialEq> Filter<I> {
+    pub(crate) fn has_name(&self, def: I) -> bool {
+        self.names.contains(&def)
+    }
+
     /// An empty filter picks everything.
     #[inline]
     pub(crate) fn picks(&self, def: I, tags: &TagSet) -> bool {

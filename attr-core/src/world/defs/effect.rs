@@ -155,6 +155,7 @@ pub(crate) struct ShieldDef {
 pub(crate) struct BoostDef {
     pub abilities: Filter<AbilityIndex>,
     pub modifiers: Box<[ModifierDef<StatIndex>]>,
+    pub cooldown_rate: Option<Magnitude>,
     pub on_launch: Actions,
     pub on_hit: Actions,
 }
@@ -186,7 +187,7 @@ fn modifier(modifier: &content::EffectModifier) -> ModifierDef {
 }
 
 fn boost(
-    content::Boost { abilities, modifiers, on_launch, on_hit }: &content::Boost,
+    content::Boost { abilities, modifiers, cooldown_rate, on_launch, on_hit }: &content::Boost,
     tree: &TagTree,
 ) -> BoostDef {
     let modifier =
@@ -204,6 +205,7 @@ fn boost(
     BoostDef {
         abilities: abilities.into(),
         modifiers: modifiers.iter().map(modifier).collect(),
+        cooldown_rate: cooldown_rate.clone(),
         on_launch: compile_actions(on_launch, tree),
         on_hit: compile_actions(on_hit, tree),
     }
@@ -331,4 +333,5 @@ fn held_amounts(effect: &Effect) -> impl Iterator<Item = (&Magnitude, bool)> {
         .chain(boosts.map(|modifier| (&modifier.amount, modifier.live == Some(true))))
         .chain(effect.shield.iter().map(|shield| (&shield.amount, false)))
         .chain(effect.period.iter().map(|period| (&period.amount, false)))
+        .chain(effect.boosts.iter().flat_map(|boost| &boost.cooldown_rate).map(|rate| (rate, false)))
 }

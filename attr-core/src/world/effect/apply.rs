@@ -324,7 +324,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.update_variables(id.actor, effect);
         self.lower_tags(id.actor, &effect.grants);
         if !effect.abilities.is_empty() {
-            self.given_by(id).into_iter().for_each(|given| _ = self.revoke(given));
+            self.given_by(id).into_iter().for_each(|given| _ = self.take_back(given));
         }
     }
 

@@ -111,8 +111,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let mut cause = Cause::by(wearer).item(item.id).level(item.level);
         give_rolls(&mut cause, definition, |name| item.rolls.get(name).copied());
         self.view().accept(&mut cause, &[])?;
+        let rng = self.rng.clone();
         let blocked = if is_full { None } else { self.blocked(wearer, def, &cause, None) };
         if let Some(reason) = blocked.unwrap_or(Some(Blocked::Runaway)) {
+            // A refusal changes nothing, though `requires` may have drawn at random.
+            *self.rng = rng;
             return Err(WorldError::CannotWear(reason));
         }
 

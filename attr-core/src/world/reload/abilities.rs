@@ -36,9 +36,13 @@ fn compare_kept<K: AttributeType, C>(
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Revokes it if nothing gives it now, and ends what its definition no longer allows.
     pub(super) fn reconcile_ability(&mut self, id: AbilityId) -> Option<()> {
-        let (rules, actor) = (self.rules, self.state.actors.get(id.actor)?);
+        let (rules, def) = (self.rules, self.state.ability(id)?.def);
+        if rules.ability(def).shared {
+            self.merge_instances(id.actor, def);
+        }
+        self.keep_follow_up(id);
+        let (ability, actor) = (rules.ability(def), self.state.actors.get(id.actor)?);
         let granted = actor.ability(id.serial)?;
-        let (def, ability) = (granted.def, rules.ability(granted.def));
         // Two definitions may have become one, so instances are counted against what is listed.
         let twins = actor.abilities.iter().filter(|other| (other.giver, other.def) == (granted.giver, def));
         let gives = |giver| {
@@ -47,7 +51,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 live.is_active && twins.filter(|other| other.serial <= id.serial).count() <= listed.count()
             })
         };
-        if !granted.giver.is_none_or(gives) {
+        if !granted.giver.is_none_or(gives) && actor.opener(granted).is_none() {
             return self.revoke(id);
         }
         let listed = if ability.is_cast { &[] } else { &ability.effects[..] };

@@ -163,7 +163,8 @@ impl<'o> Renaming<'o> {
         };
         actor.cooldowns.retain_mut(|cooldown| {
             let outcome = match &mut cooldown.key {
-                CooldownKey::Ability(_) => Ok(()),
+                CooldownKey::Ability(_) | CooldownKey::Recast(_) => Ok(()),
+                CooldownKey::Lockout(tag) => self.tags.get(tag.0).map(|new| *tag = TagIndex(new)),
                 CooldownKey::Group(group) => self.groups.get(group.0).map(|new| *group = GroupIndex(new)),
                 CooldownKey::Orphan(def) => self.abilities.get(def.0).map(|new| *def = AbilityIndex(new)),
             };
@@ -263,7 +264,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         for (serial, name) in abilities {
             let ability = AbilityId { actor: id, serial };
             renaming.losses.push(Loss::Ability(id, name.clone()));
-            self.touch(id)?.cooldowns.retain(|cooldown| cooldown.key != CooldownKey::Ability(serial));
+            let keys = [CooldownKey::Ability(serial), CooldownKey::Recast(serial)];
+            self.touch(id)?.cooldowns.retain(|cooldown| !keys.contains(&cooldown.key));
             let kind = |moment| EventKind::Ability { id: ability, name: AbilityName(name.clone()), moment };
             if let Some(cast) = self.remove_ability(ability)?.cast {
                 self.announce(id, Some(&cast.cause), kind(AbilityMoment::Ended(CastEnd::Revoked)));

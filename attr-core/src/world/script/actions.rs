@@ -182,6 +182,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             }
             Action::Launch(ability) => self.launch_onward(*ability, scope),
             Action::Cooldown(action) => self.change_cooldowns(self.who(scope, action.to)?, action, scope),
+            Action::Cancel(action) => self.cancel_casts(self.who(scope, action.to)?, action, scope),
             Action::Revive { share, to } => {
                 let share = self.eval(scope, |context, rng| context.number(share, rng))?;
                 self.revive(self.who(scope, *to)?, share, scope)

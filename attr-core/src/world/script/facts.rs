@@ -147,7 +147,7 @@ impl<K: AttributeType, C: EffectContext> EvalContext<'_, K, C> {
             Property::Has(tag) => (actor.tags.count(TagIndex(tag)) > 0).into(),
             Property::TimeLeft(def) => instances(def).map(|live| time_left(live, now)).fold(0.0, f64::max),
             Property::Cooldown(def) => (granted(def).and_then(|granted| view.cooldown(actor, granted)))
-                .map_or(0.0, |running| amount(now.until(running.next))),
+                .map_or(0.0, |running| amount(running.wait(now))),
             Property::Charges(def) => {
                 granted(def).map_or(0.0, |granted| view.charges_in_hand(actor, granted).unwrap_or(f64::NAN))
             }

@@ -12,7 +12,7 @@ use crate::{
         ability::{
             checks::Checks,
             costs::Costs,
-            state::{CastPhase, GrantedAbility},
+            state::{CastPhase, Cooldown, CooldownKey, GrantedAbility},
         },
         actor::state::Actor,
         api::aim::Aim,
@@ -51,10 +51,20 @@ pub struct Charges {
     pub ready: u32,
     /// How many can be stored.
     pub max: u32,
-    /// The wait for the next, unless all are ready.
+    /// The wait for the next at the present rate, unless all are ready.
     pub next_in: Option<Wait>,
     /// The whole wait for one, unless all are ready.
     pub duration: Option<Wait>,
+}
+
+/// A wait that is running, for drawing a sweep or a bar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Countdown {
+    /// What is left of it.
+    pub left: Wait,
+    /// Its whole length.
+    pub duration: Wait,
 }
 
 /// One of an ability's costs, worked out.
@@ -200,7 +210,12 @@ impl<'a, K: AttributeType, C: EffectContext> AbilityRef<'a, K, C> {
     /// # Errors
     /// Why not.
     pub fn ready(self) -> Result<(), Refusal<K>> {
-        self.view.capture_and_check(self.id, &mut Cause::new(), Checks::Readiness, &mut Costs::new())
+        self.view.capture_and_check(
+            self.view.pressed(self.id),
+            &mut Cause::new(),
+            Checks::Readiness,
+            &mut Costs::new(),
+        )
     }
 
     /// Whether [`World::cast`](crate::world::World::cast) would start it with this aim.
@@ -208,7 +223,12 @@ impl<'a, K: AttributeType, C: EffectContext> AbilityRef<'a, K, C> {
     /// # Errors
     /// Why not.
     pub fn can_cast(self, aim: impl Into<Aim<K, C>>) -> Result<(), Refusal<K>> {
-        self.view.capture_and_check(self.id, &mut aim.into().0, Checks::Start, &mut Costs::new())
+        self.view.capture_and_check(
+            self.view.pressed(self.id),
+            &mut aim.into().0,
+            Checks::Start,
+            &mut Costs::new(),
+        )
     }
 
     /// How far its cast has come, if it is in use.
@@ -257,6 +277,29 @@ impl<'a, K: AttributeType, C: EffectContext> AbilityRef<'a, K, C> {
         Some(Duration::from_nanos(self.view.state.time.saturating_sub(since)))
     }
 
+    /// The global cooldown or the lockout that holds it back; the longest, if there are several.
+    #[must_use]
+    #[doc(alias = "global_cooldown", alias = "gcd")]
+    pub fn lockout(self) -> Option<Countdown> {
+        Some(self.countdown(self.view.lockout(self.caster, self.view.rules.ability(self.granted.def))?))
+    }
+
+    /// The follow-up that its key would cast now, and that one's window.
+    #[must_use]
+    pub fn recast(self) -> Option<(Self, Countdown)> {
+        let next = self.view.pressed(self.id);
+        let window =
+            self.caster.cooldowns.iter().find(|cooldown| cooldown.key == CooldownKey::Recast(next.serial))?;
+        Some((Self::find(self.view, next).ok()?, self.countdown(window)))
+    }
+
+    fn countdown(self, running: &Cooldown) -> Countdown {
+        Countdown {
+            left: running.wait(self.view.state.now(self.id.actor)).into(),
+            duration: Length::new(running.duration, running.next.clock).into(),
+        }
+    }
+
     /// Its cooldown. One that has none always has one charge ready.
     #[must_use]
     pub fn charges(self) -> Charges {
@@ -270,8 +313,9 @@ impl<'a, K: AttributeType, C: EffectContext> AbilityRef<'a, K, C> {
         Charges {
             ready: max.saturating_sub(cooldown.map_or(0, |cooldown| cooldown.spent)),
             max,
-            next_in: cooldown.map(|cooldown| self.view.state.now(self.id.actor).until(cooldown.next).into()),
-            duration: cooldown.map(|cooldown| Length::new(cooldown.duration, cooldown.next.clock).into()),
+            next_in: cooldown.map(|cooldown| cooldown.wait(self.view.state.now(self.id.actor)).into()),
+            duration: cooldown
+                .map(|cooldown| cooldown.pace.time_for(cooldown.duration, cooldown.next.clock).into()),
         }
     }
 }

@@ -189,6 +189,9 @@ impl<K: AttributeType> Display for AbilityMoment<K> {
             Self::Ended(reason) => return write!(f, "ends: {reason}"),
             Self::CooldownStarted => "goes on cooldown",
             Self::Recharged => "is ready",
+            Self::RecastOpened => "can follow",
+            Self::RecastClosed => "can no longer follow",
+            Self::LockedOut => "is locked out",
         })
     }
 }

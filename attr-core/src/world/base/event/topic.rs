@@ -50,7 +50,7 @@ topics! {
     Grants,
     /// Each step of a cast.
     Casts,
-    /// Charges used and regained.
+    /// Charges used and regained, recast windows and lockouts.
     Cooldowns,
     /// Each step of a launch.
     Launches,
@@ -96,7 +96,11 @@ impl<K> AbilityMoment<K> {
     pub(crate) const fn topic(&self) -> Topic {
         match self {
             Self::Granted | Self::Revoked => Topic::Grants,
-            Self::CooldownStarted | Self::Recharged => Topic::Cooldowns,
+            Self::CooldownStarted
+            | Self::Recharged
+            | Self::RecastOpened
+            | Self::RecastClosed
+            | Self::LockedOut => Topic::Cooldowns,
             _ => Topic::Casts,
         }
     }
