@@ -29,7 +29,7 @@ pub(crate) use limits::{MAX_BYTES, MAX_DEPTH, MAX_VALUES};
 pub(crate) use node::{Entry, Named, Node, Numeral, Value};
 pub(crate) use source::Lines;
 #[allow(unused_imports)]
-pub(crate) use text::{Decoded, decode, read, with_lf};
+pub(crate) use text::{Decoded, decode, decode_as, is_workbook, read, with_lf};
 
 /// The syntax of a document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,8 @@
 //! Rows of an annotated struct, and level curves, from the files that designers save.
 //!
-//! A file may be CSV, JSON, TOML or RON. Attribute cells are checked against the field table, the
-//! other fields go through the struct's `Deserialize`, and every fault is reported at once.
+//! A file may be CSV, JSON, TOML or RON, or with the feature `xlsx` a workbook. Attribute cells are
+//! checked against the field table, the other fields go through the struct's `Deserialize`, and
+//! every fault is reported at once.
 //!
 //! ```
 //! use attr_core::{prelude::*, sheet};
@@ -23,11 +24,14 @@
 
 mod bases;
 mod binding;
+mod captions;
 mod cell;
 mod curve_reader;
 mod curves;
 mod delimited;
 mod fault;
+mod grid;
+mod header;
 mod layout;
 mod margins;
 mod nested;
@@ -40,6 +44,9 @@ mod row_reader;
 mod rows;
 mod table;
 mod template;
+mod unreal;
+#[cfg(feature = "xlsx")]
+mod workbook;
 
 use std::path::Path;
 
@@ -55,8 +62,8 @@ pub use template::template;
 
 use crate::schema::AttributeData;
 
-/// Loads rows from a file. The extension `.json`, `.toml` or `.ron` chooses that format; any other
-/// file is read as CSV.
+/// Loads rows from a file. The extension `.json`, `.toml` or `.ron` chooses that format. With the
+/// feature `xlsx`, a workbook is read as its CSV export would be. Any other file is read as CSV.
 ///
 /// # Errors
 /// Lists every [`Fault`] in the file.

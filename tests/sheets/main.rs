@@ -1,8 +1,11 @@
 //! Rows and level curves from designers' files.
 
+#[cfg(feature = "xlsx")]
+mod books;
 mod cells;
 mod curves;
 mod documents;
+mod encodings;
 mod errors;
 mod harness;
 mod headers;
@@ -10,4 +13,8 @@ mod limits;
 mod numbers;
 mod saved_forms;
 mod serde_types;
+mod shapes;
 mod template;
+mod unreal;
+#[cfg(feature = "xlsx")]
+mod workbooks;

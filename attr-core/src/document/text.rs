@@ -33,18 +33,32 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark, or else Windows-1252.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Decoded<'_>, Error> {
+    decode_as(bytes, None)
+}
+
+/// As [`decode`], but bytes without a byte-order mark are in `encoding`, if it is given.
+pub(crate) fn decode_as<'a>(
+    bytes: &'a [u8],
+    encoding: Option<&'static Encoding>,
+) -> Result<Decoded<'a>, Error> {
     if bytes.len() > MAX_BYTES {
         return Err(ErrorKind::TooLarge.into());
     }
-    if WORKBOOKS.iter().any(|magic| bytes.starts_with(magic)) {
+    if is_workbook(bytes) {
         return Err(ErrorKind::Workbook.into());
     }
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked(bytes), 0));
+    let (encoding, mark) =
+        Encoding::for_bom(bytes).unwrap_or_else(|| (encoding.unwrap_or_else(|| unmarked(bytes)), 0));
     let (text, malformed) = encoding.decode_without_bom_handling(&bytes[mark..]);
     match text.find('\0').or_else(|| malformed.then(|| text.find('\u{FFFD}')).flatten()) {
         Some(offset) => Err(Error::at(Lines::new(&text[..offset]).line(offset), ErrorKind::NotText)),
         None => Ok(Decoded { text, legacy: encoding == WINDOWS_1252 }),
     }
+}
+
+/// Whether the bytes begin as a workbook does.
+pub(crate) fn is_workbook(bytes: &[u8]) -> bool {
+    WORKBOOKS.iter().any(|magic| bytes.starts_with(magic))
 }
 
 /// The text with LF for each CRLF, so that a value of several lines is the same on every system.

@@ -10,8 +10,8 @@ use super::{
     fault::{Fault, Warning},
     layout::{Layout, Match, Slot, folded},
     probe::{self, Shape},
-    problem::{Place, Report},
-    table::{Row, Table},
+    problem::{Ignored, Place, Report},
+    table::{Column, Row, Table},
 };
 use crate::schema::{AttributeData, AttributeType};
 
@@ -45,9 +45,9 @@ impl Binding {
         let (key_column, keys_are_unique) = find_key(table, layout, &filled, key, report);
         let mut binding =
             Self { slots: Vec::new(), columns: Vec::new(), key_column, keys_are_unique, key_slot: None };
-        let given = OnceCell::new();
+        let (given, mut ignored) = (OnceCell::new(), Vec::new());
         for (index, column) in table.columns.iter().enumerate() {
-            let found = layout.find(column.header).or_else(|| open_field::<T>(layout, column.header));
+            let found = layout.find(column.name()).or_else(|| open_field::<T>(layout, column.name()));
             binding.columns.resize(layout.fields.len(), None);
             let place = table.header(index);
             let mut slot = None;
@@ -61,11 +61,12 @@ impl Binding {
                     _ => slot = Some(field),
                 },
                 Some(Match::Ambiguous) => report.error(place, Fault::AmbiguousColumn),
-                None if key_column == Some(index) || column.header.is_empty() && !filled[index] => {}
+                None if key_column == Some(index) || column.is_unwanted => {}
+                None if column.header.is_empty() && !filled[index] => {}
                 None => {
                     let given = given.get_or_init(|| given_fields(table, layout));
                     let suggestion = layout.suggest(column.header, |slot| given.get(slot) == Some(&true));
-                    report.warn(place, Warning::IgnoredColumn { suggestion });
+                    ignored.push((place, suggestion));
                 }
             }
             if let Some(field) = slot.and_then(|slot| T::FIELDS.get(slot))
@@ -76,6 +77,7 @@ impl Binding {
             }
             binding.slots.push(slot);
         }
+        report.ignore(Ignored::Columns, ignored);
         if layout.is_open {
             KEY_NAMES.iter().map(|&name| (name, probe::shape::<T>(name))).for_each(|(name, shape)| {
                 if shape != Shape::Unknown {
@@ -91,9 +93,17 @@ impl Binding {
         binding
     }
 
+    pub(super) fn is_read(&self, column: usize) -> bool {
+        self.slots[column].is_some() || self.key_column == Some(column)
+    }
+
     pub(super) fn key<'a>(&self, row: &Row<'a>) -> Option<&'a str> {
         self.key_column.map_or(row.key, |column| row.text(column))
     }
+}
+
+pub(super) fn is_key_name(header: &str) -> bool {
+    header == ROW_NAMES || KEY_NAMES.contains(&folded(header).as_str())
 }
 
 /// For each field, whether it has a column; or, where rows spell their own keys, a key in every row.
@@ -102,7 +112,7 @@ fn given_fields(table: &Table<'_>, layout: &Layout) -> Vec<bool> {
     table.rows.iter().flat_map(|row| &row.cells).for_each(|cell| cells[cell.column as usize] += 1);
     let mut missing = vec![table.rows.len().max(1); layout.fields.len()];
     for (column, cells) in table.columns.iter().zip(cells) {
-        if let Some(Match::Field(slot)) = layout.find(column.header) {
+        if let Some(Match::Field(slot)) = layout.find(column.name()) {
             missing[slot] = if table.header_line.is_some() { 0 } else { missing[slot].saturating_sub(cells) };
         }
     }
@@ -119,7 +129,7 @@ fn find_key(
 ) -> (Option<usize>, bool) {
     let named = |name: &str| {
         let (wanted, field) = (folded(name), layout.find(name));
-        let headers = || table.columns.iter().map(|column| column.header);
+        let headers = || table.columns.iter().map(Column::name);
         (headers().position(|header| header == name))
             .or_else(|| headers().position(|header| !wanted.is_empty() && folded(header) == wanted))
             .or_else(|| headers().position(|header| field.is_some() && layout.find(header) == field))
@@ -138,8 +148,10 @@ fn find_key(
         return (None, true);
     }
     let declared = named(ROW_NAMES);
-    let unnamed_first =
-        filled.iter().position(|&filled| filled).filter(|&first| table.columns[first].header.is_empty());
+    let unnamed_first = filled
+        .iter()
+        .position(|&filled| filled)
+        .filter(|&first| table.columns[first].name().is_empty() && !table.columns[first].is_unwanted);
     (declared.or_else(|| KEY_NAMES.into_iter().find_map(named)).or(unnamed_first), declared.is_some())
 }
 

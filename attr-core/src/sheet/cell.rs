@@ -4,13 +4,17 @@
 
 use alloc::vec::Vec;
 
-use serde::de::{Deserializer, Error as _, IntoDeserializer, Visitor, value::SeqDeserializer};
+use serde::de::{
+    Deserializer, Error as _, IntoDeserializer, Visitor,
+    value::{MapDeserializer, SeqDeserializer},
+};
 
 use super::{
     fault::{Fault, excerpt},
     layout::folded,
     number::{self, Convention, DecimalMark},
     table::Content,
+    unreal,
 };
 use crate::document::{Document, Error, Format, MAX_DEPTH, Node, Numeral, Value, forward};
 
@@ -24,11 +28,13 @@ pub(super) struct CellValue<'a> {
     is_lenient: bool,
     /// Whether only a comma with a space after it separates items.
     has_decimal_commas: bool,
+    /// Whether it is part of a value in Unreal's syntax, whose members are named as loosely as headers.
+    is_unreal: bool,
 }
 
 impl<'a> CellValue<'a> {
     pub(super) fn new(content: Content<'a>, convention: Convention) -> Self {
-        Self { content, convention, depth: 0, is_lenient: false, has_decimal_commas: false }
+        Self { content, convention, depth: 0, is_lenient: false, has_decimal_commas: false, is_unreal: false }
     }
 
     /// For a list such as `1,5, 2,5`.
@@ -57,6 +63,41 @@ impl<'a> CellValue<'a> {
         }
     }
 
+    /// Parses the list, map or struct that `text` holds, and hands it to `read`.
+    fn parsed<R>(self, text: &str, read: impl FnOnce(CellValue<'_>) -> Result<R, Error>) -> Result<R, Error> {
+        let (node, is_unreal) = match embedded(text) {
+            // RON takes `NSLOCTEXT(…)` for a variant.
+            Ok(node) if !unreal::has_text_macro(text) => (node, false),
+            other => unreal::parse(text).map_or(other.map(|node| (node, false)), |node| Ok((node, true)))?,
+        };
+        let convention = if is_unreal { Convention::Known(DecimalMark::Point) } else { self.convention };
+        let (depth, is_lenient) = (self.inner(self.content)?.depth, self.is_lenient || is_unreal);
+        read(CellValue { content: Content::Node(&node), convention, depth, is_unreal, is_lenient, ..self })
+            .map_err(without_line)
+    }
+
+    /// Reads `(Name=value,…)`, or a map as `((key, value),…)`. A name may be any spelling of one of `fields`.
+    fn visit_members<'de, V: Visitor<'de>>(
+        self,
+        node: &'a Node,
+        fields: &[&'a str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        let inner = self.inner(self.content)?;
+        let value = |content| Self { content, ..inner };
+        let members = node.as_map().unwrap_or_default().iter().map(|entry| {
+            let (key, content) = (entry.key.as_str(), Content::Node(&entry.value));
+            let field = fields
+                .iter()
+                .find(|&&field| field == key)
+                .or_else(|| fields.iter().find(|field| folded(field) == folded(key)));
+            (value(Content::Text(field.unwrap_or(&key))), value(content))
+        });
+        let pairs =
+            pairs(node).into_iter().flatten().map(|pair| pair.map(|it| value(Content::Node(it))).into());
+        MapDeserializer::new(members.chain(pairs)).deserialize_any(visitor)
+    }
+
     /// The items of `a, b`, `a; b` or `a | b`.
     fn split(self, text: &'a str) -> Vec<Content<'a>> {
         if self.has_decimal_commas {
@@ -75,6 +116,11 @@ fn embedded(text: &str) -> Result<Node, Error> {
     let document =
         Document::from_text(text, Format::Json).or_else(|_| Document::from_text(text, Format::Ron));
     document.map(|document| document.root).map_err(without_line)
+}
+
+/// The keys and values, if the node is a list of pairs.
+fn pairs(node: &Node) -> Option<Vec<[&Node; 2]>> {
+    node.as_list()?.iter().map(|item| Some(item.as_list()?.as_array::<2>()?.each_ref())).collect()
 }
 
 /// A line within a cell is not a line of the file.
@@ -125,7 +171,7 @@ impl<'de> Deserializer<'de> for CellValue<'_> {
         } else if text.parse().is_ok_and(|value| prints_the_same(&value)) {
             self.numeral(text)?.visit(visitor)
         } else {
-            visitor.visit_str(text)
+            visitor.visit_str(&unreal::plain_text(text))
         }
     }
 
@@ -166,7 +212,7 @@ impl<'de> Deserializer<'de> for CellValue<'_> {
 
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         match self.content.text() {
-            Some(text) => visitor.visit_str(text),
+            Some(text) => visitor.visit_str(&unreal::plain_text(text)),
             None => self.deserialize_any(visitor),
         }
     }
@@ -199,9 +245,7 @@ impl<'de> Deserializer<'de> for CellValue<'_> {
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         let items = match self.content.unquoted() {
             Content::Text(text) if text.starts_with(['[', '(']) => {
-                let node = embedded(text)?;
-                let list = CellValue { content: Content::Node(&node), ..self };
-                return list.deserialize_seq(visitor).map_err(without_line);
+                return self.parsed(text, |list| list.deserialize_seq(visitor));
             }
             Content::Text(text) => self.split(text),
             Content::Node(node) => match node.as_list() {
@@ -242,7 +286,8 @@ impl<'de> Deserializer<'de> for CellValue<'_> {
             }
             (_, text) => text.unwrap_or_default(),
         };
-        let wanted = folded(text);
+        // Unreal may write a variant with its type, as in `EElement::Fire`.
+        let wanted = folded(text.rsplit("::").next().unwrap_or(text));
         let mut loose = variants.iter().filter(|variant| !wanted.is_empty() && folded(variant) == wanted);
         let variant = match (loose.next(), loose.next()) {
             _ if variants.contains(&text) => text,
@@ -261,10 +306,33 @@ impl<'de> Deserializer<'de> for CellValue<'_> {
         visitor.visit_unit()
     }
 
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.content.unquoted() {
+            Content::Text(text) => self.parsed(text, |map| map.deserialize_map(visitor)),
+            Content::Node(node) if self.is_unreal && node.as_map().is_some() || pairs(node).is_some() => {
+                self.visit_members(node, &[], visitor)
+            }
+            Content::Node(node) => node.deserialize_map(visitor),
+        }
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        match self.content.unquoted() {
+            Content::Text(text) => self.parsed(text, |value| value.deserialize_struct(name, fields, visitor)),
+            Content::Node(node) if self.is_unreal && node.as_map().is_some() => {
+                self.visit_members(node, fields, visitor)
+            }
+            Content::Node(node) => node.deserialize_struct(name, fields, visitor),
+        }
+    }
+
     structured! {
         deserialize_unit()
         deserialize_unit_struct(name: &'static str)
-        deserialize_map()
-        deserialize_struct(name: &'static str, fields: &'static [&'static str])
     }
 }

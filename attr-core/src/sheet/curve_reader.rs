@@ -6,11 +6,11 @@ use core::iter;
 use super::{
     bases::{self, is_computed},
     curves::{BySlot, Curve, Curves},
-    delimited::Candidate,
     fault::{Fault, Warning, excerpt},
+    grid::Candidate,
     layout::{Layout, Slot, folded},
     number::{self, Convention, DecimalMark},
-    problem::{Place, Report, Stop},
+    problem::{Ignored, Place, Report, Stop},
     table::{Row, Scale, Table},
 };
 use crate::schema::{AttributeData, AttributeType, FieldInfo};
@@ -64,10 +64,24 @@ pub(super) fn find_header(layout: &Layout, lines: &[Vec<&str>]) -> Option<Candid
         if is_curve && fit.0 > 0 {
             break;
         } else if fit.0 > 0 && best.is_none_or(|best| fit > best.fit) {
-            best = Some(Candidate { index, fit });
+            best = Some(Candidate { index, fields: 0, fit, side: None });
         }
     }
-    best
+    let curves =
+        |best: Candidate| lines[best.index + 1..].iter().filter(|line| names_attribute(line)).count();
+    best.map(|best| Candidate { fields: curves(best), ..best })
+}
+
+/// Whether a header that is no level was meant as one, as `1O` was. `is_between` two levels, a
+/// blank or any digit is enough.
+fn is_mistyped_level(header: &str, is_between: bool) -> bool {
+    let word = folded(header);
+    let is_like_digit = |c: char| c.is_numeric() || "oil".contains(c);
+    let after_word = LEVEL_WORDS[1..].iter().filter_map(|start| word.strip_prefix(start));
+    header.starts_with(char::is_numeric)
+        || is_between && (header.is_empty() || header.contains(char::is_numeric))
+        || header.contains(char::is_alphabetic)
+            && after_word.chain([&*word]).any(|rest| !rest.is_empty() && rest.chars().all(is_like_digit))
 }
 
 pub(super) fn read<T: AttributeData>(
@@ -79,18 +93,30 @@ pub(super) fn read<T: AttributeData>(
     let is_level: Vec<bool> = table.columns.iter().map(|column| is_level(column.header)).collect();
     let convention = table.learn_convention(mark, |column| is_level[column], report);
     let (group_column, name_column) = label_columns(table, layout, &is_level);
-    let filled = table.filled();
-    let mut levels = Vec::new();
+    let is_label = |column| [group_column, name_column].contains(&Some(column));
+    table.refuse_uncomputed(|column| is_level[column] || is_label(column), report)?;
+    let (filled, mut has_numbers) = (table.filled(), vec![false; is_level.len()]);
+    for cell in table.cells().filter(|cell| !is_level[cell.column as usize]) {
+        has_numbers[cell.column as usize] |= number::is_number(cell.text());
+    }
+    let (first, last) = (is_level.iter().position(|&it| it), is_level.iter().rposition(|&it| it));
+    let (mut levels, mut ignored) = (Vec::new(), Vec::new());
     for (index, column) in table.columns.iter().enumerate() {
         let found = level(column.header, convention);
-        let is_label = [group_column, name_column].contains(&Some(index));
-        if found.is_none() && !is_label && (filled[index] || !column.header.is_empty()) {
-            report.warn(table.header(index), Warning::IgnoredColumn { suggestion: None });
+        if found.is_none() && !is_label(index) {
+            let is_between = table.header_line.is_some() && first < Some(index) && Some(index) < last;
+            if has_numbers[index] && is_mistyped_level(column.header, is_between) {
+                report.error(column.place(), Fault::NotALevel(excerpt(column.header)));
+            } else if filled[index] || !column.header.is_empty() {
+                ignored.push((column.place(), None));
+            }
         }
         levels.push(
             found.and_then(|found| found.map_err(|fault| report.error(table.header(index), fault)).ok()),
         );
     }
+    report.ignore(Ignored::Columns, ignored);
+    let mut ignored = Vec::new();
     let reader = Reader { table, levels, convention };
     let (mut shared, mut groups) = (BySlot::new(), BTreeMap::<String, BySlot>::new());
     let (mut named_group, mut has_warned) = (None, false);
@@ -104,10 +130,7 @@ pub(super) fn read<T: AttributeData>(
         let place = Place { row: name, ..Place::line(row.line) };
         let Some((group, slot)) = name.and_then(|name| split_name(layout, name)) else {
             let last = name.and_then(|name| name.rsplit('.').next());
-            report.warn(
-                place,
-                Warning::IgnoredRow { suggestion: last.and_then(|name| layout.suggest(name, |_| false)) },
-            );
+            ignored.push((place, last.and_then(|name| layout.suggest(name, |_| false))));
             continue;
         };
         let field = &T::FIELDS[slot];
@@ -125,10 +148,11 @@ pub(super) fn read<T: AttributeData>(
             report.error(place, Fault::DuplicateRow { first_line: first.line });
         }
     }
+    report.ignore(Ignored::Rows, ignored);
     if shared.is_empty() && groups.is_empty() && !table.rows.is_empty() && report.is_clean() {
         return Err(report.stop(Place::default(), Fault::NoCurves));
     }
-    let curves = Curves::new(&report.file, shared, groups);
+    let curves = Curves::new(&report.origin, shared, groups);
     if report.is_clean() && T::FIELDS.iter().any(FieldInfo::has_moving_bound) {
         for curves in iter::once(&curves).chain(curves.groups().map(|(_, group)| group)) {
             check_moving_bounds(curves, report);
@@ -186,12 +210,12 @@ impl<'a> Reader<'a> {
                 .error(Place { row: Some(name), ..Place::line(row.line) }, Fault::Blank(field.name().into()));
         }
         let mut scale = Scale::new(name, field);
-        cells.iter().for_each(|(_, cell)| scale.learn(cell.content, self.convention));
+        cells.iter().for_each(|(_, cell)| scale.learn(cell, self.convention));
         let mut points = Vec::with_capacity(cells.len());
         for (level, cell) in cells {
             let checked =
                 |value| field.check(value, field.range()).map(|()| value).map_err(Fault::OutOfRange);
-            match scale.read(cell.content, self.convention).and_then(checked) {
+            match scale.read(cell, self.convention).and_then(checked) {
                 Ok(value) => points.push((level, value)),
                 Err(fault) => report.error(self.table.place(Some(name), cell), fault),
             }

@@ -13,7 +13,7 @@ use super::{
     fault::{Fault, Warning},
     layout::{Layout, Slot},
     number::Convention,
-    problem::{Place, Problem, Report, SheetError, Stop},
+    problem::{Origin, Place, Problem, Report, SheetError, Stop},
     record::{self, Flaw},
     table::Content,
 };
@@ -65,7 +65,7 @@ pub(super) type BySlot = BTreeMap<Slot, Curve>;
 /// # Ok::<(), sheet::SheetError>(())
 /// ```
 pub struct Curves<T> {
-    file: Arc<str>,
+    origin: Origin,
     group: Option<Arc<str>>,
     own: Arc<BySlot>,
     shared: Arc<BySlot>,
@@ -75,10 +75,10 @@ pub struct Curves<T> {
 }
 
 impl<T: AttributeData> Curves<T> {
-    pub(super) fn new(file: &Arc<str>, shared: BySlot, groups: BTreeMap<String, BySlot>) -> Self {
+    pub(super) fn new(origin: &Origin, shared: BySlot, groups: BTreeMap<String, BySlot>) -> Self {
         let shared = Arc::new(shared);
         let curves = |group, own| Self {
-            file: file.clone(),
+            origin: origin.clone(),
             group,
             own,
             shared: shared.clone(),
@@ -138,12 +138,13 @@ impl<T: AttributeData> Curves<T> {
         T: DeserializeOwned,
     {
         let layout = Layout::of::<T>();
-        let key = self.group.as_deref().or_else(|| Path::new(&*self.file).file_stem()?.to_str());
+        let key = self.group.as_deref().or_else(|| Path::new(&*self.origin.file).file_stem()?.to_str());
         let name = key_slot(&layout, key.into_iter(), |_| false).zip(key);
         let name = name.map(|(slot, key)| (slot, CellValue::new(Content::Text(key), Convention::Unknown)));
         let mut flaws = Vec::new();
         let built = record::build(&layout, &self.given(level.into()), name.as_slice(), &mut flaws);
-        let result = Report::collect(&self.file, |report| {
+        let result = Report::collect(&self.origin.file, |report| {
+            report.origin = self.origin.clone();
             for flaw in flaws {
                 let (slot, fault) = match flaw {
                     Flaw::Missing(slot, name) => (slot, Fault::MissingCurve(name.into())),
@@ -204,7 +205,7 @@ impl<T: AttributeData> Curves<T> {
 impl<T> Clone for Curves<T> {
     fn clone(&self) -> Self {
         Self {
-            file: self.file.clone(),
+            origin: self.origin.clone(),
             group: self.group.clone(),
             own: self.own.clone(),
             shared: self.shared.clone(),
@@ -218,7 +219,7 @@ impl<T> Clone for Curves<T> {
 impl<T> fmt::Debug for Curves<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Curves")
-            .field("file", &self.file)
+            .field("file", &self.origin.file)
             .field("groups", &self.groups.keys())
             .finish_non_exhaustive()
     }

@@ -1,4 +1,4 @@
-//! CSV and its kin: finds the separator and the header, and splits the rows.
+//! CSV and its kin: finds the separator and the header, and splits the lines.
 
 use alloc::{borrow::Cow, format, string::String, vec::Vec};
 
@@ -6,25 +6,19 @@ use csv::{ReaderBuilder, StringRecord};
 
 use super::{
     fault::{Fault, Limit},
+    grid::{self, Candidate, FindHeader, Grid, Line, PREVIEW_LINES},
     number::{Convention, is_invisible},
     problem::{Place, Report, Stop},
-    table::{Cell, Column, Content, Row, Table},
+    table::Cell,
 };
 use crate::document::Lines;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
-/// The header is sought in this many lines that are not blank, and this many bytes.
-const PREVIEW: (usize, usize) = (100, 1 << 20);
+/// The header is sought in this many bytes.
+const PREVIEW_BYTES: usize = 1 << 20;
 
 /// A record, and the offset at which it begins.
 type Located = (usize, StringRecord);
-
-/// A line that may be the header, and how well it fits. The best wins, and then the first.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Candidate {
-    pub(super) index: usize,
-    pub(super) fit: (usize, usize),
-}
 
 /// The top of a file, split with one separator.
 struct Reading {
@@ -45,26 +39,27 @@ impl Reading {
     }
 }
 
-/// A file's header and the records under it, each with its line.
+/// A file's records, each with its line.
 #[derive(Debug)]
-pub(super) struct Grid {
+pub(super) struct Records {
     separator: u8,
+    header: Candidate,
     records: Vec<(u32, StringRecord)>,
 }
 
-impl Grid {
+impl Records {
     /// `find_header` is given the first lines, split with each separator in turn. `None` means
     /// that it found no header with any.
     pub(super) fn read(
         text: &str,
-        find_header: &dyn Fn(&[Vec<&str>]) -> Option<Candidate>,
+        find_header: FindHeader<'_>,
         report: &mut Report,
     ) -> Result<Option<Self>, Stop> {
         // Old DOS programs end a file with Ctrl-Z.
         let text = text.trim_end_matches('\u{1A}');
-        let top = &text[..text.floor_char_boundary(PREVIEW.1)];
+        let top = &text[..text.floor_char_boundary(PREVIEW_BYTES)];
         let readings = SEPARATORS.map(|separator| {
-            let preview: Vec<_> = records(top, separator).take(PREVIEW.0).collect();
+            let preview: Vec<_> = records(top, separator).take(PREVIEW_LINES).collect();
             let lines: Vec<Vec<&str>> = preview.iter().map(|(_, record)| cells(record).collect()).collect();
             Some(Reading { header: find_header(&lines)?, separator, preview })
         });
@@ -79,61 +74,43 @@ impl Grid {
         };
         let start = preview[header.index].0;
         let above = Lines::new(&text[..start]);
-        for (offset, record) in &preview[..header.index] {
-            // Excel reads `sep=;` as an instruction, and never shows it.
-            if after_sep(record.as_slice()).is_none() {
-                report.skip(above.line(*offset), cells(record));
-            }
+        // Excel reads `sep=;` as an instruction, and never shows it.
+        let titles = preview[..header.index].iter().filter(|(_, it)| after_sep(it.as_slice()).is_none());
+        let mut found: Vec<_> =
+            titles.map(|(offset, record)| (above.line(*offset), record.clone())).collect();
+        let header = Candidate { index: found.len(), ..header };
+        for (line, record) in &found {
+            Limit::Columns.check(record.len()).map_err(|fault| report.stop(Place::line(*line), fault))?;
         }
         let lines_above = above.line(start) - 1;
         let body = tighten_quotes(&text[start..], separator).map_err(|(offset, message)| {
             let line = Lines::new(text).line(start + offset);
             report.stop(Place::line(line), Fault::Syntax(message.into()))
         })?;
-        let (lines, mut found, mut values) = (Lines::new(&body), Vec::new(), 0);
+        let (lines, mut values) = (Lines::new(&body), 0);
         for (offset, record) in records(&body, separator) {
             let line = lines_above + lines.line(offset);
             values += record.len();
-            (Limit::Rows.check(found.len()).and(Limit::Columns.check(record.len())))
+            (Limit::Rows.check(found.len() - header.index).and(Limit::Columns.check(record.len())))
                 .and(Limit::Values.check(values))
                 .map_err(|fault| report.stop(Place::line(line), fault))?;
             found.push((line, record));
         }
-        Ok(Some(Self { separator, records: found }))
+        Ok((header.index < found.len()).then_some(Self { separator, header, records: found }))
     }
 
-    pub(super) fn table(&self, report: &mut Report) -> Table<'_> {
+    pub(super) fn grid(&self) -> Grid<'_> {
         let convention = match self.separator {
             b',' => Convention::LikelyPoint,
             b';' => Convention::LikelyComma,
             _ => Convention::Unknown,
         };
-        let mut table = Table { header_line: None, columns: Vec::new(), rows: Vec::new(), convention };
-        let Some(((line, header), body)) = self.records.split_first() else { return table };
-        table.header_line = Some(*line);
-        table.columns = (cells(header).zip(1..))
-            .map(|(header, number)| Column { header, line: *line, number: Some(number) })
-            .collect();
-        let is_row = |record: &StringRecord| !is_comment(record) && !cells(record).eq(cells(header));
-        // Blank cells past the header are harmless if every row has them. In only some rows, they
-        // are the sign of a stray separator that has shifted the cells before them.
-        let shortest = body.iter().filter(|(_, record)| is_row(record)).map(|(_, record)| record.len()).min();
-        let longest_allowed = shortest.unwrap_or(0).max(header.len());
-        for &(line, ref record) in body {
-            if !is_row(record) {
-                report.skip(line, cells(record));
-            } else if record.len() > longest_allowed
-                || cells(record).skip(header.len()).any(|cell| !cell.is_empty())
-            {
-                let place = Place { row: cells(record).find(|cell| !cell.is_empty()), ..Place::line(line) };
-                report.error(place, Fault::LongRow { cells: record.len(), header: header.len() });
-            } else {
-                let cells = (cells(record).zip(0..).filter(|(text, _)| !text.is_empty()))
-                    .map(|(text, column)| Cell { column, line, content: Content::Text(text) });
-                table.rows.push(Row { line, key: None, table: None, cells: cells.collect() });
-            }
-        }
-        table
+        let lines = self.records.iter().map(|&(number, ref record)| {
+            let filled = cells(record).zip(0..).filter(|(text, _)| !text.is_empty());
+            let cells = filled.map(|(text, column)| Cell::new(column, number, text)).collect();
+            Line { number, width: record.len(), cells }
+        });
+        Grid { lines: lines.collect(), header: self.header, convention }
     }
 }
 
@@ -164,15 +141,7 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = Located> {
 }
 
 fn cells(record: &StringRecord) -> impl Iterator<Item = &str> {
-    record.iter().map(|cell| cell.trim_matches(|c: char| c.is_whitespace() || is_invisible(c)))
-}
-
-/// A line that begins `# ` or `//`, unless it holds numbers as a row would.
-fn is_comment(record: &StringRecord) -> bool {
-    let mut cells = cells(record);
-    let first = cells.next().unwrap_or_default();
-    (first == "#" || ["# ", "##", "//"].iter().any(|start| first.starts_with(start)))
-        && cells.all(|cell| cell.parse::<f64>().is_err())
+    record.iter().map(grid::trim)
 }
 
 /// Removes the padding around quoted cells, and finds the offset of any broken quote.

@@ -27,6 +27,10 @@ pub enum Limit {
     Depth,
     /// Errors that are listed. As many warnings are, too.
     Problems,
+    /// Bytes in a workbook once it is unpacked, and bytes of text in its cells.
+    Unpacked,
+    /// Cells from the top left of a worksheet to its farthest row and column, blank or not.
+    Area,
 }
 
 impl Limit {
@@ -37,9 +41,10 @@ impl Limit {
             Self::Bytes => document::MAX_BYTES,
             Self::Rows => 1_000_000,
             Self::Columns => 16_384,
-            Self::Values => document::MAX_VALUES,
+            Self::Values | Self::Area => document::MAX_VALUES,
             Self::Depth => document::MAX_DEPTH,
             Self::Problems => 1_000,
+            Self::Unpacked => 256 << 20,
         }
     }
 
@@ -62,7 +67,8 @@ pub enum Fault {
     },
     /// The file is past a limit, and reading stopped there.
     PastLimit(Limit),
-    /// The file is a workbook, such as `.xlsx`, and must be exported as CSV.
+    /// The file is a workbook that cannot be read: the feature `xlsx` is off, or the file is damaged
+    /// or of another format.
     Workbook,
     /// The file is binary, or breaks its own encoding.
     NotText,
@@ -123,6 +129,18 @@ pub enum Fault {
     OutOfRange(RangeError),
     /// The struct's `Deserialize` refused the value, with this message.
     Invalid(String),
+    /// The workbook was saved without the result of this cell's formula.
+    UncomputedFormula,
+    /// The label given to [`Options::encoding`](super::Options::encoding) names no encoding.
+    UnknownEncoding(String),
+    /// The file breaks the encoding of this name, which was given to
+    /// [`Options::encoding`](super::Options::encoding).
+    WrongEncoding(&'static str),
+    /// Columns under each of these captions give one field; [`Options::table`](super::Options::table)
+    /// chooses one.
+    SeveralGroups(Vec<String>),
+    /// This header, above numbers in a curve file, looks meant as a level but is none.
+    NotALevel(String),
 }
 
 impl From<ErrorKind> for Fault {
@@ -150,11 +168,21 @@ impl Display for Fault {
                 (Limit::Values, _) => ErrorKind::TooManyValues.fmt(f),
                 (Limit::Rows, most) => write!(f, "the file has more than the limit of {most} rows"),
                 (Limit::Columns, most) => write!(f, "the file has more than the limit of {most} columns"),
+                (Limit::Unpacked, most) => {
+                    write!(f, "the workbook unpacks to more than the limit of {} MiB", most >> 20)
+                }
+                (Limit::Area, most) => write!(
+                    f,
+                    "the cells spread over more than the limit of {most}; clear any that lie far from the table"
+                ),
                 (Limit::Problems, most) => {
                     write!(f, "there are more errors; only the first {most} are listed")
                 }
             },
-            Self::Workbook => ErrorKind::Workbook.fmt(f),
+            Self::Workbook if cfg!(feature = "xlsx") => f.write_str(
+                "this is not a whole .xlsx, .xls or .ods workbook; save it as one of those, or export it as CSV",
+            ),
+            Self::Workbook => write!(f, "{}, or build with the feature `xlsx`", ErrorKind::Workbook),
             Self::NotText => ErrorKind::NotText.fmt(f),
             Self::Syntax(message) | Self::Invalid(message) => f.write_str(message),
             Self::NoHeader { expected } => write!(f, "found no header; expected {expected}"),
@@ -195,6 +223,22 @@ impl Display for Fault {
                 "`{text}` may be a fraction or a percentage; add `%` to the cell, or remove it from the header"
             ),
             Self::OutOfRange(error) => error.fmt(f),
+            Self::UncomputedFormula => f.write_str(
+                "the formula has no cached value; open the workbook in a spreadsheet, recalculate it and save it",
+            ),
+            Self::UnknownEncoding(label) => {
+                write!(f, "`{label}` is no encoding; use a label such as `shift_jis`, `gbk` or `windows-1251`")
+            }
+            Self::WrongEncoding(name) => {
+                write!(f, "this is not text in {name}; name the file's own encoding, or save it as UTF-8")
+            }
+            Self::SeveralGroups(captions) => write!(
+                f,
+                "the column is under each of `{}`; choose one as the table, or put it in the field's name or alias",
+                captions.join("`, `")
+            ),
+            Self::NotALevel(header) if header.is_empty() => f.write_str("these numbers have no level above them"),
+            Self::NotALevel(header) => write!(f, "`{header}` is no level; write a number, as in `10` or `Level 10`"),
         }
     }
 }
@@ -247,6 +291,16 @@ pub enum Warning {
         /// Whether it was taken for one, and not for a separator.
         is_decimal: bool,
     },
+    /// These columns, which are more than a few, match no field and are like none.
+    IgnoredColumns(Vec<String>),
+    /// These curves, which are more than a few, match no attribute and are like none.
+    IgnoredRows(Vec<String>),
+    /// The row has only a name, as the heading of a section has, and was read as any other.
+    LikeHeading,
+    /// The worksheet of this name fits as well as the one that was read.
+    OtherWorksheet(String),
+    /// The file was read in the encoding of this name, as was asked, but it is also valid UTF-8.
+    LikeUtf8(&'static str),
 }
 
 impl Display for Warning {
@@ -275,8 +329,25 @@ impl Display for Warning {
             Self::MixedDecimalMarks(text) => {
                 write!(f, "`{text}` mixes decimal points and decimal commas with earlier numbers")
             }
-            Self::LegacyEncoding => {
-                f.write_str("read as Windows-1252; if any letters look wrong, save the file as UTF-8")
+            Self::LegacyEncoding => f.write_str(
+                "the file is not UTF-8, and was read as Windows-1252; if any letters look wrong, save it as \
+                 UTF-8, or name its encoding as in `Options::encoding(\"shift_jis\")`",
+            ),
+            Self::LikeUtf8(name) => {
+                write!(f, "read as {name}, but the file looks like UTF-8; if it is, name no encoding")
+            }
+            Self::IgnoredColumns(names) | Self::IgnoredRows(names) => {
+                const SHOWN: usize = 8;
+                let what = if matches!(self, Self::IgnoredRows(_)) { "rows" } else { "columns" };
+                let shown = names[..names.len().min(SHOWN)].join("`, `");
+                write!(f, "ignored {} {what} that match nothing: `{shown}`", names.len())?;
+                if names.len() > SHOWN { write!(f, " and {} more", names.len() - SHOWN) } else { Ok(()) }
+            }
+            Self::LikeHeading => {
+                f.write_str("read as a row of defaults; if it is a heading, begin it with `# `")
+            }
+            Self::OtherWorksheet(name) => {
+                write!(f, "the worksheet `{name}` fits as well, and was not read; choose one as the table")
             }
             Self::CommaInList { text, is_decimal: true } => {
                 write!(f, "took the comma in `{text}` for a decimal mark; to separate numbers, write `|`")

@@ -29,7 +29,7 @@ pub(super) struct Field {
 }
 
 /// What a header names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Match {
     Field(Slot),
     /// Two fields, equally well.

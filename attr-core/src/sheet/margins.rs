@@ -1,4 +1,4 @@
-//! Lines among a spreadsheet's rows that are no rows: units under the header, notes and totals.
+//! Lines among a spreadsheet's rows that are no rows: units under the header, headings, notes and totals.
 
 use alloc::{collections::BTreeMap, vec::Vec};
 
@@ -6,8 +6,8 @@ use super::{
     binding::Binding,
     fault::Warning,
     layout::folded,
-    number::Convention,
-    problem::{Place, Report},
+    number::{Convention, is_number},
+    problem::Report,
     table::{Cell, Row, Table},
 };
 
@@ -55,18 +55,43 @@ pub(super) fn data_rows<'a>(
             }
         }
         if (is_total || STATISTICS.contains(&word.as_str())) && !rows.is_empty() {
-            report.warn(Place { row: Some(label), ..Place::line(row.line) }, Warning::LikeSummary);
+            report.warn(table.row_place(Some(label), row), Warning::LikeSummary);
         }
         if row.cells.first().and_then(|cell| cell.content.text()).is_some_and(is_commented_out) {
-            report.warn(Place { row: Some(label), ..Place::line(row.line) }, Warning::LikeComment);
+            report.warn(table.row_place(Some(label), row), Warning::LikeComment);
         }
         rows.push(row);
     }
     rows
 }
 
+/// For each of `rows`, whether it may be a section's heading or a note under the table: a few words
+/// alone on a line, where other rows have numbers.
+pub(super) fn lone_texts(
+    table: &Table<'_>,
+    rows: &[&Row<'_>],
+    binding: &Binding,
+    attribute_count: usize,
+) -> Vec<bool> {
+    let columns = Columns { binding, attribute_count, convention: Convention::Unknown };
+    let last_full = rows.iter().rposition(|row| columns.attribute_cells(row).any(|it| is_number(it.text())));
+    // With one column of numbers, a heading looks the same as a row that lacks its number.
+    let is_wide = binding.slots.iter().flatten().filter(|&&slot| slot < attribute_count).count() > 1;
+    let is_lone = |(index, row): (usize, &&Row<'_>)| {
+        let mut used = row.cells.iter().filter(|cell| binding.is_read(cell.column as usize));
+        let (Some(cell), None, Some(last_full)) = (used.next(), used.next(), last_full) else { return false };
+        let is_value = is_number(cell.text())
+            || columns.attribute_cells(row).any(|cell| cell.text().starts_with(char::is_numeric));
+        let words = cell.text().split_whitespace().count();
+        let follows_gap = index > 0 && row.line > rows[index - 1].line + 1;
+        let is_heading = is_wide && (index < last_full || follows_gap || words > 2);
+        table.header_line.is_some() && !is_value && (is_heading || follows_gap && words > 1)
+    };
+    rows.iter().enumerate().map(is_lone).collect()
+}
+
 /// By column.
-type Sums = BTreeMap<u32, f64>;
+type Sums = BTreeMap<u16, f64>;
 
 struct Columns<'a> {
     binding: &'a Binding,
@@ -83,9 +108,8 @@ impl Columns<'_> {
         row.cells.iter().filter(|cell| self.slot(cell).is_some_and(|slot| slot < self.attribute_count))
     }
 
-    fn numbers<'a>(&self, row: &'a Row<'a>) -> impl Iterator<Item = (u32, f64)> {
-        self.attribute_cells(row)
-            .filter_map(|cell| Some((cell.column, cell.content.number(self.convention).ok()?)))
+    fn numbers<'a>(&self, row: &'a Row<'a>) -> impl Iterator<Item = (u16, f64)> {
+        self.attribute_cells(row).filter_map(|cell| Some((cell.column, cell.value(self.convention).ok()?)))
     }
 
     /// Whether the row gives units or types in place of numbers. A named row of bad cells is none.

@@ -7,7 +7,7 @@ use super::{
     fault::{Fault, Limit, Warning, excerpt},
     number::Convention,
     problem::{Place, Report, Stop},
-    table::{Cell, Column, Content, Row, Table},
+    table::{Cell, Column, Content, Row, Source, Table},
 };
 use crate::document::{Entry, Node};
 
@@ -51,6 +51,7 @@ pub(super) fn table<'a>(
         columns: Vec::new(),
         rows: Vec::new(),
         convention: Convention::LikelyPoint,
+        is_transposed: false,
     };
     let mut reader = Reader { table, columns: HashMap::new(), report };
     for (name, holder) in found.holders {
@@ -130,7 +131,7 @@ impl<'a> Search<'a, '_> {
 
 struct Reader<'a, 'r> {
     table: Table<'a>,
-    columns: HashMap<&'a str, u32>,
+    columns: HashMap<&'a str, usize>,
     report: &'r mut Report,
 }
 
@@ -149,10 +150,12 @@ impl<'a> Reader<'a, '_> {
         let columns = &mut self.table.columns;
         let cells = entries.iter().map(|entry| {
             let column = *self.columns.entry(&entry.key).or_insert_with(|| {
-                columns.push(Column { header: &entry.key, line: entry.line, number: None });
-                columns.len() as u32 - 1
+                columns.push(Column::new(&entry.key, entry.line, None));
+                columns.len() - 1
             });
-            Cell { column, line: entry.line, content: Content::Node(&entry.value) }
+            let content = Content::Node(&entry.value);
+            // An index that does not fit is past the limit, which is checked below.
+            Cell { column: column as u16, line: entry.line, number: None, source: Source::Text, content }
         });
         self.table.rows.push(Row { line, key, table, cells: cells.collect() });
         (Limit::Rows.check(self.table.rows.len()).and(Limit::Columns.check(self.table.columns.len())))

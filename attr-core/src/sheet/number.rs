@@ -171,6 +171,22 @@ pub(super) fn read(text: &str, convention: Convention) -> Result<Numeral, Fault>
     }
 }
 
+/// As [`read`] and then [`value`], but quick for the plain numbers that most cells hold.
+pub(super) fn read_value(text: &str, convention: Convention) -> Result<f64, Fault> {
+    let has_points = matches!(convention, Convention::Known(DecimalMark::Point) | Convention::LikelyPoint);
+    let is_plain = |byte: u8| byte.is_ascii_digit() || byte == b'-' || byte == b'.' && has_points;
+    match (text.len() < 16 && text.bytes().all(is_plain)).then(|| text.parse::<f64>()) {
+        Some(Ok(value)) => Ok(value + 0.0),
+        _ => read(text, convention).map(|numeral| value(&numeral)),
+    }
+}
+
+/// Whether the text is a number under any convention.
+pub(super) fn is_number(text: &str) -> bool {
+    text.contains(char::is_numeric)
+        && !matches!(read_value(text, Convention::Unknown), Err(Fault::NotANumber(_)))
+}
+
 /// The nearest `f64`, except that a whole number too large to be exact stays past any exact bound.
 pub(super) fn value(numeral: &Numeral) -> f64 {
     let near = numeral.to_f64();

@@ -1,15 +1,18 @@
 //! The choices that a file may leave open, and the way from its bytes to its table.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{borrow::Cow, format, string::String, vec::Vec};
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
     curve_reader,
     curves::Curves,
-    delimited::{Candidate, Grid},
-    fault::{Fault, Warning},
+    delimited::Records,
+    fault::{Fault, Warning, excerpt},
+    grid::FindHeader,
+    header,
     layout::Layout,
     nested,
     number::DecimalMark,
@@ -19,7 +22,7 @@ use super::{
     table::Table,
 };
 use crate::{
-    document::{self, Document, Format},
+    document::{self, Document, ErrorKind, Format},
     schema::AttributeData,
 };
 
@@ -27,18 +30,21 @@ const WORKBOOK_EXTENSIONS: [&str; 6] = ["xlsx", "xlsm", "xlsb", "xls", "ods", "n
 
 /// Settles what a file leaves open. Most files need none of it: see [`load`](super::load).
 ///
-/// With serde it is a map of `decimal_mark`, `key` and `table`, each optional.
+/// With serde it is a map of `decimal_mark`, `encoding`, `key` and `table`, each optional.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
     decimal_mark: Option<DecimalMark>,
     key: Option<String>,
     table: Option<String>,
+    encoding: Option<String>,
 }
 
 /// How to know a table of rows, or of curves, when it is seen.
 struct Signs<'a> {
-    find_header: &'a dyn Fn(&[Vec<&str>]) -> Option<Candidate>,
+    find_header: FindHeader<'a>,
+    /// The fields, if they are what a header names.
+    layout: Option<&'a Layout>,
     is_number_key: &'a dyn Fn(&str) -> bool,
     /// What a header holds, for a file that has none.
     expected: String,
@@ -63,7 +69,17 @@ impl Options {
         Self { key: Some(column.into()), ..self }
     }
 
-    /// Reads only what is under this top-level key of a JSON, TOML or RON file.
+    /// Names the encoding of a text file by any [WHATWG label], such as `gbk` or `shift_jis`. A
+    /// byte-order mark overrules it.
+    ///
+    /// [WHATWG label]: https://encoding.spec.whatwg.org/#names-and-labels
+    #[must_use]
+    pub fn encoding(self, label: impl Into<String>) -> Self {
+        Self { encoding: Some(label.into()), ..self }
+    }
+
+    /// Chooses a workbook's worksheet, a top-level key of a JSON, TOML or RON file, or the caption
+    /// above one of several groups of like columns.
     #[must_use]
     pub fn table(self, name: impl Into<String>) -> Self {
         Self { table: Some(name.into()), ..self }
@@ -93,7 +109,8 @@ impl Options {
         let layout = Layout::of::<T>();
         let examples: Vec<&str> = layout.fields.iter().take(3).map(|field| &*field.name).collect();
         let signs = Signs {
-            find_header: &|lines| row_reader::find_header(&layout, lines),
+            find_header: &|lines| header::find(&layout, lines),
+            layout: Some(&layout),
             is_number_key: &|key| layout.attribute(key).is_some(),
             expected: format!("a line that names columns such as `{}`", examples.join("`, `")),
         };
@@ -126,6 +143,7 @@ impl Options {
         let layout = Layout::of_attributes::<T>();
         let signs = Signs {
             find_header: &|lines| curve_reader::find_header(&layout, lines),
+            layout: None,
             is_number_key: &curve_reader::is_level,
             expected: "a line of levels above the curves, such as `Name,1,10,20`".into(),
         };
@@ -148,17 +166,29 @@ impl Options {
         read: impl FnOnce(&Table<'_>, &mut Report) -> Result<R, Stop>,
     ) -> Result<R, Stop> {
         let whole_file = Place::default();
-        let extension = Path::new(name).extension().unwrap_or_default();
-        if WORKBOOK_EXTENSIONS.iter().any(|workbook| extension.eq_ignore_ascii_case(workbook)) {
+        let encoding = self.chosen_encoding().map_err(|fault| report.stop(whole_file, fault))?;
+        let no_header = || Fault::NoHeader { expected: signs.expected.clone() };
+        let (decoded, document, text, records);
+        #[cfg(feature = "xlsx")]
+        let worksheet;
+        let table = if is_workbook(name, bytes) {
+            #[cfg(not(feature = "xlsx"))]
             return Err(report.stop(whole_file, Fault::Workbook));
-        }
-        let decoded = document::decode(bytes).map_err(|error| report.stop_at(error))?;
-        if decoded.legacy {
-            report.warn(whole_file, Warning::LegacyEncoding);
-        }
-        let (document, text, grid);
-        let table = if let Some(format) = Format::of(name) {
-            document = Document::from_text(&decoded.text, format).map_err(|error| report.stop_at(error))?;
+            #[cfg(feature = "xlsx")]
+            {
+                worksheet = super::workbook::read(bytes, self.table.as_deref(), signs.find_header, report)?;
+                super::workbook::table(
+                    &worksheet,
+                    self.table.as_deref(),
+                    signs.find_header,
+                    signs.layout,
+                    report,
+                )?
+                .ok_or_else(|| report.stop(whole_file, no_header()))?
+            }
+        } else if let Some(format) = Format::of(name) {
+            decoded = decode(bytes, encoding, report)?;
+            document = Document::from_text(&decoded, format).map_err(|error| report.stop_at(error))?;
             let root = match &self.table {
                 Some(name) => {
                     let missing = || report.stop(whole_file, Fault::NoSuchTable(name.clone()));
@@ -168,16 +198,54 @@ impl Options {
             };
             nested::table(root, signs.is_number_key, report)?
         } else {
-            text = document::with_lf(&decoded.text);
-            grid = Grid::read(&text, signs.find_header, report)?
-                .ok_or_else(|| report.stop(whole_file, Fault::NoHeader { expected: signs.expected }))?;
-            grid.table(report)
+            decoded = decode(bytes, encoding, report)?;
+            text = document::with_lf(&decoded);
+            records = Records::read(&text, signs.find_header, report)?
+                .ok_or_else(|| report.stop(whole_file, no_header()))?;
+            records.grid().table(signs.layout, self.table.as_deref(), report)?
         };
         if table.rows.is_empty() && report.is_clean() {
             report.warn(whole_file, Warning::NoRows);
         }
         read(&table, report)
     }
+
+    fn chosen_encoding(&self) -> Result<Option<&'static Encoding>, Fault> {
+        let find = |label: &String| {
+            Encoding::for_label_no_replacement(label.as_bytes()).ok_or(Fault::UnknownEncoding(excerpt(label)))
+        };
+        self.encoding.as_ref().map(find).transpose()
+    }
+}
+
+fn is_workbook(name: &str, bytes: &[u8]) -> bool {
+    let extension = Path::new(name).extension().unwrap_or_default();
+    document::is_workbook(bytes) || WORKBOOK_EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it))
+}
+
+fn decode<'a>(
+    bytes: &'a [u8],
+    chosen: Option<&'static Encoding>,
+    report: &mut Report,
+) -> Result<Cow<'a, str>, Stop> {
+    let chosen = chosen.filter(|_| Encoding::for_bom(bytes).is_none());
+    let decoded = document::decode_as(bytes, chosen).map_err(|error| match (chosen, &error.kind) {
+        (Some(chosen), ErrorKind::NotText) => {
+            report.stop(Place { line: error.line, ..Place::default() }, Fault::WrongEncoding(chosen.name()))
+        }
+        _ => report.stop_at(error),
+    })?;
+    let could_be_utf8 = |chosen: &'static Encoding| {
+        chosen != UTF_8 && chosen.is_ascii_compatible() && !bytes.is_ascii() && str::from_utf8(bytes).is_ok()
+    };
+    match chosen {
+        None if decoded.legacy => report.warn(Place::default(), Warning::LegacyEncoding),
+        Some(chosen) if could_be_utf8(chosen) => {
+            report.warn(Place::default(), Warning::LikeUtf8(chosen.name()))
+        }
+        _ => {}
+    }
+    Ok(decoded.text)
 }
 
 /// A file's name and bytes.

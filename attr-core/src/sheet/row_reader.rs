@@ -1,7 +1,8 @@
 //! Reads a table that has one struct in each row.
 
 use alloc::{format, string::String, sync::Arc, vec, vec::Vec};
-use std::collections::{HashMap, HashSet};
+use core::mem;
+use std::collections::{HashMap, HashSet, hash_map::Entry};
 
 use serde::de::DeserializeOwned;
 
@@ -9,9 +10,8 @@ use super::{
     bases::{Given, is_required},
     binding::Binding,
     cell::CellValue,
-    delimited::Candidate,
     fault::{Fault, Warning, excerpt},
-    layout::{Layout, Match, Slot},
+    layout::{Layout, Slot},
     margins,
     number::{Convention, DecimalMark, may_have_decimal_commas},
     probe::Shape,
@@ -19,35 +19,9 @@ use super::{
     record::{self, Flaw},
     rows::Sheet,
     table::{Cell, Content, Row, Scale, Table},
+    unreal,
 };
 use crate::schema::AttributeData;
-
-/// The line that names the most fields, and then has the most cells: a title or a row of captions
-/// above it has fewer. The search ends at the first row, so that a second table cannot displace it.
-pub(super) fn find_header(layout: &Layout, lines: &[Vec<&str>]) -> Option<Candidate> {
-    let mut best: Option<Candidate> = None;
-    for (index, line) in lines.iter().enumerate() {
-        if best.is_some_and(|best| best.fit.0 > 1 && is_row_under(layout, &lines[best.index], line)) {
-            break;
-        }
-        let found = line.iter().filter_map(|cell| layout.find(cell));
-        let fields: HashSet<Option<Slot>> =
-            found.map(|found| if let Match::Field(slot) = found { Some(slot) } else { None }).collect();
-        let has_number = line.iter().any(|cell| cell.parse::<f64>().is_ok());
-        let fit = (fields.len(), line.iter().filter(|cell| !cell.is_empty()).count());
-        // A row whose text happens to name a field must not displace the header above it.
-        if fit.0 > 0 && best.is_none_or(|best| fit.0 > best.fit.0 || fit > best.fit && !has_number) {
-            best = Some(Candidate { index, fit });
-        }
-    }
-    best
-}
-
-/// Whether `line` has a number under an attribute that `header` names.
-fn is_row_under(layout: &Layout, header: &[&str], line: &[&str]) -> bool {
-    let is_number = |cell: &str| cell.parse::<f64>().is_ok();
-    header.iter().zip(line).any(|(header, cell)| is_number(cell) && layout.attribute(header).is_some())
-}
 
 pub(super) fn read<T: AttributeData + DeserializeOwned>(
     table: &Table<'_>,
@@ -58,6 +32,7 @@ pub(super) fn read<T: AttributeData + DeserializeOwned>(
 ) -> Result<Sheet<T>, Stop> {
     refuse_several_tables(table, report)?;
     let binding = Binding::new::<T>(table, &mut layout, key, report);
+    table.refuse_uncomputed(|column| binding.is_read(column), report)?;
     let is_numeric =
         |column: usize| binding.slots[column].is_some_and(|slot| layout.fields[slot].shape == Shape::Number);
     let convention = table.learn_convention(mark, is_numeric, report);
@@ -69,8 +44,9 @@ pub(super) fn read<T: AttributeData + DeserializeOwned>(
         .collect();
     let rows = margins::data_rows(table, &binding, layout.attribute_count, convention, report);
     for cell in rows.iter().flat_map(|row| &row.cells) {
-        scales[cell.column as usize].learn(cell.content, convention);
+        scales[cell.column as usize].learn(cell, convention);
     }
+    let lone_texts = margins::lone_texts(table, &rows, &binding, layout.attribute_count);
 
     let mut reader = Reader { table, layout, binding, convention, scales, missing: HashSet::new(), report };
     let mut cells = vec![None; reader.layout.fields.len()];
@@ -83,19 +59,24 @@ pub(super) fn read<T: AttributeData + DeserializeOwned>(
     }
     let mut sheet = Sheet { rows: Vec::new(), keys: Vec::new(), index: HashMap::new(), warnings: Vec::new() };
     let mut first_lines: HashMap<&str, u32> = HashMap::new();
-    for row in rows {
+    for (row, is_lone) in rows.into_iter().zip(lone_texts) {
         reader.report.has_room()?;
         let key = reader.binding.key(row);
+        if is_lone {
+            if !reader.can_build::<T>(row, key, &mut cells) {
+                row.skip(reader.report);
+                continue;
+            }
+            reader.report.warn(table.row_place(key, row), Warning::LikeHeading);
+        }
         if let Some(key) = key {
-            match first_lines.get(key) {
-                Some(&first_line) => {
-                    reader.repeated(Place { row: Some(key), ..Place::line(row.line) }, first_line);
-                }
-                None => drop(first_lines.insert(key, row.line)),
+            match first_lines.entry(key) {
+                Entry::Occupied(first) => reader.repeated(table.row_place(Some(key), row), *first.get()),
+                Entry::Vacant(first) => drop(first.insert(row.line)),
             }
         }
         if let Some(built) = reader.row(row, key, &mut cells) {
-            let key = key.map(Arc::<str>::from);
+            let key = key.map(|key| Arc::<str>::from(unreal::plain_text(key)));
             key.iter().for_each(|key| _ = sheet.index.entry(key.clone()).or_insert(sheet.rows.len()));
             sheet.keys.push(key);
             sheet.rows.push(built);
@@ -150,13 +131,13 @@ impl<'a> Reader<'a, '_> {
             }
             match given.get_mut(slot) {
                 Some(given) => {
-                    let number = self.scales[cell.column as usize].read(cell.content, self.convention);
+                    let number = self.scales[cell.column as usize].read(cell, self.convention);
                     let number =
                         number.map_err(|fault| self.report.error(self.table.place(key, cell), fault));
                     *given = number.map_or(Given::Bad, Given::Number);
                 }
                 None if field.shape == Shape::Fractions => others.push((slot, self.fractions(key, cell))),
-                None => others.push((slot, CellValue::new(cell.content, self.convention))),
+                None => others.push((slot, CellValue::new(cell.content, cell.convention(self.convention)))),
             }
         }
         if let (Some(slot), Some(key)) = (self.binding.key_slot, key)
@@ -175,9 +156,22 @@ impl<'a> Reader<'a, '_> {
         built
     }
 
+    /// Whether the row makes a struct. Its problems are not reported.
+    fn can_build<T: AttributeData + DeserializeOwned>(
+        &mut self,
+        row: &'a Row<'a>,
+        key: Option<&'a str>,
+        cells: &mut [Option<&'a Cell<'a>>],
+    ) -> bool {
+        let (report, missing) = (mem::take(self.report), self.missing.clone());
+        let built = self.row::<T>(row, key, cells);
+        (*self.report, self.missing) = (report, missing);
+        built.is_some()
+    }
+
     /// A list in which `1,5` may be one number or two.
     fn fractions(&mut self, key: Option<&'a str>, cell: &Cell<'a>) -> CellValue<'a> {
-        let value = CellValue::new(cell.content, self.convention);
+        let value = CellValue::new(cell.content, cell.convention(self.convention));
         let Some(text) = cell.content.text().filter(|text| may_have_decimal_commas(text)) else {
             return value;
         };
@@ -193,14 +187,14 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn flaw(&mut self, flaw: Flaw, row: &Row<'a>, key: Option<&'a str>, cells: &[Option<&Cell<'a>>]) {
-        let whole_row = Place { row: key, ..Place::line(row.line) };
+        let whole_row = self.table.row_place(key, row);
         let column = |slot: Slot| {
             let key_column = self.binding.key_column.filter(|_| self.binding.key_slot == Some(slot));
             self.binding.columns[slot].or(key_column)
         };
         let place = |slot: Slot| match (cells[slot], column(slot)) {
             (Some(cell), _) => self.table.place(key, cell),
-            (None, Some(column)) => Place { line: Some(row.line), row: key, ..self.table.header(column) },
+            (None, Some(column)) => self.table.blank_place(key, row, column),
             (None, None) => whole_row,
         };
         match flaw {

@@ -1,12 +1,14 @@
 //! Columns and rows of cells, whatever the format that they came from.
 
 use alloc::{string::String, vec::Vec};
+use core::num::NonZeroU16;
 
 use super::{
     fault::{Fault, Warning, excerpt},
+    layout::folded,
     number::{self, Convention, DecimalMark, Spelling},
     probe::Shape,
-    problem::{Place, Report},
+    problem::{Place, Report, Stop},
 };
 use crate::{
     document::{Node, Value},
@@ -21,6 +23,8 @@ pub(super) struct Table<'a> {
     pub(super) rows: Vec<Row<'a>>,
     /// What the format alone says about numbers.
     pub(super) convention: Convention,
+    /// The headers run down the side, and each row is a column of the file.
+    pub(super) is_transposed: bool,
 }
 
 /// A CSV column, or a key that rows use.
@@ -29,8 +33,37 @@ pub(super) struct Column<'a> {
     pub(super) header: &'a str,
     /// Where the header first appears.
     pub(super) line: u32,
-    /// Counted from 1, in a CSV file.
-    pub(super) number: Option<u32>,
+    /// The header's column in a CSV file or a worksheet, counted from 1.
+    pub(super) number: Option<u16>,
+    /// The text above the header that spans this column.
+    pub(super) caption: &'a str,
+    /// What to look up in place of the header, such as the caption and the header together.
+    pub(super) name: Option<String>,
+    /// Another column was chosen in its place, so it is passed over without a warning.
+    pub(super) is_unwanted: bool,
+}
+
+impl<'a> Column<'a> {
+    pub(super) fn new(header: &'a str, line: u32, number: Option<u16>) -> Self {
+        Self { header, line, number, caption: "", name: None, is_unwanted: false }
+    }
+
+    /// The name by which it matches a field.
+    pub(super) fn name(&self) -> &str {
+        if self.is_unwanted { "" } else { self.name.as_deref().unwrap_or(self.header) }
+    }
+
+    pub(super) fn is_under(&self, caption: &str) -> bool {
+        !self.caption.is_empty() && folded(self.caption) == folded(caption)
+    }
+
+    pub(super) fn place(&self) -> Place<'a> {
+        Place {
+            column: Some(self.header),
+            column_number: self.number.map(u32::from),
+            ..Place::line(self.line)
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -47,9 +80,48 @@ pub(super) struct Row<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cell<'a> {
     /// An index into the table's columns.
-    pub(super) column: u32,
+    pub(super) column: u16,
     pub(super) line: u32,
+    /// Its column in a CSV file or a worksheet, counted from 1.
+    pub(super) number: Option<NonZeroU16>,
+    pub(super) source: Source,
     pub(super) content: Content<'a>,
+}
+
+/// Where a cell's content came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Source {
+    /// What the file spells.
+    Text,
+    /// A workbook's number, which is spelt here with a decimal point whatever the file's convention.
+    Number,
+    /// A workbook's formula that was saved without its result.
+    Uncomputed,
+}
+
+impl<'a> Cell<'a> {
+    /// A cell of a grid, whose `column` is counted from 0.
+    pub(super) fn new(column: u16, line: u32, text: &'a str) -> Self {
+        let number = NonZeroU16::new(column + 1);
+        Self { column, line, number, source: Source::Text, content: Content::Text(text) }
+    }
+
+    pub(super) fn text(&self) -> &'a str {
+        self.content.text().unwrap_or_default()
+    }
+
+    pub(super) fn place(&self) -> Place<'static> {
+        Place { column_number: self.number.map(|number| number.get().into()), ..Place::line(self.line) }
+    }
+
+    /// How to read its numbers, in a file that has this convention.
+    pub(super) fn convention(&self, of_file: Convention) -> Convention {
+        if self.source == Source::Number { Convention::Known(DecimalMark::Point) } else { of_file }
+    }
+
+    pub(super) fn value(&self, convention: Convention) -> Result<f64, Fault> {
+        self.content.number(self.convention(convention))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -102,9 +174,9 @@ impl<'a> Content<'a> {
         self.text().and_then(Spelling::new).is_some_and(|spelling| spelling.percent)
     }
 
-    pub(super) fn number(self, convention: Convention) -> Result<f64, Fault> {
+    fn number(self, convention: Convention) -> Result<f64, Fault> {
         match self.unquoted() {
-            Self::Text(text) => number::read(text, convention).map(|numeral| number::value(&numeral)),
+            Self::Text(text) => number::read_value(text, convention),
             Self::Node(node) => node.as_number().map(number::value).ok_or_else(|| match node.as_text() {
                 Some(name) => Fault::NotANumber(excerpt(name)),
                 None => Fault::Invalid(alloc::format!("expected a number, found {}", node.describe())),
@@ -133,21 +205,21 @@ impl Scale {
         }
     }
 
-    pub(super) fn learn(&mut self, content: Content<'_>, convention: Convention) {
+    pub(super) fn learn(&mut self, cell: &Cell<'_>, convention: Convention) {
         if *self == Self::InDoubt
-            && !content.has_percent_sign()
-            && content.number(convention).is_ok_and(|value| value.abs() > 1.0)
+            && !cell.content.has_percent_sign()
+            && cell.value(convention).is_ok_and(|value| value.abs() > 1.0)
         {
             *self = Self::Percent;
         }
     }
 
-    pub(super) fn read(self, content: Content<'_>, convention: Convention) -> Result<f64, Fault> {
-        let value = content.number(convention)?;
+    pub(super) fn read(self, cell: &Cell<'_>, convention: Convention) -> Result<f64, Fault> {
+        let value = cell.value(convention)?;
         match self {
-            _ if self == Self::Plain || value == 0.0 || content.has_percent_sign() => Ok(value),
+            _ if self == Self::Plain || value == 0.0 || cell.content.has_percent_sign() => Ok(value),
             Self::Percent => Ok(alloc::format!("{value}e-2").parse().unwrap_or(value)),
-            _ => Err(Fault::AmbiguousPercent(excerpt(content.text().unwrap_or_default()))),
+            _ => Err(Fault::AmbiguousPercent(excerpt(cell.text()))),
         }
     }
 }
@@ -182,12 +254,39 @@ impl<'a> Table<'a> {
 
     /// The place of a column's header.
     pub(super) fn header(&self, column: usize) -> Place<'a> {
-        let Column { header, line, number } = self.columns[column];
-        Place { line: Some(line), row: None, column: Some(header), column_number: number }
+        self.columns[column].place()
     }
 
     pub(super) fn place(&self, row: Option<&'a str>, cell: &Cell<'a>) -> Place<'a> {
-        Place { line: Some(cell.line), row, ..self.header(cell.column as usize) }
+        Place { row, column: Some(self.columns[cell.column as usize].header), ..cell.place() }
+    }
+
+    /// The place where `row` has no cell for `column`.
+    pub(super) fn blank_place(&self, key: Option<&'a str>, row: &Row<'a>, column: usize) -> Place<'a> {
+        let header = Place { row: key, ..self.header(column) };
+        match row.cells.first() {
+            Some(cell) if self.is_transposed => Place { column_number: cell.place().column_number, ..header },
+            _ => Place { line: Some(row.line), ..header },
+        }
+    }
+
+    /// The place of a whole row.
+    pub(super) fn row_place(&self, key: Option<&'a str>, row: &Row<'a>) -> Place<'a> {
+        let first = row.cells.first().filter(|_| self.is_transposed);
+        Place { row: key, ..first.map_or(Place::line(row.line), Cell::place) }
+    }
+
+    /// Stops if a column that is read has a formula without a value.
+    pub(super) fn refuse_uncomputed(
+        &self,
+        is_read: impl Fn(usize) -> bool,
+        report: &mut Report,
+    ) -> Result<(), Stop> {
+        let mut result = Ok(());
+        for cell in self.cells().filter(|it| it.source == Source::Uncomputed && is_read(it.column as usize)) {
+            result = Err(report.stop(self.place(None, cell), Fault::UncomputedFormula));
+        }
+        result
     }
 
     pub(super) fn duplicate(&self, field: String, first: usize) -> Fault {
@@ -202,7 +301,9 @@ impl<'a> Table<'a> {
         report: &mut Report,
     ) -> Convention {
         let mut seen = chosen;
-        for cell in self.cells().filter(|cell| is_numeric(cell.column as usize)) {
+        for cell in
+            self.cells().filter(|cell| cell.source == Source::Text && is_numeric(cell.column as usize))
+        {
             let Content::Text(text) = cell.content.unquoted() else { continue };
             let has_mark = text.contains(['.', ',']) || !text.is_ascii();
             let Some(mark) = has_mark.then(|| Spelling::new(text)?.evidence()).flatten() else { continue };
