@@ -16,6 +16,8 @@ mod modifier;
 mod pool;
 mod pool_state;
 mod preview;
+#[cfg(feature = "world")]
+mod ranks;
 mod restore;
 mod rule;
 mod save;
@@ -43,6 +45,7 @@ pub(crate) use {
     breakdown::write_layers,
     for_world::{PoolMark, fill_in},
     loose::{steps_of, value_of},
+    ranks::{GroupWeights, Ranks},
     rule::Term,
     wide::Wide,
 };

@@ -8,12 +8,14 @@ mod declare;
 
 mod ability;
 mod action;
+mod aura;
 mod combat;
 mod delivery;
 mod deserialize;
 mod effect;
 pub(crate) mod extends;
 mod formula;
+mod group;
 pub(crate) mod inheritance;
 mod item;
 mod library;
@@ -45,6 +47,7 @@ pub use action::{
     Action, Apply, Cancel, Change, CooldownAction, CooldownChange, Cue, Damage, Dispel, Heal, Lockout,
     Operation, Revive, SetVariable, Share, Signal, When, Who,
 };
+pub use aura::Aura;
 pub use combat::{
     Avoid, Combat, ContextWrite, Conversion, Credit, HitKind, Reaction, Regeneration, Scale, Scaling,
     ShieldPool, Step, Trigger,
@@ -55,6 +58,7 @@ pub use effect::{
     StatModifier, Tie,
 };
 pub use formula::Formula;
+pub use group::RankedGroup;
 pub use item::{Item, Roll};
 pub use library::{Aliases, Content};
 pub use lookup::LookupTable;

@@ -4,6 +4,7 @@
 //! [`World::restore`] and [`World::restore_actor`] bring it back, each with a [`RestoreReport`].
 
 mod arrival;
+mod auras;
 mod calls;
 mod digest;
 mod envelope;

@@ -46,22 +46,22 @@ pub fn judge(game: &Loaded<'_>, law: &impl Fn(&Loaded<'_>) -> Verdict) -> Verdic
 
 /// Fails the test if any game breaks the law.
 pub fn check(law: impl Fn(&Loaded<'_>) -> Verdict) {
-    let report = report(seeds(16), &law);
+    let report = report(seeds(16), EDITION, &law);
     assert!(report.is_empty(), "\n{report}");
 }
 
 /// For each way in which the law breaks, the seeds and the first of their games, shrunk.
-pub fn report(seeds: Range<u64>, law: &impl Fn(&Loaded<'_>) -> Verdict) -> String {
+pub fn report(seeds: Range<u64>, edition: u32, law: &impl Fn(&Loaded<'_>) -> Verdict) -> String {
     let mut failures: BTreeMap<String, (Broken, Vec<u64>)> = BTreeMap::new();
     for seed in seeds {
-        let game = generate(seed, EDITION);
+        let game = generate(seed, edition);
         let loaded = game.load().unwrap_or_else(|error| panic!("invalid content:\n{error}\n{game}"));
         if let Err(broken) = judge(&loaded, law) {
             failures.entry(broken.kind.clone()).or_insert((broken, Vec::new())).1.push(seed);
         }
     }
     let describe = |(broken, seeds): (Broken, Vec<u64>)| {
-        let (game, Broken { kind, detail }) = shrink(generate(seeds[0], EDITION), broken, law);
+        let (game, Broken { kind, detail }) = shrink(generate(seeds[0], edition), broken, law);
         let first = &seeds[..seeds.len().min(20)];
         format!("BROKEN: {kind}, in {} games, first {first:?}\n{detail}\n{game}\n", seeds.len())
     };

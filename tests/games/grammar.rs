@@ -60,6 +60,9 @@ pub fn content(recipe: &Recipe) -> Node {
             .any(|(_, it)| it.get("stats").is_some_and(|it| it.get(recipe.name("power")).is_some()));
         r.at.scope.has_power = has_power;
         r.need("effects", record(|r| definitions(r, Kind::Effect, effects::effect)));
+        if recipe.edition >= 3 {
+            r.key("groups", 60, record(|r| r.need("songs", record(effects::ranked_group))));
+        }
         r.need("combat", record(combat::combat));
         if recipe.edition >= 3 {
             r.need("item_slots", any("{ hand = 2 } | { hand = 3 }"));
@@ -98,6 +101,9 @@ fn definitions(r: &mut Record<'_>, kind: Kind, fill: fn(&mut Record<'_>, &str)) 
             let value = value.map(|value| extended(r, definition, value));
             r.set(recipe.name(definition.name), value);
         }
+    }
+    if kind == Kind::Effect && recipe.edition >= 3 {
+        r.need(names::HALO, record(effects::halo));
     }
 }
 

@@ -45,6 +45,10 @@ pub fn generate(seed: u64, edition: u32) -> Game {
     for round in 0..ROUNDS {
         script.random = random.fork(&format!("round {round}"));
         script.round();
+        if edition >= 3 {
+            script.random = random.fork(&format!("stacks and auras {round}"));
+            script.stacks_and_auras();
+        }
     }
     script.game
 }
@@ -115,6 +119,20 @@ impl Script {
             156..179 => Step::Ability(self.ability.0, self.name(self.ability.1), self.ability_call()),
             179 => Step::Actor(self.effect.0, ActorCall::RevokeNewest),
             _ => Step::Launch(self.random.below(6), self.launch_call()),
+        };
+        self.push(step);
+    }
+
+    fn stacks_and_auras(&mut self) {
+        let (holder, name) = (self.effect.0, self.name(self.effect.1));
+        let step = match self.random.below(100) {
+            0..15 => Step::InRange(self.random.below(6), self.who(), self.random.chance(75)),
+            15..18 => Step::Actor(
+                holder,
+                ActorCall::ApplyStacks(name, self.random.below(5), self.wait(), self.cause()),
+            ),
+            18..20 => Step::Effect(holder, name, EffectCall::RemoveStacks(self.random.below(3))),
+            _ => return,
         };
         self.push(step);
     }

@@ -141,7 +141,8 @@ fn a_planted_law_shrinks_to_one_effect_and_three_steps() {
             ensure(!(is_apply && stacked), "an effect stacks", String::new)
         })
     };
-    let report = report(0..3, &nothing_stacks);
+    // A fixed edition, so that new keys cannot change which game is found.
+    let report = report(0..3, 2, &nothing_stacks);
     let (content, steps) =
         report.split_once("# content, version 0\n").unwrap().1.split_once("# steps\n").unwrap();
     let content: toml::Table = content.parse().unwrap();

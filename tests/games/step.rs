@@ -8,7 +8,7 @@ use std::time::Duration;
 use attr_core::{
     content::Effect,
     prelude::*,
-    world::{Dispelling, Impact},
+    world::{Applying, Dispelling, Impact},
 };
 
 use crate::{
@@ -40,6 +40,8 @@ pub enum Step {
     Ability(Who, String, AbilityCall),
     /// A call on the launch at this place, counted round those that are live.
     Launch(u32, LaunchCall),
+    /// Moves an actor into or out of the range of the aura at this place, counted round those that are live.
+    InRange(u32, Who, bool),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -90,6 +92,7 @@ pub enum ActorCall {
     RemoveSource,
     AddTimedModifier(Stat, Operator, f32, Wait),
     Apply(String, With),
+    ApplyStacks(String, u32, Wait, With),
     DispelAll,
     DispelNamed(String),
     DispelFirstTagged(String),
@@ -116,6 +119,7 @@ pub enum ActorCall {
 #[derive(Clone, Debug)]
 pub enum EffectCall {
     Remove,
+    RemoveStacks(u32),
     Replace(String, With),
     SetTimeLeft(Wait),
     StartInterval(Wait),
@@ -250,6 +254,12 @@ impl Step {
             Self::Ability(who, ref name, ref call) => {
                 who.ability(world, name).map_or_else(skipped, |id| call.play(world, id))
             }
+            Self::InRange(place, who, enters) => {
+                let aura = world.auras().nth(place as usize % world.auras().count().max(1)).map(|it| it.id());
+                let (actor, call) =
+                    (who.find(world), if enters { World::enter_aura } else { World::leave_aura });
+                aura.map_or_else(skipped, |aura| outcome(call(world, aura, actor)))
+            }
             Self::Launch(place, ref call) => {
                 let live = world.launches().nth(place as usize % world.launches().count().max(1));
                 let stale = || serde_json::from_str("1").unwrap();
@@ -299,6 +309,11 @@ impl ActorCall {
                 outcome(world.add_timed_modifier(id, modifier(stat, operator, amount), wait))
             }
             Self::Apply(ref name, ref with) => outcome(world.apply(id, name, with.cause(world))),
+            Self::ApplyStacks(ref name, stacks, wait, ref with) => outcome(world.apply_with(
+                id,
+                Applying::named(name).stacks(stacks).duration(wait),
+                with.cause(world),
+            )),
             Self::DispelAll => outcome(world.dispel(id, Dispelling::all())),
             Self::DispelNamed(ref name) => outcome(world.dispel(id, Dispelling::named(name))),
             Self::DispelFirstTagged(ref tag) => outcome(world.dispel(id, Dispelling::tagged(tag).first(1))),
@@ -340,6 +355,7 @@ impl EffectCall {
     fn play(&self, world: &mut GameWorld, id: EffectId) -> Outcome {
         match *self {
             Self::Remove => outcome(world.remove_effect(id)),
+            Self::RemoveStacks(count) => outcome(world.remove_stacks(id, count)),
             Self::Replace(ref name, ref with) => outcome(world.replace_effect(id, name, with.cause(world))),
             Self::SetTimeLeft(wait) => outcome(world.set_time_left(id, wait)),
             Self::StartInterval(wait) => outcome(world.start_interval(id, wait)),

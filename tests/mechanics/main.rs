@@ -1,7 +1,9 @@
 //! Mechanics of real games, each written as content alone.
 
 mod abilities;
+mod auras;
 mod facts;
+mod groups;
 #[allow(dead_code)]
 mod harness;
 mod items;

@@ -154,25 +154,21 @@ fn death_is_cheated_once_a_minute() {
 }
 
 #[test]
-fn an_aura_inspires_friends_once_while_an_owner_lives() {
+fn the_stronger_aura_inspires_friends_while_its_owner_lives() {
     let (mut world, hero, foe) = recipe("Aura");
     let [second, friend] = [(); 2].map(|()| world.spawn(&HERO, Team(0)).unwrap());
-    let attack_after_five_seconds = |world: &mut World<HeroAttribute>| {
-        for _ in 0..50 {
-            world.advance(secs(0.1));
-            for area in world.launches().map(|area| area.id()).collect::<Vec<_>>() {
-                [hero, friend, foe]
-                    .into_iter()
-                    .for_each(|actor| _ = world.report_hit(area, actor, ()).unwrap());
-                world.end_launch(area, ()).unwrap();
-            }
-        }
-        [hero, friend, foe].map(|actor| world.get(actor, Attack).unwrap())
-    };
-    [hero, second].into_iter().for_each(|owner| _ = world.grant(owner, "banner").unwrap());
-    assert_eq!(attack_after_five_seconds(&mut world), [15.0, 15.0, 10.0]);
-    [hero, second].into_iter().for_each(|owner| _ = world.hit(owner, Hit::damage(100.0)).unwrap());
-    assert_eq!(attack_after_five_seconds(&mut world), [10.0; 3]);
+    let [lead, _] = [hero, second].map(|owner| world.grant(owner, "lead").unwrap());
+    world.set_level(lead, 2).unwrap();
+    for aura in world.auras().map(|aura| aura.id()).collect::<Vec<_>>() {
+        world.set_in_range(aura, [friend, foe]).unwrap();
+    }
+    let attacks = |world: &World<_>| [friend, foe].map(|actor| world.get(actor, Attack).unwrap());
+    assert_eq!(attacks(&world), [15.0, 10.0]);
+    world.hit(hero, Hit::damage(100.0)).unwrap();
+    world.advance(secs(0.4));
+    assert_eq!(attacks(&world), [15.0, 10.0]);
+    world.advance(secs(0.1));
+    assert_eq!(attacks(&world), [12.0, 10.0]);
 }
 
 #[test]

@@ -48,7 +48,7 @@ impl<K: AttributeType> Explanation<K> {
         if let Some(formula) = &self.formula {
             self.write_formula(f, formula, field.unit())?;
         }
-        let modifiers = self.modifiers.iter().map(|each| (each.modifier, each.standing));
+        let modifiers = self.modifiers.iter().map(|each| ((each.modifier, each.standing), each.weight));
         write_layers(f, modifiers, &self.layers, field.unit(), name)?;
         if let Some(rounded) = self.rounded {
             write!(f, "\n  {} rounds to {}", show(self.unrounded), show(rounded))?;
@@ -80,14 +80,19 @@ impl<K: AttributeType> Explanation<K> {
 /// Writes a line for each modifier, and for each layer's result if there are several.
 pub(crate) fn write_layers<M: Modifiable, N: Display>(
     f: &mut Formatter<'_>,
-    modifiers: impl Iterator<Item = (Modifier<M>, Standing)> + Clone,
+    modifiers: impl Iterator<Item = ((Modifier<M>, Standing), Option<f64>)> + Clone,
     layers: &[(i8, M::Value)],
     unit: Unit,
     name: &impl Fn(Source) -> Option<N>,
 ) -> fmt::Result {
     for &(layer, result) in layers {
-        for (modifier, standing) in modifiers.clone().filter(|(modifier, _)| modifier.layer == layer) {
+        for ((modifier, standing), weight) in
+            modifiers.clone().filter(|((modifier, _), _)| modifier.layer == layer)
+        {
             write_modifier(f, &modifier, standing, unit, name)?;
+            if let Some(weight) = weight.filter(|&weight| weight != 1.0 && standing == Standing::Applied) {
+                write!(f, " (counts {} for its rank)", shown(weight, Unit::Percent))?;
+            }
         }
         if layers.len() > 1 {
             write!(f, "\n  layer {layer} gives {}", shown(result, unit))?;

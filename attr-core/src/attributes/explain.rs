@@ -60,6 +60,8 @@ pub struct Contribution<K: AttributeType> {
     pub modifier: Modifier<K>,
     /// Whether it counted.
     pub standing: Standing,
+    /// The share of its amount that its rank leaves it, if it is in one of content's ranked groups.
+    pub weight: Option<f64>,
 }
 
 /// Whether a modifier counted, and why not.
@@ -139,11 +141,16 @@ impl<K: AttributeType> Attributes<K> {
     fn contributions(&self, field: &FieldInfo<K>, traces: &[LayerTrace]) -> Vec<Contribution<K>> {
         let entries = self.stack.run(field.index());
         let terms: Vec<Term> = entries.iter().map(Entry::term).collect();
-        let standings = standings(&terms, |place| entries[place].is_outranked(), traces);
+        #[cfg(feature = "world")]
+        let weights = super::ranks::weigh(&terms, &self.ranks);
+        #[cfg(not(feature = "world"))]
+        let weights = alloc::vec![None; terms.len()];
+        let standings = standings(&terms, &weights, |place| entries[place].is_outranked(), traces);
         let contribution = |(place, standing): (usize, Standing)| Contribution {
             id: entries[place].id(),
             modifier: entries[place].modifier(),
             standing,
+            weight: weights[place],
         };
         standings.into_iter().map(contribution).collect()
     }
@@ -153,6 +160,7 @@ impl<K: AttributeType> Attributes<K> {
 /// layer, `terms` are in order of addition.
 pub(super) fn standings(
     terms: &[Term],
+    weights: &[Option<f64>],
     is_outranked: impl Fn(usize) -> bool,
     traces: &[LayerTrace],
 ) -> Vec<(usize, Standing)> {
@@ -162,7 +170,9 @@ pub(super) fn standings(
         let trace = traces.iter().find(|trace| trace.layer == term.layer);
         let held_at = |limit: Option<f64>| limit == Some(term.amount);
         match term.operator {
-            _ if is_outranked(place) => Standing::Outranked,
+            _ if weights[place].map_or_else(|| is_outranked(place), |weight| weight == 0.0) => {
+                Standing::Outranked
+            }
             _ if last_set.is_some_and(|set| order(place) < set) => Standing::Overridden,
             Operator::AtLeast if !held_at(trace.and_then(|trace| trace.raised_to)) => Standing::Slack,
             Operator::AtMost if !held_at(trace.and_then(|trace| trace.lowered_to)) => Standing::Slack,

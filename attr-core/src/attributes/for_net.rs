@@ -6,6 +6,7 @@ use super::{
     handle::ModifierId,
     modifier::Modifier,
     pool_state::{Level, Pending},
+    ranks::Ranks,
     set::Bits,
     stack::{Entry, Stack},
     state::Attributes,
@@ -38,8 +39,10 @@ impl<K: AttributeType> Attributes<K> {
         told: &[Told<K::Value>],
         modifiers: Vec<(ModifierId, Modifier<K>)>,
         next_id: u32,
+        ranks: &Ranks,
     ) -> Option<Self> {
         let mut attributes = Self::unsettled(schema, Values::<K>::zeroed());
+        attributes.start_with_ranks(ranks);
         let fields = || schema.fields().iter().zip(told.iter().copied());
         for (field, told) in fields() {
             match told {

@@ -86,10 +86,9 @@ impl<K: AttributeType> Attributes<K> {
     /// The value with `extra`, if nothing depends on it and it takes the value rule's usual case.
     #[inline]
     fn lone_value_with(&self, attribute: K, extra: &[Modifier<K>]) -> Option<K::Value> {
-        let field = self
-            .schema
-            .field(attribute)
-            .filter(|field| field.plain && field.declared.dependants.is_empty())?;
+        let field = self.schema.field(attribute).filter(|field| {
+            field.plain && field.declared.dependants.is_empty() && !self.is_ranked(field.index())
+        })?;
         let own = extra.iter().filter(|modifier| modifier.attribute == attribute);
         own.clone().all(|modifier| modifier.group.is_none()).then_some(())?;
         let own = own.map(|&Modifier { operator, amount, layer, group, .. }| Term {

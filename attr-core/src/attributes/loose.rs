@@ -5,6 +5,7 @@ use core::iter;
 
 use super::{
     explain::{Standing, standings},
+    ranks::{Ranks, counted, weigh},
     rule::{self, LayerTrace, Term},
 };
 
@@ -12,29 +13,39 @@ use super::{
 pub(crate) struct Steps {
     /// The place and the standing of each term, in the order in which they are best read.
     pub standings: Vec<(usize, Standing)>,
+    /// For each of those: its weight, if it is in a ranked group.
+    pub weights: Vec<Option<f64>>,
     pub layers: Vec<(i8, f64)>,
 }
 
-/// It does not allocate, and is quadratic in the number of layers and of terms in groups.
-pub(crate) fn value_of(base: f64, terms: &[Term]) -> f64 {
-    evaluate(base, terms, |_| {})
+/// It is quadratic in the number of layers and of terms in groups.
+pub(crate) fn value_of(base: f64, terms: &[Term], ranks: &Ranks) -> f64 {
+    if ranks.is_none() {
+        evaluate(base, terms, &[], |_| {})
+    } else {
+        evaluate(base, terms, &weigh(terms, ranks), |_| {})
+    }
 }
 
-pub(crate) fn steps_of(base: f64, terms: &[Term]) -> Steps {
-    let mut traces = Vec::new();
-    evaluate(base, terms, |trace| traces.push(trace));
+pub(crate) fn steps_of(base: f64, terms: &[Term], ranks: &Ranks) -> Steps {
+    let (mut traces, weights) = (Vec::new(), weigh(terms, ranks));
+    evaluate(base, terms, &weights, |trace| traces.push(trace));
+    let standings = standings(terms, &weights, |place| is_outranked(terms, place), &traces);
     Steps {
-        standings: standings(terms, |place| is_outranked(terms, place), &traces),
+        weights: standings.iter().map(|&(place, _)| weights[place]).collect(),
+        standings,
         layers: traces.iter().map(LayerTrace::outcome).collect(),
     }
 }
 
-fn evaluate(base: f64, terms: &[Term], observe: impl FnMut(LayerTrace)) -> f64 {
+fn evaluate(base: f64, terms: &[Term], weights: &[Option<f64>], observe: impl FnMut(LayerTrace)) -> f64 {
     let layers = || terms.iter().map(|term| term.layer);
     let ascending = iter::successors(layers().min(), |&done| layers().filter(|&layer| layer > done).min());
     let ordered = ascending.flat_map(|layer| {
         let in_layer = terms.iter().enumerate().filter(move |(_, term)| term.layer == layer);
-        in_layer.filter(|&(place, _)| !is_outranked(terms, place)).map(|(_, term)| *term)
+        in_layer.filter_map(|(place, term)| {
+            counted(*term, weights.get(place).copied().flatten(), || is_outranked(terms, place))
+        })
     });
     rule::evaluate(base, ordered, observe).snapped::<f64>()
 }
@@ -63,13 +74,13 @@ mod tests {
             term(Operator::Multi, 0.5, 0, None),
             term(Operator::Add, 10.0, -1, None),
         ];
-        assert_eq!(value_of(100.0, &terms), 166.0);
-        assert_eq!(value_of(100.0, &[]), 100.0);
+        assert_eq!(value_of(100.0, &terms, &None), 166.0);
+        assert_eq!(value_of(100.0, &[], &None), 100.0);
     }
 
     #[test]
     fn loose_terms_in_a_group_count_once_each_way() {
         let terms = [-0.2, -0.4, 0.1, -0.4, 0.05].map(|amount| term(Operator::Multi, amount, 0, Some(1)));
-        assert_eq!(value_of(400.0, &terms), 280.0);
+        assert_eq!(value_of(400.0, &terms, &None), 280.0);
     }
 }

@@ -161,11 +161,12 @@ impl<K: AttributeType> Attributes<K> {
         Self::restore_showing(T::SCHEMA, saved.borrow(), |_| {})
     }
 
-    /// `show` sees the character before its pools follow their limits, and any value is worked out.
+    /// `show` sees the character, and may give it ranked groups, before its pools follow their limits
+    /// and any value is worked out.
     pub(crate) fn restore_showing(
         schema: &'static Schema<K>,
         saved: &SavedAttributes,
-        show: impl FnOnce(&Self),
+        show: impl FnOnce(&mut Self),
     ) -> Result<(Self, RestoreReport), RestoreError> {
         check(schema, saved)?;
         let mut notes = Vec::new();
@@ -185,7 +186,7 @@ impl<K: AttributeType> Attributes<K> {
         }
         attributes.stack = Stack::from_entries(entries);
         attributes.next_id = saved.next_id;
-        show(&attributes);
+        show(&mut attributes);
         attributes.settle_all();
 
         for (field, saved) in pairs() {

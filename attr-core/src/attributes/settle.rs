@@ -73,7 +73,17 @@ impl<K: AttributeType> Attributes<K> {
         // No value is ever -0, which a tooltip would print with its sign.
         let (mut current, zero) = (bases, K::Value::default());
         current.as_mut().iter_mut().for_each(|value| *value = if *value == zero { zero } else { *value });
-        Self { current, bases, schema, stack: Stack::default(), pools, next_id: 0, changed: Bits::empty() }
+        Self {
+            current,
+            bases,
+            schema,
+            stack: Stack::default(),
+            pools,
+            next_id: 0,
+            changed: Bits::empty(),
+            #[cfg(feature = "world")]
+            ranks: None,
+        }
     }
 
     /// As [`unsettled`](Self::unsettled), with each field's default. A pool that has none is full.
@@ -130,7 +140,7 @@ impl<K: AttributeType> Attributes<K> {
     /// Returns whether the value changed.
     #[inline]
     pub(super) fn recompute(&mut self, field: &FieldInfo<K>) -> bool {
-        if field.plain {
+        if field.plain && !self.is_ranked(field.index()) {
             let base = self.bases.as_ref()[field.index()].to_f64();
             if let Some(value) = rule::evaluate_usual::<K::Value>(base, self.stack.terms(field.index())) {
                 return self.publish(field, clamp(value, field.range()));
@@ -157,7 +167,11 @@ impl<K: AttributeType> Attributes<K> {
     #[inline(always)]
     pub(super) fn stages(&self, field: &FieldInfo<K>, observe: impl FnMut(LayerTrace)) -> Stages {
         let start = field.start(self.bases.as_ref()[field.index()], self.current.as_ref());
-        let running = rule::evaluate(start, self.stack.terms(field.index()), observe);
+        let running = match () {
+            #[cfg(feature = "world")]
+            () if self.is_ranked(field.index()) => self.evaluate_ranked(field.index(), start, observe),
+            () => rule::evaluate(start, self.stack.terms(field.index()), observe),
+        };
         let unrounded = running.snapped::<K::Value>();
         let rounded = field.round(unrounded, running.scale);
         let limits = if field.has_moving_bound() || field.rounding().is_some() {

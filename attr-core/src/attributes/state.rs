@@ -30,6 +30,9 @@ pub struct Attributes<K: AttributeType> {
     pub(super) next_id: u32,
     /// By attribute index.
     pub(super) changed: Bits<K>,
+    /// The ranked groups of the world that it is in.
+    #[cfg(feature = "world")]
+    pub(super) ranks: super::ranks::Ranks,
 }
 
 impl<K: AttributeType> Attributes<K> {
@@ -121,6 +124,13 @@ impl<K: AttributeType> Attributes<K> {
         cfg!(feature = "net") && !self.bases.as_ref()[attribute.index()].is_finite()
     }
 
+    /// Only a world's content ranks groups.
+    #[cfg(not(feature = "world"))]
+    #[inline(always)]
+    pub(super) fn is_ranked(&self, _: usize) -> bool {
+        false
+    }
+
     #[inline]
     pub(super) fn pool(&self, field: &FieldInfo<K>) -> &PoolState {
         &self.pools[usize::from(field.declared.pools_before)]
@@ -134,22 +144,34 @@ impl<K: AttributeType> Attributes<K> {
 
 impl<K: AttributeType> Clone for Attributes<K> {
     fn clone(&self) -> Self {
-        Self { stack: self.stack.clone(), pools: self.pools.clone(), ..*self }
+        Self {
+            stack: self.stack.clone(),
+            pools: self.pools.clone(),
+            #[cfg(feature = "world")]
+            ranks: self.ranks.clone(),
+            ..*self
+        }
     }
 
     /// Reuses the memory that `self` has, so a rollback need not allocate.
     fn clone_from(&mut self, source: &Self) {
-        let Self { current, bases, schema, ref stack, ref pools, next_id, changed } = *source;
+        let Self { current, bases, schema, ref stack, ref pools, next_id, changed, .. } = *source;
         (self.current, self.bases, self.schema) = (current, bases, schema);
         (self.next_id, self.changed) = (next_id, changed);
         self.stack.clone_from(stack);
         self.pools.clone_from(pools);
+        #[cfg(feature = "world")]
+        self.ranks.clone_from(&source.ranks);
     }
 }
 
 impl<K: AttributeType> PartialEq for Attributes<K> {
     fn eq(&self, other: &Self) -> bool {
         let Self { current, schema, stack, pools, next_id, .. } = self;
+        #[cfg(feature = "world")]
+        if self.ranks != other.ranks {
+            return false;
+        }
         schema.is_same(other.schema)
             && (current, next_id) == (&other.current, &other.next_id)
             && K::ALL.iter().all(|&attribute| self.base(attribute) == other.base(attribute))

@@ -3,8 +3,8 @@
 use alloc::string::String;
 
 use super::{
-    AbilityFilter, AbilityName, Action, AttributeName, BehaviourName, Conversion, EffectFilter, EffectName,
-    GroupName, HitFilter, Lifetime, Magnitude, Reaction, Requirement, Span, StatName, TagName,
+    AbilityFilter, AbilityName, Action, AttributeName, Aura, BehaviourName, Conversion, EffectFilter,
+    EffectName, GroupName, HitFilter, Lifetime, Magnitude, Reaction, Requirement, Span, StatName, TagName,
     inheritance::Inheritance, part::UNREPORTED,
 };
 use crate::attributes::Operator;
@@ -75,6 +75,8 @@ record! {
         convert: list<Conversion> [DuringHit]; if effect.lasts() => INSTANT,
         /// Absorbs damage. The effect ends when it is used up.
         shield: maybe<Shield>; if effect.lasts() => INSTANT,
+        /// Keeps another effect on the actors near its holder.
+        aura: maybe<Aura>; if effect.lasts() => INSTANT,
         /// Changes its holder's abilities.
         boosts: list<Boost>; if effect.lasts() => INSTANT,
         /// What its holder does on hitting, being hit, casting and the like.
@@ -113,7 +115,7 @@ record! {
         live: maybe<bool>,
         /// Lower layers are applied first.
         layer: int<i8>,
-        /// Only the strongest bonus and the strongest penalty of a group count.
+        /// Only the strongest bonus and the strongest penalty of a group count, unless `groups` ranks it.
         group: maybe<GroupName>,
         /// Makes it count only during hits like this.
         when: maybe<HitFilter> [DuringHit],
@@ -171,7 +173,7 @@ record! {
         live: maybe<bool>,
         /// Lower layers are applied first.
         layer: int<i8>,
-        /// Only the strongest bonus and the strongest penalty of a group count.
+        /// Only the strongest bonus and the strongest penalty of a group count, unless `groups` ranks it.
         group: maybe<GroupName>,
     }
 }

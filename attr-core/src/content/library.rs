@@ -3,7 +3,8 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::{
-    Ability, AbilityName, ActorVariable, Combat, Effect, Item, LookupTable, Magnitude, Regeneration, TagName,
+    Ability, AbilityName, ActorVariable, Combat, Effect, Item, LookupTable, Magnitude, RankedGroup,
+    Regeneration, TagName,
     formula::{Named, NamedFormula, Points},
     origins::Origins,
 };
@@ -35,6 +36,8 @@ record! {
         item_slots: table<u32>,
         /// The items, by name. None may have the name of an effect.
         items: table<Item>,
+        /// The groups of modifiers in which more than the strongest counts, by name.
+        groups: table<RankedGroup>,
         /// The earlier names of tags, ability stats and cooldown groups.
         alias: one<Aliases>,
     } + origins: Origins;

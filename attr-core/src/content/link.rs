@@ -5,6 +5,7 @@ mod cause;
 mod effects;
 mod facts;
 mod graph;
+mod groups;
 mod growth;
 mod items;
 mod live;
@@ -78,6 +79,7 @@ pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Link
     growth::report(&graph, &content, &mut problems);
     let aliases = aliases::gather(&content, &names, &mut problems);
     items::report(&content, &graph, &effect_needs, &mut problems);
+    groups::report(&content, &mut problems);
     extends.amend(&mut problems);
 
     problems.iter_mut().for_each(|problem| problem.locate(&content.origins));

@@ -33,6 +33,9 @@ impl Content {
             _ => {
                 let mut names = Vec::new();
                 self.clone().each_name(kind, |_, name| names.push(name.clone()));
+                names.extend(
+                    self.groups.iter().filter(|_| kind == NameKind::Group).map(|(name, _)| name.clone()),
+                );
                 names
             }
         };
@@ -86,6 +89,7 @@ impl Content {
         let (table, key) = match kind {
             NameKind::Effect => ("effects", self.effects.key_mut(from)),
             NameKind::Ability => ("abilities", self.abilities.key_mut(from)),
+            NameKind::Group => ("groups", self.groups.key_mut(from)),
             NameKind::Item => ("items", self.items.key_mut(from)),
             _ => return Ok(()),
         };

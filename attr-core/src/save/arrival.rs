@@ -33,6 +33,8 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         if is_unchanged {
             // Nothing is worked out again, so it continues bit for bit.
             engine.resume(&ids);
+            // An actor that comes alone has left other actors' auras behind.
+            ids.iter().for_each(|&id| _ = engine.reconcile_auras(id, false));
         } else {
             ids.iter().for_each(|&id| _ = engine.list_holdings(id, &mut at_stake));
             ids.iter().for_each(|&id| _ = engine.reconcile(id, &old, &keys, &mut losses));

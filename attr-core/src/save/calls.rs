@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::{
     RestoreError, RestoreNote, RestoreReport, SavedActor, SavedWorld,
     arrival::Arrival,
+    auras,
     digest::fingerprint,
     envelope::Envelope,
     format as saved,
@@ -40,6 +41,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
             actors,
             launches,
             stances,
+            in_range,
             time: _,
             serial: _,
             aliases: _,
@@ -72,6 +74,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
             causes: writer.causes,
             notes: writer.notes,
             definitions: writer.definitions,
+            auras: auras::write(in_range),
         };
         SavedWorld(self.envelope(body, actors.iter().map(|(_, actor)| actor)))
     }
@@ -117,6 +120,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
                 within(format_args!("a launch of `{}`", saved.ability), reader.launch(state, saved))?;
             state.launches.push(launch);
         }
+        state.in_range = auras::read(&body.auras, state)?;
 
         let launches = state.launches.iter().map(|launch| LaunchId(launch.serial)).collect();
         let found = fingerprint(rules, body, state.actors.iter().map(|(_, actor)| actor));

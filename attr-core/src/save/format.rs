@@ -19,11 +19,11 @@ use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
 use serde::{Deserialize, Serialize};
 pub(super) use v1::{
-    Ability, Boost, Captured, CapturedSource, Cast, Cause, CausePlace, Footer, Keeper, Launch, Length,
-    Moment, Regeneration, Shape, Slot, Stage, StatModifier, Struck, Ticker, Who,
+    Ability, Boost, Captured, CapturedSource, Cast, Cause, CausePlace, Footer, Launch, Length, Moment,
+    Regeneration, Shape, Slot, Stage, StatModifier, Struck, Ticker, Who,
 };
 
-use crate::attributes::{SavedAttributes, Wide};
+use crate::attributes::{ModifierId, SavedAttributes, Wide};
 
 pub(super) const VERSION: u32 = 2;
 
@@ -46,6 +46,8 @@ saved! {
         pub notes: Vec<Note>,
         /// By the name of each granted ability.
         pub definitions: BTreeMap<String, AbilityKeys>,
+        #[serde(default)]
+        pub auras: Vec<Aura>,
         pub footer: Footer,
         /// If it has random streams. `random` is then their seed.
         #[serde(default)]
@@ -144,6 +146,28 @@ saved! {
     pub(super) enum Pace {
         Rate(f64),
         Stopped(Wide),
+    }
+
+    #[derive(Copy)]
+    pub(super) enum Keeper {
+        Passive(Wide),
+        Cast(Wide),
+        Modifier(ModifierId),
+        Aura(Wide),
+    }
+
+    /// Who is in range of one aura.
+    pub(super) struct Aura {
+        pub holder: Who,
+        pub serial: Wide,
+        pub in_range: Vec<(Who, Reach)>,
+    }
+
+    #[derive(Copy)]
+    pub(super) enum Reach {
+        Skipped,
+        Blocked,
+        Given,
     }
 
     #[derive(Copy)]

@@ -111,7 +111,10 @@ fn each_serial(body: &mut saved::LoneActor, visit: &mut dyn FnMut(&mut u64)) {
     let mut visit = |serial: &mut Wide| visit(&mut serial.0);
     for effect in &mut actor.effects {
         visit(&mut effect.serial);
-        if let Some(saved::Keeper::Passive(serial) | saved::Keeper::Cast(serial)) = &mut effect.keeper {
+        if let Some(
+            saved::Keeper::Passive(serial) | saved::Keeper::Cast(serial) | saved::Keeper::Aura(serial),
+        ) = &mut effect.keeper
+        {
             visit(serial);
         }
     }

@@ -278,6 +278,7 @@ impl<'a, K: AttributeType, C: EffectContext> Writer<'a, K, C> {
             keeper: owner.map(|owner| match owner {
                 EffectOwner::Passive(serial) => saved::Keeper::Passive(Wide(serial.0)),
                 EffectOwner::Cast(serial) => saved::Keeper::Cast(Wide(serial.0)),
+                EffectOwner::Aura(serial) => saved::Keeper::Aura(Wide(serial.0)),
                 EffectOwner::Modifier(handle) => saved::Keeper::Modifier(handle),
             }),
             ticker: period.map(ticker),

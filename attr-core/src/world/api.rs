@@ -3,6 +3,7 @@
 mod abilities;
 mod actors;
 mod aim;
+mod auras;
 mod behaviour;
 mod calculation;
 mod casts;

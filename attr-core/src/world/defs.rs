@@ -15,14 +15,15 @@ mod tags;
 mod variables;
 mod vars;
 
-use alloc::{boxed::Box, format, vec::Vec};
+use alloc::{boxed::Box, format, sync::Arc, vec::Vec};
 
 use self::tables::Tables;
 use super::base::{AbilityIndex, EffectIndex, ReactionIndex, StatIndex, TagIndex, index_of};
 use crate::{
+    attributes::{GroupWeights, Ranks},
     content::{
-        self, Ability, Content, ContentError, Effect, Item, Linked, Name, Path, Problem, ProblemKind,
-        TagName, Vocabulary,
+        self, Ability, Content, ContentError, Effect, Item, Linked, Magnitude, Name, Path, Problem,
+        ProblemKind, RankedGroup, TagName, Vocabulary,
     },
     schema::UnknownName,
 };
@@ -40,6 +41,7 @@ pub(crate) struct Defs {
     pub tags: NameTable,
     pub stats: NameTable,
     pub groups: NameTable,
+    pub ranks: Ranks,
     pub cues: NameTable,
     pub sets: NameTable,
     pub vars: VarTable,
@@ -91,7 +93,11 @@ impl Defs {
         let has_recasts = abilities().any(|ability| ability.recast.is_some());
         let has_cooldown_rates = boosts.any(|boost| boost.cooldown_rate.is_some())
             || abilities().flat_map(|ability| &ability.cooldown).any(|it| it.rate.number() != Some(1.0));
+        let weights =
+            |(_, group): (_, &RankedGroup)| group.weights.iter().filter_map(Magnitude::number).collect();
         Ok(Self {
+            ranks: (!content.groups.is_empty())
+                .then(|| Arc::new(GroupWeights(content.groups.iter().map(weights).collect()))),
             has_recasts,
             has_cooldown_rates,
             timed_modifier: EffectDef { flags: EffectFlags::TIMED_MODIFIER, ..timed_modifier },

@@ -54,6 +54,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             actors.iter().map(|&id| self.rename_actor(id, &mut renaming).unwrap_or_default()).collect();
         launches.iter().for_each(|&id| _ = self.state.tie_launch(id));
         for (&id, before) in actors.iter().zip(&before) {
+            self.update_ranks(id);
             self.recount_tags(id, old.knows_tags.then_some(before));
             let effects = self.state.actors.get(id).into_iter().flat_map(|actor| actor.effects.iter());
             let listed = effects.filter(|live| live.flags.has(EffectFlags::BY_SOURCE));
@@ -177,6 +178,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             self.reconcile_cast(ability, keys);
         }
         self.update_cooldown_rates(id);
+        self.reconcile_auras(id, !old.is_unchanged);
         // The vital pool may be another now.
         self.touch(id)?.attributes.write(|_| ());
         Some(())

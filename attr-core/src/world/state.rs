@@ -16,7 +16,7 @@ use super::{
     base::{
         AbilityId, ActorId, Cached, Deadline, Due, EffectId, LaunchId, Now, Serial, ShownIds, Team, Timer,
     },
-    effect::{holders::BySource, state::LiveEffect},
+    effect::{holders::BySource, in_range::InRange, state::LiveEffect},
 };
 use crate::{AttributeType, content::Clock};
 
@@ -35,6 +35,7 @@ pub(crate) struct State<K: AttributeType, C> {
     pub hidden: Vec<bool>,
     /// On a client: the serials of effects and launches that the game met as predictions.
     pub aliases: ShownIds,
+    pub in_range: InRange,
     pub by_source: Cached<BySource>,
     /// Effects that have ended in this call, and whose own state their last actions may still use.
     pub ended: Cached<Vec<(EffectId, LiveEffect<K, C>)>>,
@@ -50,6 +51,7 @@ impl<K: AttributeType, C> Default for State<K, C> {
             stances: Vec::new(),
             hidden: Vec::new(),
             aliases: ShownIds::default(),
+            in_range: InRange::default(),
             by_source: Cached::default(),
             ended: Cached(Vec::new()),
         }

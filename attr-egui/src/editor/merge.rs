@@ -47,6 +47,7 @@ pub(super) fn merge(versions: &Versions<&Content>, clashes: &mut Vec<Entry>) -> 
     merged.formulas =
         versions.map(|content| &content.formulas).pick(Entry::Setting("formulas"), clashes).clone();
     merged.tables = versions.map(|content| &content.tables).pick(Entry::Setting("tables"), clashes).clone();
+    merged.groups = versions.map(|content| &content.groups).pick(Entry::Setting("groups"), clashes).clone();
     merged.alias = versions.map(|content| &content.alias).pick(Entry::Setting("alias"), clashes).clone();
     merged.abilities = table(&versions.map(|content| &content.abilities), Kind::Ability, clashes);
     merged.effects = table(&versions.map(|content| &content.effects), Kind::Effect, clashes);
@@ -87,6 +88,7 @@ pub(super) fn take(mine: &mut Content, theirs: &Content, entry: &Entry) {
         Entry::Setting("regeneration") => mine.regeneration.clone_from(&theirs.regeneration),
         Entry::Setting("formulas") => mine.formulas.clone_from(&theirs.formulas),
         Entry::Setting("tables") => mine.tables.clone_from(&theirs.tables),
+        Entry::Setting("groups") => mine.groups.clone_from(&theirs.groups),
         Entry::Setting("alias") => mine.alias.clone_from(&theirs.alias),
         Entry::Named(Kind::Tag, _) | Entry::Setting(_) => {}
     }

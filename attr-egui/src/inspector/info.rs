@@ -61,6 +61,9 @@ fn effect<K: AttributeType, C: EffectContext>(ui: &mut Ui, effect: EffectRef<'_,
     for (name, value) in effect.variables() {
         _ = write!(text, ", {name} {}", shown(value));
     }
+    if let others @ 1.. = effect.in_range().count().saturating_sub(1) {
+        _ = write!(text, ", {others} in range");
+    }
     if effect.is_suspended() {
         text.push_str(", suspended");
     }

@@ -1,8 +1,10 @@
 //! Actions and reactions.
 
 use super::{
-    names::{GIFT, Kind, SPILL, filter, hit_filter, is_aura, kinds, reachable, requirement},
-    numbers::{amount, share, short_span},
+    names::{
+        DEFINITIONS, GIFT, HALO, Kind, SPILL, filter, hit_filter, is_aura, kinds, reachable, requirement,
+    },
+    numbers::{amount, count, share, short_span, span},
 };
 use crate::{
     node::Node,
@@ -62,6 +64,15 @@ fn change(r: &mut Record<'_>) {
 }
 
 fn apply(r: &mut Record<'_>) {
+    if r.at.recipe.edition >= 3 {
+        r.key("level", 15, count);
+        if r.at.scope.first_reachable < DEFINITIONS.len() && r.at.random.fork(HALO).chance(20) {
+            r.need("effect", word(HALO));
+            r.need("given", record(|r| r.need("power", amount)));
+            r.key("stacks", 70, count);
+            return r.key("duration", 50, span);
+        }
+    }
     r.need("effect", reachable(Kind::Effect, |name| name != SPILL && !is_aura(name)));
     if r.is("effect", r.at.recipe.name(GIFT)) {
         r.need("given", record(|r| r.need("power", amount)));
@@ -72,6 +83,9 @@ fn dispel(r: &mut Record<'_>) {
     r.key("effects", 70, filter(Kind::Effect));
     r.key("from_source", 25, yes);
     r.key("count", 50, any("1 | 2"));
+    if r.at.recipe.edition >= 3 {
+        r.key("stacks", 40, any("1 | 2 | 'level'"));
+    }
 }
 
 fn cooldown(r: &mut Record<'_>) {

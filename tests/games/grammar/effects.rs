@@ -3,10 +3,10 @@
 use super::{
     actions::{actions, reaction},
     names::{
-        AFTER_ABILITIES, ECHO, GIFT, Kind, SPILL, filter, hit_filter, hit_requirement, is_aura, kinds,
-        rare_requirement, reachable, requirement, states,
+        AFTER_ABILITIES, DEFINITIONS, ECHO, GIFT, HALO, Kind, SPILL, filter, hit_filter, hit_requirement,
+        is_aura, kinds, rare_requirement, reachable, requirement, states,
     },
-    numbers::{amount, lifetime, share, short_span, steady},
+    numbers::{amount, distance, lifetime, share, short_span, steady},
 };
 use crate::{
     node::Node,
@@ -29,6 +29,9 @@ pub fn effect(r: &mut Record<'_>, name: &str) {
     r.key("on_apply", if r.has("duration") { 25 } else { 100 }, actions);
     if r.has("duration") {
         lasting(r);
+        if r.at.recipe.edition >= 3 {
+            r.key("aura", 25, steady(record(aura)));
+        }
     }
 }
 
@@ -48,6 +51,31 @@ pub fn item(r: &mut Record<'_>) {
     ["duration", "stacking", "last_tick", "on_full_stacks", "persists"]
         .into_iter()
         .for_each(|key| r.remove(key));
+}
+
+fn aura(r: &mut Record<'_>) {
+    r.need("effect", word(HALO));
+    r.need("given", record(|r| r.need("power", amount)));
+    r.key("radius", 50, distance);
+    r.key("affects", 50, list(2, word("self friendly hostile")));
+    r.key("linger", 60, short_span);
+}
+
+pub fn halo(r: &mut Record<'_>) {
+    (r.at.scope.first_reachable, r.at.scope.has_given) = (DEFINITIONS.len(), true);
+    r.need("duration", lifetime(50));
+    r.key("tags", 45, kinds);
+    r.key("chance", 10, share);
+    r.key("requires", 25, requirement);
+    r.key("on_apply", 25, actions);
+    lasting(r);
+    if !r.has("stacking") {
+        r.need("stacking", record(stacking));
+    }
+}
+
+pub fn ranked_group(r: &mut Record<'_>) {
+    r.need("weights", any("[1, 0.5] | [1, 0.8691, 0.5706] | '50%'"));
 }
 
 fn lasting(r: &mut Record<'_>) {
@@ -70,6 +98,8 @@ fn lasting(r: &mut Record<'_>) {
         r.key("on_expire", 22, actions);
         if !r.has("period") {
             r.key("ticks", 22, any("1 | 3 | 7"));
+        } else if r.at.recipe.edition >= 3 {
+            r.key("last_tick", 50, word("partial"));
         }
     }
     if r.has("period") || r.has("ticks") {
@@ -114,9 +144,15 @@ fn stacking(r: &mut Record<'_>) {
     r.key("per", 35, word("source source target"));
     r.key("expiry", 55, word("all one one own_timers own_timers"));
     r.key("restart_period", 25, yes);
+    if r.at.recipe.edition >= 3 {
+        r.key("holders", 25, any("1 | 2"));
+        r.key("strength", 25, steady(amount));
+    }
     if !r.is("expiry", "own_timers") {
         r.key("reapply", 70, |mut at: At<'_>| {
-            if at.random.chance(30) {
+            if at.recipe.edition >= 3 && at.random.fork("longest").chance(25) {
+                word("longest")(at)
+            } else if at.random.chance(30) {
                 at.variant("carry_over", share)
             } else {
                 word("refresh keep extend")(at)

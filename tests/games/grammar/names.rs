@@ -59,6 +59,9 @@ pub const RICOCHET: &str = "ricochet";
 
 pub const ITEMS: &[&str] = &["sword", "ring"];
 
+/// The effect that auras give. It always lasts and stacks, reads `given.power`, and sets nothing off.
+pub const HALO: &str = "halo";
+
 /// Whether only an ability's `effects` may name this effect. Such a one must end with its ability.
 pub fn is_aura(name: &str) -> bool {
     name.starts_with("aura")
@@ -116,6 +119,10 @@ pub fn filter(kind: Kind) -> impl Make {
     record(move |r| {
         r.key("tags", 50, kinds);
         r.key("names", 60, list(2, any_of(kind)));
+        if kind == Kind::Effect && r.at.recipe.edition >= 3 {
+            r.key("all", 15, kinds);
+            r.key("none", 20, kinds);
+        }
     })
 }
 

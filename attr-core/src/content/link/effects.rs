@@ -3,26 +3,44 @@
 use alloc::{format, vec::Vec};
 
 use super::Linker;
-use crate::content::{Apply, Content, Magnitude, Problem, ProblemKind, Segment, walk::Site};
+use crate::content::{Apply, Aura, Content, Magnitude, Problem, ProblemKind, Segment, walk::Site};
 
 /// What these checks need to know of an effect, while the content is being visited.
 #[derive(Clone, Copy)]
 pub(super) struct EffectSummary {
     lasts: bool,
+    is_aura: bool,
     stack_limit: Option<u32>,
 }
 
 pub(super) fn summaries(content: &Content) -> Vec<EffectSummary> {
     let effects = content.effects.iter().map(|(_, effect)| EffectSummary {
         lasts: effect.lasts(),
+        is_aura: effect.aura.is_some(),
         stack_limit: effect.stacking.as_ref().map(|stacking| stacking.limit),
     });
     effects.collect()
 }
 
 impl Linker<'_> {
+    pub(super) fn aura(&mut self, site: &Site, aura: &Aura) {
+        self.graph.apply(&self.names, site, &aura.effect, &aura.given);
+        let (name, at) = (&aura.effect, |key| site.path.join(Segment::Key(key)));
+        if aura.affects.is_empty() {
+            self.problems.push(Problem::warning(ProblemKind::Unused, &at("affects"), "it affects nobody"));
+        }
+        let message = match self.effects.get(name.index()) {
+            Some(effect) if !effect.lasts => format!("`{name}` is instant; give it `duration = \"forever\"`"),
+            Some(effect) if effect.is_aura => {
+                format!("`{name}` is an aura too; name an effect that has no `aura`")
+            }
+            _ => return,
+        };
+        self.error(ProblemKind::WrongType, &at("effect"), message);
+    }
+
     pub(super) fn apply(&mut self, site: &Site, apply: &Apply) {
-        self.graph.apply(&self.names, site, apply);
+        self.graph.apply(&self.names, site, &apply.effect, &apply.given);
         let Some(&effect) = self.effects.get(apply.effect.index()) else { return };
         let (name, at) = (&apply.effect, |key| site.path.join(Segment::Key("apply")).join(Segment::Key(key)));
         if apply.duration.is_some() && !effect.lasts {

@@ -5,7 +5,7 @@ use alloc::{boxed::Box, format, vec, vec::Vec};
 use super::names::Names;
 use crate::{
     content::{
-        Apply, Content, Effect, Magnitude, Name, NameKind, Path, Problem, ProblemKind, Requirement, Segment,
+        Content, Effect, Magnitude, Name, NameKind, Path, Problem, ProblemKind, Requirement, Segment, Table,
         part::Rule, walk::Site,
     },
     schema::names::nearest,
@@ -70,11 +70,11 @@ impl Graph {
         Some(())
     }
 
-    pub(super) fn apply(&mut self, names: &Names<'_>, site: &Site, apply: &Apply) {
-        if apply.effect.index() < self.effects {
-            let supplies = apply.given.iter().map(|(name, _)| name.clone()).collect();
+    pub(super) fn apply(&mut self, names: &Names<'_>, site: &Site, effect: &Name, given: &Table<Magnitude>) {
+        if effect.index() < self.effects {
+            let supplies = given.iter().map(|(name, _)| name.clone()).collect();
             let from = self.owner(names, site);
-            self.edges.push(Edge { from, to: apply.effect.index(), site: site.clone(), supplies });
+            self.edges.push(Edge { from, to: effect.index(), site: site.clone(), supplies });
         }
     }
 
@@ -196,7 +196,10 @@ impl Graph {
                 if let Some(near) = nearest(name, read.iter().map(|name| name.as_str())) {
                     message += &format!("; did you mean `{near}`?");
                 }
-                let within = [Segment::Key("apply"), Segment::Key("given"), Segment::Entry(name.clone())];
+                // An aura's site is its record, and an action's is above its variant.
+                let variant =
+                    (edge.site.path.last() != Some(&Segment::Key("aura"))).then_some(Segment::Key("apply"));
+                let within = variant.into_iter().chain([Segment::Key("given"), Segment::Entry(name.clone())]);
                 let path = edge.site.path.iter().cloned().chain(within).collect();
                 problems.push(Problem::warning(ProblemKind::Unused, &path, message));
             }

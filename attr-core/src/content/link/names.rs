@@ -108,7 +108,7 @@ impl<'a> Names<'a> {
             stats,
             variables,
             actor_variables: Declared::of(content.variables.iter().map(|(name, _)| name.as_str())),
-            groups: Declared::default(),
+            groups: Declared::of(content.groups.iter().map(|(name, _)| name.as_str())),
             cues: Declared::default(),
             behaviours: Declared::of(vocabulary.names(NameKind::Behaviour)),
             context: Declared::of(vocabulary.context.iter().map(|&(name, _)| name)),

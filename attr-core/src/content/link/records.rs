@@ -42,6 +42,8 @@ impl Linker<'_> {
             self.ability(site, ability);
         } else if let Some(combat) = part.downcast_ref() {
             self.combat(site, combat);
+        } else if let Some(aura) = part.downcast_ref() {
+            self.aura(site, aura);
         } else if let Some(table) = part.downcast_ref() {
             self.lookup_table(site, table);
         } else if let Some(Conversion { from, to, extra: false, .. }) = part.downcast_ref()

@@ -43,7 +43,8 @@ pub(in crate::net) fn decode<K: AttributeType, C: EffectContext>(
         from.finish()?;
     }
     let AttributeReader { schema, told, modifiers, next_handle, .. } = reader;
-    let attributes = Attributes::from_told(schema, &told, modifiers, next_handle).ok_or(BAD_SECTION)?;
+    let attributes =
+        Attributes::from_told(schema, &told, modifiers, next_handle, &rules.ranks).ok_or(BAD_SECTION)?;
 
     let mut actor = Actor { role, name, ..Actor::new(attributes, team) };
     for ((section, number), mut from) in sections {

@@ -81,7 +81,7 @@ wire_enum!([] Wait, "wait" { 0 => Time(time), 1 => Turns(turns) });
 wire_enum!([] VarValue, "variable" { 0 => Number(number), 1 => Actor(actor), 2 => Deadline(deadline) });
 wire_enum!([] Life, "life" { 0 => Alive, 1 => Dead });
 wire_enum!([] Anchor, "anchor" { 0 => Caster, 1 => Point });
-wire_enum!([] EffectOwner, "keeper" { 0 => Passive(serial), 1 => Cast(serial), 2 => Modifier(handle) });
+wire_enum!([] EffectOwner, "keeper" { 0 => Passive(serial), 1 => Cast(serial), 2 => Modifier(handle), 3 => Aura(serial) });
 wire_enum!([] CooldownKey, "cooldown" { 0 => Ability(serial), 1 => Group(group), 2 => Orphan(def), 3 => Lockout(tag), 4 => Recast(serial) });
 wire_enum!([] Pace, "cooldown" { 0 => Rate(rate), 1 => Stopped(left) });
 wire_enum!([] CastPhase, "stage" {

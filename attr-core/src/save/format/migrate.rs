@@ -2,7 +2,7 @@
 
 use alloc::{collections::BTreeMap, vec::Vec};
 
-use super::{Actor, Cooldown, CooldownOf, Effect, LoneActor, Value, World, v1};
+use super::{Actor, Cooldown, CooldownOf, Effect, Keeper, LoneActor, Value, World, v1};
 
 impl From<v1::World> for World {
     fn from(old: v1::World) -> Self {
@@ -18,6 +18,7 @@ impl From<v1::World> for World {
             causes,
             notes: Vec::new(),
             definitions,
+            auras: Vec::new(),
             footer,
             streams: None,
         }
@@ -94,6 +95,11 @@ impl From<v1::Effect> for Effect {
             .filter(|_| has_shield)
             .map(|(name, number)| (name.into(), Value::Number(number)))
             .collect();
+        let keeper = keeper.map(|keeper| match keeper {
+            v1::Keeper::Passive(serial) => Keeper::Passive(serial),
+            v1::Keeper::Cast(serial) => Keeper::Cast(serial),
+            v1::Keeper::Modifier(handle) => Keeper::Modifier(handle),
+        });
         Self {
             serial,
             name,

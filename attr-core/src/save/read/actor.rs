@@ -41,9 +41,11 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
         let schema =
             self.schema(holder).ok_or_else(|| RestoreError::UnknownStruct { name: holder.into() })?;
         let mut pools = Vec::new();
-        let (attributes, report) =
-            Attributes::restore_showing(schema, &saved.attributes, |saved| pools.extend(saved.pool_marks()))
-                .map_err(|error| RestoreError::Attributes(old, error))?;
+        let (attributes, report) = Attributes::restore_showing(schema, &saved.attributes, |saved| {
+            pools.extend(saved.pool_marks());
+            saved.start_with_ranks(&self.rules.ranks);
+        })
+        .map_err(|error| RestoreError::Attributes(old, error))?;
         let mut actor = Actor {
             name: saved.name.as_deref().map(Into::into),
             life: if saved.dead { Life::Dead } else { Life::Alive },
@@ -91,6 +93,7 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
             None => None,
             Some(saved::Keeper::Passive(serial)) => Some(EffectOwner::Passive(self.serial(serial)?)),
             Some(saved::Keeper::Cast(serial)) => Some(EffectOwner::Cast(self.serial(serial)?)),
+            Some(saved::Keeper::Aura(serial)) => Some(EffectOwner::Aura(self.serial(serial)?)),
             Some(saved::Keeper::Modifier(handle)) => Some(EffectOwner::Modifier(handle)),
         };
         let is_timed_modifier = matches!(owner, Some(EffectOwner::Modifier(_)));

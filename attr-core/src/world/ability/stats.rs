@@ -65,7 +65,7 @@ impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
                 .or_else(|| context.number(magnitude, &mut { Rng::UNKNOWN }));
             let value = base.and_then(|base| {
                 self.each_term(stat, def, granted, caster, |term, _| terms.push(term))?;
-                Some(if terms.is_empty() { base } else { value_of(base, &terms) })
+                Some(if terms.is_empty() { base } else { value_of(base, &terms, &self.rules.ranks) })
             });
             stats.push((stat, value.unwrap_or(f64::NAN)));
         }

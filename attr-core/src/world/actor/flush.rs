@@ -81,6 +81,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.run_prompt_reactions();
         while let Some(id) = self.scratch.touched.pop_front() {
             self.flush_actor(id);
+            if self.state.in_range.any_blocked() {
+                self.retry_auras(id);
+            }
             self.run_prompt_reactions();
         }
         if !self.scratch.followed.is_empty() {

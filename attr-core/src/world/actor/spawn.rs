@@ -20,6 +20,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         attributes.batch(|batch| {
             batch.remove_where(&|_, source| source.is_some_and(|source| source.id().is_none()));
         });
+        if !attributes.has_ranks(&self.rules.ranks) {
+            attributes.set_ranks(&self.rules.ranks);
+        }
         let id = self.state.actors.reserve()?;
         self.state.actors.put(id, Actor::new(attributes, team));
         self.announce(id, None, EventKind::Spawned);
@@ -47,6 +50,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             self.emit_effect(effect, live.def, &live.cause, EffectMoment::Ended(EffectEnd::Despawned));
             self.untie(effect, live);
         }
+        self.state.in_range.around(id).into_iter().for_each(|aura| _ = self.state.in_range.remove(aura, id));
         // Those that are left count turns which it will never have.
         for launch in mem::take(&mut self.touch(id)?.cache.launches) {
             self.end_launch(launch);

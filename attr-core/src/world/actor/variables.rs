@@ -51,7 +51,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let written = base.map(clamp);
         let base = written.unwrap_or_else(|| variable.base(&actor.vars));
         self.view().each_variable_term(actor, variable, |term, _| terms.push(term))?;
-        let to = if terms.is_empty() { base } else { clamp(value_of(base, &terms)) };
+        let to = if terms.is_empty() { base } else { clamp(value_of(base, &terms, &self.rules.ranks)) };
         let vars = &mut self.touch(id)?.vars;
         written.into_iter().for_each(|base| vars.set(variable.base, VarValue::Number(base)));
         if to == base {

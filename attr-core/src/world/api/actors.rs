@@ -116,6 +116,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
             self.operate(|engine| {
                 engine.touch(actor)?.team = team;
                 engine.announce(actor, None, EventKind::TeamChanged(team));
+                engine.update_auras_around(actor);
                 engine.retry_held_keys(Some(actor));
                 Some(())
             });
@@ -131,7 +132,10 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
             (Ok(place), false) => _ = self.state.stances.remove(place),
             _ => return,
         }
-        self.operate(|engine| engine.retry_held_keys(None));
+        self.operate(|engine| {
+            engine.update_all_auras();
+            engine.retry_held_keys(None);
+        });
     }
 
     /// Whether two teams are enemies.
@@ -217,6 +221,7 @@ impl<K: AttributeType, C: EffectContext> Drop for AttributesMut<'_, K, C> {
             if !engine.rules.knows(schema) {
                 engine.fault(id, WorldError::Unregistered(schema.name()));
             }
+            engine.update_ranks(id);
             if has_meddled {
                 engine.update_all_modifiers(id);
                 engine.assign_regeneration(id);

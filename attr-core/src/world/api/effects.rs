@@ -228,7 +228,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
     }
 
     /// Ends an actor's effects, oldest first, and counts them. Items, and the effects of passive
-    /// abilities, stay.
+    /// abilities and auras, stay.
     ///
     /// # Errors
     /// If the id is stale, or the tag or name is unknown.

@@ -67,6 +67,8 @@ pub enum WorldError {
     CannotWear(Blocked),
     /// The ability is the follow-up of this one, and goes only with it.
     FollowUpOf(AbilityId),
+    /// The effect has no `aura`.
+    NotAura,
 }
 
 impl fmt::Display for WorldError {
@@ -99,6 +101,7 @@ impl fmt::Display for WorldError {
             Self::FollowUpOf(_) => {
                 f.write_str("that ability is a follow-up; revoke the one before it instead")
             }
+            Self::NotAura => f.write_str("that effect has no `aura`"),
             Self::IsItem => f.write_str("that is an item; put it on with `equip`"),
             Self::AlreadyWorn(actor) => write!(f, "{actor} already wears an item with that id"),
             Self::NotWorn => f.write_str("the actor does not wear that item"),

@@ -113,6 +113,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.end_effects(id, EffectEnd::Died, None, &|live| {
             !live.is_passive() && !rules.effect(live.def).persists
         });
+        self.update_auras_around(id);
     }
 
     /// Brings the dead back with a share of the vital pool, and at least enough to live.
@@ -142,6 +143,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         });
         self.emit(id, Some(cause), rules.combat.behaviour.as_slice(), EventKind::Revived);
         self.publish(id, cause, OnLoss::Pause);
+        self.update_auras_around(id);
         self.retry_held_keys(Some(id));
         Some(())
     }

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     attributes::{Group, Operator},
     content::{
-        self, Effect, EffectName, Fact, GroupName, LastTick, Lifetime, Magnitude, Name, Requirement,
+        self, Affects, Effect, EffectName, Fact, GroupName, LastTick, Lifetime, Magnitude, Name, Requirement,
         SourceValues, Span, Stacking, Trigger, Variable,
     },
     world::base::{
@@ -58,6 +58,7 @@ impl EffectFlags {
     pub(crate) const CONVERTS: Self = Self(1 << 16);
     /// Its instances are listed under their sources, for `WorldView::applied_by`.
     pub(crate) const BY_SOURCE: Self = Self(1 << 25);
+    pub(crate) const AURA: Self = Self(1 << 26);
 
     /// It has a reaction to `trigger`. There is room for 32 triggers.
     #[inline]
@@ -117,6 +118,7 @@ pub(crate) struct EffectDef {
     pub immune_to: TagList,
     pub convert: Box<[ConversionDef]>,
     pub shield: Option<Box<ShieldDef>>,
+    pub aura: Option<Box<AuraDef>>,
     pub boosts: Box<[BoostDef]>,
     pub reactions: Box<[ReactionIndex]>,
     pub vars: Box<[VarDef]>,
@@ -152,6 +154,14 @@ pub(crate) struct ShieldDef {
     pub absorbs: Condition,
 }
 
+pub(crate) struct AuraDef {
+    pub effect: EffectIndex,
+    pub radius: Option<Magnitude>,
+    pub affects: Box<[Affects]>,
+    pub linger: Option<Span>,
+    pub given: Box<[(Name, Magnitude)]>,
+}
+
 pub(crate) struct BoostDef {
     pub abilities: Filter<AbilityIndex>,
     pub modifiers: Box<[ModifierDef<StatIndex>]>,
@@ -184,6 +194,17 @@ fn modifier(modifier: &content::EffectModifier) -> ModifierDef {
         group,
         when,
     }
+}
+
+fn aura(content::Aura { effect, radius, affects, linger, given }: &content::Aura) -> Box<AuraDef> {
+    let (affects, given) = (affects.as_slice().into(), given.0.as_slice().into());
+    Box::new(AuraDef {
+        effect: index_of(effect),
+        radius: radius.clone(),
+        affects,
+        linger: linger.clone(),
+        given,
+    })
 }
 
 fn boost(
@@ -242,6 +263,7 @@ impl EffectDef {
             (EffectFlags::CONVERTS, !effect.convert.is_empty()),
             (EffectFlags::SHIELD, effect.shield.is_some()),
             (EffectFlags::BOOSTS, !effect.boosts.is_empty()),
+            (EffectFlags::AURA, effect.aura.is_some()),
             (EffectFlags::BEHAVIOUR, effect.behaviour.is_some()),
             (
                 EffectFlags::BY_SOURCE,
@@ -283,6 +305,7 @@ impl EffectDef {
             shield: effect.shield.as_ref().map(|content::Shield { amount, absorbs }| {
                 Box::new(ShieldDef { amount: amount.clone(), absorbs: Condition::compile(absorbs) })
             }),
+            aura: effect.aura.as_ref().map(aura),
             boosts: effect.boosts.iter().map(|def| boost(def, tree)).collect(),
             vars: shield_vars.chain(vars).collect(),
             on_apply: compile_actions(&effect.on_apply, tree),

@@ -23,6 +23,7 @@ use crate::{
             actions::ActionScope,
             triggers::Payload,
         },
+        view::WorldView,
     },
 };
 
@@ -61,6 +62,44 @@ impl Overrides {
     pub(crate) const NONE: Self = Self { stacks: 1, duration: None };
 }
 
+impl<K: AttributeType, C: EffectContext> WorldView<'_, K, C> {
+    /// Why the effect cannot be applied whatever its `chance` comes to, if it cannot.
+    #[inline]
+    pub(super) fn obstacle(
+        self,
+        target: ActorId,
+        def: EffectIndex,
+        cause: &Cause<K, C>,
+        owner: Option<EffectOwner>,
+        rng: &mut Rng,
+    ) -> Option<Option<Blocked>> {
+        let actor = self.state.actors.get(target).filter(|actor| actor.role != Role::Remote)?;
+        let (effect, combat) = (self.rules.effect(def), &self.rules.combat);
+        let about = About { holder: Some(target), applier: cause.instigator, ..About::NOBODY };
+        let context = self.context(cause, Some(actor), 1).about(&about);
+        let mut blockers = actor.effects.with(EffectFlags::BLOCKS).map(|live| self.rules.effect(live.def));
+        let is_removed = |rng| {
+            if effect.flags.has(EffectFlags::FOLLOWS) && self.broken_tie(effect, cause, &about).is_some() {
+                return Some(true);
+            }
+            // A condition on its own state has no meaning before it begins.
+            let when = effect.removed_when.as_ref().filter(|when| !when.reads_own_effect());
+            when.map_or(Some(false), |when| context.holds(when, &actor.tags, rng))
+        };
+        Some(if actor.is_dead() && !effect.affects_dead && !matches!(owner, Some(EffectOwner::Passive(_))) {
+            Some(Blocked::Dead)
+        } else if !context.holds(&effect.requires, &actor.tags, rng)? || is_removed(rng)? {
+            Some(Blocked::Requirement)
+        } else if let Some(blocker) = blockers.find(|blocker| blocker.blocks.picks(def, &effect.tags)) {
+            Some(Blocked::By(blocker.name.clone()))
+        } else if combat.invincible.any_on(&actor.tags) && combat.harmful.any_on(&effect.tags) {
+            Some(Blocked::Invincible)
+        } else {
+            None
+        })
+    }
+}
+
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// An effect with an owner neither joins another nor is joined.
     #[inline]
@@ -84,6 +123,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     ) -> Option<Applied> {
         self.nested(target, |engine| {
             let effect = engine.rules.effect(def);
+            let needs_source = effect.flags.has(EffectFlags::AURA) && cause.instigator.is_none();
+            let with_source = needs_source.then(|| engine.own_aura_cause(target, cause));
+            let cause = with_source.as_ref().unwrap_or(cause);
             let stacking = effect.stacking.as_ref().filter(|_| owner.is_none());
             let mut blocked = engine.blocked(target, def, cause, owner)?;
             let joins = stacking.and_then(|stacking| {
@@ -142,30 +184,14 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         owner: Option<EffectOwner>,
     ) -> Option<Option<Blocked>> {
         let (view, rng) = self.view_and_rng();
-        let actor = view.state.actors.get(target).filter(|actor| actor.role != Role::Remote)?;
-        let (effect, combat) = (view.rules.effect(def), &view.rules.combat);
+        if let Some(reason) = view.obstacle(target, def, cause, owner, rng)? {
+            return Some(Some(reason));
+        }
+        let Some(chance) = &view.rules.effect(def).chance else { return Some(None) };
         let about = About { holder: Some(target), applier: cause.instigator, ..About::NOBODY };
-        let context = view.context(cause, Some(actor), 1).about(&about);
-        let mut blockers = actor.effects.with(EffectFlags::BLOCKS).map(|live| view.rules.effect(live.def));
-        let is_removed = |rng| {
-            if effect.flags.has(EffectFlags::FOLLOWS) && view.broken_tie(effect, cause, &about).is_some() {
-                return Some(true);
-            }
-            // A condition on its own state has no meaning before it begins.
-            let when = effect.removed_when.as_ref().filter(|when| !when.reads_own_effect());
-            when.map_or(Some(false), |when| context.holds(when, &actor.tags, rng))
-        };
-        Some(if actor.is_dead() && !effect.affects_dead && !matches!(owner, Some(EffectOwner::Passive(_))) {
-            Some(Blocked::Dead)
-        } else if !context.holds(&effect.requires, &actor.tags, rng)? || is_removed(rng)? {
-            Some(Blocked::Requirement)
-        } else if let Some(blocker) = blockers.find(|blocker| blocker.blocks.picks(def, &effect.tags)) {
-            Some(Blocked::By(blocker.name.clone()))
-        } else if combat.invincible.any_on(&actor.tags) && combat.harmful.any_on(&effect.tags) {
-            Some(Blocked::Invincible)
-        } else {
-            (!context.passes(effect.chance.as_ref(), rng)?).then_some(Blocked::Chance)
-        })
+        let passes =
+            view.context(cause, view.state.actors.get(target), 1).about(&about).passes(Some(chance), rng)?;
+        Some((!passes).then_some(Blocked::Chance))
     }
 
     /// The full duration, if the effect has one.
@@ -203,8 +229,12 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         };
         let id = EffectId { actor: target, serial: Serial(self.state.serial.0.saturating_add(1)) };
         let scope = ActionScope::of_effect(effect, cause, id, stacks);
-        let duration =
-            if overrides.duration.is_some() { overrides.duration } else { self.duration(effect, &scope)? };
+        let is_from_aura = matches!(owner, Some(EffectOwner::Aura(_)));
+        let duration = if overrides.duration.is_some() || is_from_aura {
+            overrides.duration
+        } else {
+            self.duration(effect, &scope)?
+        };
         self.state.serial = id.serial;
         if effect.lasts() {
             let mut live = LiveEffect {
@@ -251,10 +281,15 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                     &mut { Rng::UNKNOWN },
                 )
             };
-            if effect.active_while.as_deref().is_none_or(|condition| is_active(condition) == Some(true)) {
+            if effect.active_while.as_deref().is_none_or(|condition| is_active(condition) == Some(true))
+                && !(is_from_aura && self.view().is_outranked(id) == Some(true))
+            {
                 self.activate(id);
             } else {
                 self.emit_effect(id, def, cause, EffectMoment::Suspended);
+            }
+            if is_from_aura {
+                self.rank_aura_effects(target);
             }
         }
         self.after_application(id, effect, &scope, 0);
@@ -286,6 +321,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         }
         if let Some(Stacking { holders: Some(most), .. }) = effect.stacking {
             self.limit_holders(id, most);
+        }
+        if effect.flags.has(EffectFlags::AURA) {
+            self.refresh_aura(id);
         }
         self.run(&effect.on_apply, scope);
         if effect.tick_on_apply {

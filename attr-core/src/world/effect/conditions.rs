@@ -69,7 +69,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         effects.take_pending()
     }
 
-    /// Ends, suspends or resumes an effect, if its conditions say so.
+    /// Ends, suspends or resumes an effect, if its conditions or its rivals from other auras say so.
     pub(crate) fn enforce(&mut self, id: EffectId) -> Option<()> {
         let (view, actor) = (self.view(), self.state.actors.get(id.actor)?);
         let live = actor.effects.get(id.serial)?;
@@ -77,8 +77,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let context = view.context(&live.cause, Some(actor), live.stacks).about(&about);
         let is_active = match context.verdict(view.rules.effect(live.def), &actor.tags)? {
             Verdict::Removed => return self.end_effect(id, EffectEnd::Requirement),
-            verdict => Some(verdict == Verdict::Active).filter(|&is_active| is_active != live.is_active)?,
+            Verdict::Active => !(live.is_from_aura() && view.is_outranked(id)?),
+            Verdict::Suspended => false,
         };
+        (is_active != live.is_active).then_some(())?;
         let (def, owner, cause) = (live.def, live.owner, Arc::clone(&live.cause));
         if is_active {
             self.emit_effect(id, def, &cause, EffectMoment::Resumed);
@@ -88,6 +90,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             self.touch_effect(id)?.is_active = false;
             self.remove_modifiers(id, def, owner);
             self.withdraw(id, def);
+        }
+        if self.rules.effect(def).flags.has(EffectFlags::AURA) {
+            self.update_aura(id);
         }
         Some(())
     }

@@ -95,11 +95,14 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let (rules, place) = (self.rules, self.state.actors.get(id.actor)?.effects.place(id.serial)?);
         let live = self.touch(id.actor)?.effects.remove(rules, place);
         self.emit_effect(id, live.def, &live.cause, EffectMoment::Ended(reason));
-        self.untie(id, &live);
+        if live.is_from_aura() {
+            self.end_aura_effect(id.actor, &live, reason);
+        }
         if live.is_active {
             remove_modifiers(self, id, live.def, live.owner);
             self.withdraw(id, live.def);
         }
+        self.untie(id, &live);
         let effect = rules.effect(live.def);
         let subject = Subject::Ended(live.def, reason);
         if live.flags.has(EffectFlags::OWN_STATE) {
@@ -127,6 +130,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         if live.flags.has(EffectFlags::BY_SOURCE) {
             self.unindex_by_source(id, live.def, live.cause.instigator);
         }
+        if live.flags.has(EffectFlags::AURA) {
+            self.end_aura(id, live);
+        }
     }
 
     /// Ends the effects that `picks` picks, oldest first, and counts them. Effects that their ends
@@ -140,10 +146,14 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     ) -> Option<usize> {
         // The end of a quiet one runs nothing that could read a value.
         let is_quiet = |effect: &EffectDef| {
-            effect.on_end.is_empty() && effect.abilities.is_empty() && effect.boosts.is_empty()
+            effect.on_end.is_empty()
+                && effect.abilities.is_empty()
+                && effect.boosts.is_empty()
+                && effect.aura.is_none()
         };
         let picked = self.own(actor)?.effects.iter().filter(|live| picks(live));
-        let picked = picked.map(|live| (live.serial, is_quiet(self.rules.effect(live.def))));
+        let picked =
+            picked.map(|live| (live.serial, is_quiet(self.rules.effect(live.def)) && !live.is_from_aura()));
         let picked: SmallVec<[_; MANY]> =
             picked.take(limit.map_or(usize::MAX, |limit| limit as usize)).collect();
         let mut count = 0;
@@ -168,8 +178,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         Some(count)
     }
 
-    /// As [`end_effects`](Self::end_effects). Items, and the effects of passive abilities, stay.
-    /// With `stacks`, each loses only that many.
+    /// As [`end_effects`](Self::end_effects). Items, and the effects of passive abilities and auras,
+    /// stay. With `stacks`, each loses only that many.
     pub(crate) fn dispel(
         &mut self,
         actor: ActorId,

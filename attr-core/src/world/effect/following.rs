@@ -74,6 +74,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let mut has_changed = self.read_inputs(id, Reread::Live)?;
         if has_changed {
             self.update_modifiers(id);
+            if self.state.effect(id).is_some_and(|live| live.is_from_aura()) {
+                self.rank_aura_effects(id.actor);
+            }
         }
         has_changed |= effect.following.has_conditions && self.enforce(id).is_some();
         has_changed.then(|| *self.scratch.followed.entry(id).or_default() += 1)

@@ -166,6 +166,14 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         }))
     }
 
+    /// Gives the actor's attributes the content's ranked groups, if they have others.
+    #[inline]
+    pub(crate) fn update_ranks(&mut self, id: ActorId) -> Option<()> {
+        let ranks = &self.rules.ranks;
+        (!self.state.actors.get(id)?.attributes.has_ranks(ranks)).then_some(())?;
+        self.change_modifiers(id, |attributes| attributes.set_ranks(ranks))
+    }
+
     pub(super) fn add_modifiers(&mut self, id: EffectId) -> Option<()> {
         let (actor, mut wanted) = (self.state.actors.get(id.actor)?, Modifiers::new());
         self.view().wanted_modifiers(actor, actor.effects.get(id.serial)?, &mut wanted)?;

@@ -14,7 +14,7 @@ use crate::{
         },
         defs::EffectFlags,
         engine::Engine,
-        script::actions::ActionScope,
+        script::{about::About, actions::ActionScope},
     },
 };
 
@@ -47,7 +47,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let (holder, live) = (self.state.actors.get(id.actor)?, self.state.effect(id)?);
         let mut cause = cause.clone();
         self.discount_itself(id, &mut cause);
-        let of = |cause| self.view().context(cause, Some(holder), 1).number(strength, &mut { Rng::UNKNOWN });
+        let of = |cause: &Cause<K, C>| {
+            let about = About::effect(id, live.def, cause.instigator);
+            self.view().context(cause, Some(holder), 1).about(&about).number(strength, &mut { Rng::UNKNOWN })
+        };
         Some(of(&cause)? < of(&live.cause)?)
     }
 

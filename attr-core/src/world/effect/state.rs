@@ -23,6 +23,8 @@ pub(crate) enum EffectOwner {
     Cast(Serial),
     /// A timed modifier's own handle.
     Modifier(ModifierId),
+    /// The aura with this serial, on the actor that is its cause's `causer`. It outlasts dispels.
+    Aura(Serial),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -147,8 +149,13 @@ impl<K: AttributeType, C> LiveEffect<K, C> {
         matches!(self.owner, Some(EffectOwner::Passive(_)))
     }
 
+    #[inline]
+    pub(crate) fn is_from_aura(&self) -> bool {
+        matches!(self.owner, Some(EffectOwner::Aura(_)))
+    }
+
     pub(crate) fn can_be_dispelled(&self) -> bool {
-        !self.is_passive() && !self.flags.has(EffectFlags::ITEM)
+        !self.is_passive() && !self.is_from_aura() && !self.flags.has(EffectFlags::ITEM)
     }
 
     pub(crate) fn deadlines(&self, show: &mut Deadlines<'_>) {

@@ -8,6 +8,7 @@ use crate::{
     content::{Clock, LastTick, SourceValues},
     world::{
         base::{Cause, Deadline, Due, EffectId, EffectIndex, EffectMoment, Length, SharedCause, Ticker},
+        defs::EffectFlags,
         engine::Engine,
         script::actions::ActionScope,
     },
@@ -141,6 +142,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.touch_effect(id)?.cause = self.share(cause);
         self.update_ticker(id);
         self.rescale_shield(id);
-        self.update_modifiers(id)
+        self.update_modifiers(id);
+        self.state.effect(id).filter(|live| live.flags.has(EffectFlags::AURA))?;
+        self.refresh_aura(id)
     }
 }

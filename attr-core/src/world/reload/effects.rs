@@ -27,7 +27,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 .iter()
                 .any(|granted| granted.cast.as_ref().is_some_and(|cast| cast.serial == serial)),
             Some(EffectOwner::Modifier(handle)) => handles.contains(&handle),
-            None => true,
+            Some(EffectOwner::Aura(_)) | None => true,
         };
         if !has_owner {
             return self.end_effect(id, EffectEnd::Removed);
@@ -35,8 +35,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             return self.end_effect(id, EffectEnd::Died);
         }
         let (mut cause, stacks) = (SharedCause::clone(&live.cause), live.stacks);
-        let (needs_seed, needs_timer) =
-            (effect.is_random && live.extras.seed.state().is_none(), live.expires.is_none());
+        let (needs_seed, needs_timer) = (
+            effect.is_random && live.extras.seed.state().is_none(),
+            live.expires.is_none() && !live.is_from_aura(),
+        );
         let values = *actor.attributes.values();
         // Further down a chain, its stats may be those of another ability.
         let granted =

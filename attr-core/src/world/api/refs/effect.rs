@@ -8,8 +8,9 @@ use crate::{
     content::Effect,
     schema::{Number, UnknownName},
     world::{
-        base::{ActorId, Cause, EffectId, Length, RolledItem, VarIndex, Wait, WorldError},
+        base::{ActorId, Cause, EffectId, Length, Rng, RolledItem, VarIndex, Wait, WorldError},
         effect::state::LiveEffect,
+        script::about::About,
         view::WorldView,
     },
 };
@@ -73,7 +74,7 @@ impl<'a, K: AttributeType, C: EffectContext> EffectRef<'a, K, C> {
         self.live.stacks
     }
 
-    /// Whether its `active_while` does not hold.
+    /// Whether its `active_while` does not hold, or a stronger aura gives the same effect.
     #[must_use]
     pub fn is_suspended(self) -> bool {
         !self.live.is_active
@@ -90,6 +91,26 @@ impl<'a, K: AttributeType, C: EffectContext> EffectRef<'a, K, C> {
     #[must_use]
     pub fn duration(self) -> Option<Wait> {
         self.live.expires.map(|expires| Length::new(self.live.duration, expires.clock).into())
+    }
+
+    /// The `radius` of its aura, if it has one.
+    #[must_use]
+    pub fn aura_radius(self) -> Option<f64> {
+        let radius = self.view.rules.effect(self.live.def).aura.as_ref()?.radius.as_ref()?;
+        let (live, holder) = (self.live, self.view.state.actors.get(self.holder));
+        let about = About::effect(
+            EffectId { actor: self.holder, serial: live.serial },
+            live.def,
+            live.cause.instigator,
+        );
+        let context = self.view.context(&live.cause, holder, live.stacks).about(&about);
+        Some(context.number(radius, &mut { Rng::UNKNOWN })?.max(0.0))
+    }
+
+    /// The actors in range of its aura, with its holder. A client knows of none.
+    pub fn in_range(self) -> impl Iterator<Item = ActorId> + use<'a, K, C> {
+        let id = EffectId { actor: self.holder, serial: self.live.serial };
+        self.view.state.in_range.of(id).map(|(actor, _)| actor)
     }
 
     /// What its shield can still absorb, if it has one.

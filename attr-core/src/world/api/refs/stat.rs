@@ -29,6 +29,8 @@ pub struct StatExplanation<'a, K: AttributeType, C: EffectContext = ()> {
     pub declared: Option<&'a Magnitude>,
     /// The game's modifiers and those of boosts, ordered as in an attribute's explanation.
     pub modifiers: Vec<(Modifier<&'a str>, Standing)>,
+    /// For each of those: the share of its amount that its rank leaves it, if it is in a ranked group.
+    pub weights: Vec<Option<f64>>,
     /// Each layer that has modifiers, with its result, lowest first.
     pub layers: Vec<(i8, f64)>,
     /// The value, as [`AbilityRef::stat`] gives it.
@@ -56,12 +58,21 @@ impl<'a, K: AttributeType, C: EffectContext> AbilityRef<'a, K, C> {
                 sources.push(source);
             });
         }
-        let steps = steps_of(base, &terms);
+        let steps = steps_of(base, &terms, &view.rules.ranks);
         let listed = |(place, standing): (usize, Standing)| {
             (as_modifier(stat, terms[place], sources[place]), standing)
         };
         let modifiers = steps.standings.into_iter().map(listed).collect();
-        Ok(StatExplanation { stat, base, declared, modifiers, layers: steps.layers, value, ability: self })
+        Ok(StatExplanation {
+            stat,
+            base,
+            declared,
+            modifiers,
+            weights: steps.weights,
+            layers: steps.layers,
+            value,
+            ability: self,
+        })
     }
 }
 
@@ -85,7 +96,8 @@ impl<'a, K: AttributeType, C: EffectContext> StatExplanation<'a, K, C> {
                 _ => {}
             }
             let title = |source| title(self.ability.actor(), source, &name);
-            write_layers(f, self.modifiers.iter().copied(), &self.layers, Unit::Plain, &title)
+            let modifiers = self.modifiers.iter().copied().zip(self.weights.iter().copied());
+            write_layers(f, modifiers, &self.layers, Unit::Plain, &title)
         })
     }
 }

@@ -22,6 +22,8 @@ pub struct VariableExplanation<'a, K: AttributeType, C: EffectContext = ()> {
     pub base: f64,
     /// Its modifiers, ordered as in an attribute's explanation.
     pub modifiers: Vec<(Modifier<&'a str>, Standing)>,
+    /// For each of those: the share of its amount that its rank leaves it, if it is in a ranked group.
+    pub weights: Vec<Option<f64>>,
     /// Each layer that has modifiers, with its result, lowest first.
     pub layers: Vec<(i8, f64)>,
     /// The value, within the variable's range.
@@ -59,7 +61,7 @@ impl<'a, K: AttributeType, C: EffectContext> ActorRef<'a, K, C> {
         let is_known =
             self.view.each_variable_term(self.actor, def, |term, source| listed.extend([(term, source)]));
         let (terms, sources) = is_known.map(|()| listed).unwrap_or_default();
-        let steps = steps_of(base, &terms);
+        let steps = steps_of(base, &terms, &self.view.rules.ranks);
         let listed = |(place, standing): (usize, Standing)| {
             (as_modifier(name, terms[place], Some(sources[place])), standing)
         };
@@ -68,6 +70,7 @@ impl<'a, K: AttributeType, C: EffectContext> ActorRef<'a, K, C> {
             name,
             base,
             modifiers,
+            weights: steps.weights,
             layers: steps.layers,
             value: def.value(vars),
             actor: self,
@@ -82,7 +85,8 @@ impl<K: AttributeType, C: EffectContext> fmt::Display for VariableExplanation<'_
         }
         write!(f, "{}: {}\n  base {}", self.name, Brief(self.value), Brief(self.base))?;
         let title = |source| title(self.actor, source, |_| None::<&str>);
-        write_layers(f, self.modifiers.iter().copied(), &self.layers, Unit::Plain, &title)?;
+        let modifiers = self.modifiers.iter().copied().zip(self.weights.iter().copied());
+        write_layers(f, modifiers, &self.layers, Unit::Plain, &title)?;
         match self.layers.last() {
             Some(&(_, unclamped)) if unclamped != self.value => {
                 write!(f, "\n  clamped to {}", Brief(self.value))
