@@ -20,6 +20,7 @@ pages! {
     variables "../docs/variables.md"
     abilities "../docs/abilities.md"
     items "../docs/items.md"
+    tooltips "../docs/tooltips.md"
     cookbook "../docs/cookbook.md"
     reloading "../docs/reloading.md"
     saves "../docs/saves.md"

@@ -10,6 +10,7 @@ mod ability;
 mod action;
 mod aura;
 mod combat;
+mod data;
 mod delivery;
 mod deserialize;
 mod effect;
@@ -25,6 +26,7 @@ mod magnitude;
 mod name;
 mod notation;
 pub(crate) mod origins;
+pub(crate) mod placeholders;
 mod preview;
 // The editor walks definitions through this, and is pinned to this very version.
 #[doc(hidden)]
@@ -37,6 +39,7 @@ mod rule;
 mod selector;
 mod serialize;
 pub(crate) mod table;
+pub(crate) mod template;
 mod variable;
 mod vocabulary;
 pub(crate) mod walk;
@@ -52,6 +55,7 @@ pub use combat::{
     Avoid, Combat, ContextWrite, Conversion, Credit, HitKind, Reaction, Regeneration, Scale, Scaling,
     ShieldPool, Step, Trigger,
 };
+pub use data::Data;
 pub use delivery::{Affects, Anchor, Area, Dash, Delivery, Hitscan, Pattern, Projectiles, Targeted};
 pub use effect::{
     Boost, Effect, EffectModifier, Expiry, LastTick, Reapply, Shield, SourceValues, StackPer, Stacking,
@@ -61,7 +65,7 @@ pub use formula::Formula;
 pub use group::RankedGroup;
 pub use item::{Item, Roll};
 pub use library::{Aliases, Content};
-pub use lookup::LookupTable;
+pub use lookup::{LookupRow, LookupTable};
 pub use magnitude::{Clock, Lifetime, Magnitude, Span};
 pub use name::{
     AbilityName, AttributeName, BehaviourName, ContextName, CueName, EffectName, GroupName, ItemName, Name,

@@ -1,7 +1,7 @@
 //! Seeded content and seeded edits, made through the view so that no field is forgotten.
 
 use attr_core::content::{
-    Lifetime, Magnitude, NameKind, Span,
+    Data, Lifetime, Magnitude, NameKind, Span,
     part::{List, Part, View},
 };
 
@@ -71,6 +71,11 @@ impl Generator {
                     _ => self.pick(&["Health", "true", "12"]),
                 }
                 .into();
+            }
+            View::Data(data) => {
+                let nested = Data::Table([("a b".into(), Data::List(vec![1.into(), true.into()]))].into());
+                *data =
+                    self.pick(&["12".into(), 12.into(), 12.0.into(), Data::List(vec![0.5.into()]), nested]);
             }
             View::Magnitude(magnitude) => *magnitude = self.magnitude(),
             View::Span(span) => *span = self.span(),

@@ -95,6 +95,11 @@ fn definitions(r: &mut Record<'_>, kind: Kind, fill: fn(&mut Record<'_>, &str)) 
             let value = r.at.child(definition.name).record(|r| {
                 r.at.scope.first_reachable = rank + 1;
                 r.key("description", 10, any("'Some text.' | 'Other text.'"));
+                if recipe.edition >= 3 {
+                    r.key("label", 10, any("'Name' | 'Other name'"));
+                    r.key("icon", 10, any("'icon.png'"));
+                    r.key("data", 10, any("{ price = 3 } | { weight = 0.5, sounds = ['a', { at = 1.0 }] }"));
+                }
                 r.set("alias", recipe.has_alias(definition.name).then(|| Node::text(definition.name)));
                 fill(r, definition.name);
             });

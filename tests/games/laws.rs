@@ -13,7 +13,7 @@ use crate::{
     game::{Loaded, events},
     lifetimes::Lifetimes,
     random::Random,
-    schema::GameWorld,
+    schema::{GameWorld, POOLS},
     show::{Show, difference, lines},
     step::{AbilityCall, ActorCall, Outcome, Step},
 };
@@ -206,5 +206,59 @@ fn events_tell_of_every_change_of_value() {
             }
         }
         Ok(())
+    });
+}
+
+#[test]
+fn the_accounts_of_a_pool_add_up_to_its_changes() {
+    check(|game| {
+        let mut world = game.world();
+        game.steps.iter().try_for_each(|step| {
+            world.listen_to(Topic::ALL);
+            _ = game.play(step, &mut world);
+            // For each pool, what is not accounted for, and the size of its values.
+            let (mut gaps, events) = (HashMap::<_, (f64, f64)>::new(), events(&mut world));
+            for event in &events {
+                let (pool, amount, size) = match event.kind {
+                    EventKind::AttributeChanged { attribute, from, to, .. } => {
+                        (attribute, f64::from(to) - f64::from(from), from.abs().max(to.abs()).into())
+                    }
+                    EventKind::PoolChanged(ref change) => (change.pool, -change.amount, 0.0),
+                    _ => continue,
+                };
+                let gap = gaps.entry((event.actor, pool.name())).or_default();
+                *gap = (gap.0 + amount, gap.1 + size);
+            }
+            gaps.retain(|(_, name), (gap, size)| {
+                POOLS.split(' ').any(|pool| pool == *name) && gap.abs() > 1e-6 * size.max(1.0)
+            });
+            ensure(gaps.is_empty(), "a change is not accounted for", || {
+                format!("{gaps:?}\n{}", lines(&events))
+            })
+        })
+    });
+}
+
+#[test]
+fn a_tooltip_agrees_with_the_other_views() {
+    check(|game| {
+        let mut world = game.world();
+        game.steps.iter().for_each(|step| _ = game.play(step, &mut world));
+        world.actors().try_for_each(|actor| {
+            let costs = actor.abilities().flat_map(|ability| {
+                [None, Some(actor.id())].map(|target| {
+                    let shown = ability.tooltip(target).unwrap().value("cost").map(|cost| cost.min.max(0.0));
+                    (shown, ability.costs().next().map(|cost| cost.amount))
+                })
+            });
+            let stacks = actor.effects().map(|effect| {
+                (effect.tooltip().value("stacks").map(|stacks| stacks.min), Some(effect.stacks().into()))
+            });
+            let is_alike = |(a, b): &(Option<f64>, Option<f64>)| {
+                a.zip(*b).map_or(a == b, |(a, b)| (a - b).abs() <= 1e-9 * b.abs())
+            };
+            let wrong = costs.chain(stacks).find(|pair| !is_alike(pair));
+            ensure(wrong.is_none(), "a tooltip differs", || format!("{wrong:?}"))
+        })
     });
 }

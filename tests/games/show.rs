@@ -177,7 +177,7 @@ show_variants! {
     Wait { Time(time), Turns(turns) }
     Operator { Add, Multi, FinalMulti, Compound, FinalAdd, Set, AtLeast, AtMost }
     HitKind { Damage, Heal }
-    HitOutcome { Landed, Killed, Immune, Invincible, Dead }
+    HitOutcome { Landed, Killed, Immune, Invincible, Dead, Avoided }
     Payment { Spend, Add, Multiply, Set }
     Anchor { Caster, Point }
     CastStage { Charging, Casting, Active }
@@ -188,7 +188,7 @@ show_variants! {
     EventKind<Stat> {
         Spawned, Despawned, TeamChanged(team), TurnBegan, TurnEnded, AttributeChanged { attribute, from, to },
         PoolDepleted(pool), TagGained(tag), TagLost(tag), Effect { id, name, moment },
-        EffectBlocked { name, reason }, Cue(name), Hit(report), Died { killer }, DeathPrevented, Revived,
+        EffectBlocked { name, reason }, Cue(name), Hit(report), HitAvoided(report), Died { killer }, DeathPrevented, Revived,
         Ability { id, name, moment }, Launch { id, name, moment }, Fault(fault),
     }
     EffectMoment {

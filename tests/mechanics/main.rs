@@ -6,10 +6,13 @@ mod facts;
 mod groups;
 #[allow(dead_code)]
 mod harness;
+mod hits;
 mod items;
 mod live;
+mod pool_changes;
 mod replication;
 mod selectors;
 mod stacks;
+mod tooltips;
 mod triggers;
 mod variables;

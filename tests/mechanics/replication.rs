@@ -106,3 +106,32 @@ fn a_hidden_variable_leaves_no_trace_in_what_is_sent() {
     assert!(base == other_secret);
     assert!(base[0] != other_private[0] && base[1] == other_private[1]);
 }
+
+#[test]
+fn clients_hear_of_parts_dealers_and_misses_but_of_no_hidden_amount() {
+    let play = |share: &str, secret: f64| {
+        let mut session = Session::new(&format!(
+            r#"variables.Secret.replicate = "never"
+            effects.blast.on_apply = [
+                {{ damage.parts = {{ "Damage.Fire" = "{share}", "Damage.Magic" = "10 - {share}" }} }},
+                {{ damage = {{ amount = "{share}", tags = "Attack" }} }},
+            ]
+            [combat]
+            vital = "Health"
+            avoid.when.hit = "Attack""#
+        ));
+        session.world.set_variable(session.hero, "Secret", secret).unwrap();
+        session.exchange();
+        session.world.apply(session.hero, "blast", ()).unwrap();
+        session.exchange();
+        let is_hit = |kind: &EventKind<Stat>| matches!(kind, EventKind::Hit(_) | EventKind::HitAvoided(_));
+        let own = session.world.drain_events().map(|event| event.kind).filter(is_hit).collect::<Vec<_>>();
+        let told =
+            session.clients[1].drain_events().map(|event| event.kind).filter(is_hit).collect::<Vec<_>>();
+        (own, told, session.heard)
+    };
+    let (own, told, _) = play("3", 0.0);
+    assert!(matches!(&told[..], [EventKind::Hit(hit), EventKind::HitAvoided(_)] if hit.parts().len() == 2));
+    assert_eq!(told, own);
+    assert_eq!(play("target.Secret", 2.0).2, play("target.Secret", 6.0).2);
+}

@@ -87,7 +87,7 @@ impl<K: AttributeType> Attributes<K> {
     }
 
     /// As [`unsettled`](Self::unsettled), with each field's default. A pool that has none is full.
-    pub(super) fn defaults(schema: &'static Schema<K>) -> Self {
+    pub(crate) fn defaults(schema: &'static Schema<K>) -> Self {
         let mut bases = Values::<K>::zeroed();
         for field in schema.fields() {
             bases.as_mut()[field.index()] = Number::from_f64(default_base(field));

@@ -3,8 +3,8 @@
 use alloc::{string::String, vec};
 
 use super::{
-    AbilityName, Action, Affects, AttributeName, BehaviourName, Delivery, EffectName, GroupName, Lifetime,
-    Magnitude, Requirement, SourceValues, Span, TagName, inheritance::Inheritance,
+    AbilityName, Action, Affects, AttributeName, BehaviourName, Data, Delivery, EffectName, GroupName,
+    Lifetime, Magnitude, Requirement, SourceValues, Span, TagName, inheritance::Inheritance,
 };
 
 const PASSIVE: &str = "on a passive ability";
@@ -20,8 +20,14 @@ record! {
         extends: maybe<AbilityName> [Reference],
         /// The keys of its base that it does not inherit, such as `period`. Dots lead into tables.
         without: list<String>; if ability.extends.is_some() => "without `extends`",
-        /// Text for tooltips.
+        /// The name that players see.
+        label: one<String>,
+        /// Text for tooltips. Placeholders such as `{damage}` and `{duration}` stand for its numbers.
         description: one<String>,
+        /// What the game knows its picture by.
+        icon: one<String>,
+        /// Any values that the game wants to keep with it, by name.
+        data: table<Data>,
         /// What kind of ability it is, for boosts and filters. Its hits carry these too.
         tags: list<TagName>,
         /// Numbers that take modifiers, and that formulas read as `ability.name`.

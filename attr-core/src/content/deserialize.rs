@@ -9,7 +9,7 @@ use serde::{
 };
 
 use super::{
-    Content, Lifetime, Magnitude, Name, Segment,
+    Content, Data, Lifetime, Magnitude, Name, Segment,
     extends::{is_definition, note_own_keys},
     inheritance::Keys,
     part::{Choice, Field, List, Part, View, has_alternative},
@@ -62,6 +62,7 @@ impl<'de> DeserializeSeed<'de> for Fill<'_, &mut dyn Part> {
             View::Count(count) => *count = u32::deserialize(from)?,
             View::Layer(layer) => *layer = i8::deserialize(from)?,
             View::Text(text) => *text = String::deserialize(from)?,
+            View::Data(data) => *data = Data::deserialize(from)?,
             View::Name(_, name) => *name = Name::deserialize(from)?,
             View::Magnitude(magnitude) if is_text => *magnitude = from.deserialize_any(Amount)?,
             View::Magnitude(magnitude) => *magnitude = from.deserialize_string(Amount)?,

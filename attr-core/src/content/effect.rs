@@ -3,7 +3,7 @@
 use alloc::string::String;
 
 use super::{
-    AbilityFilter, AbilityName, Action, AttributeName, Aura, BehaviourName, Conversion, EffectFilter,
+    AbilityFilter, AbilityName, Action, AttributeName, Aura, BehaviourName, Conversion, Data, EffectFilter,
     EffectName, GroupName, HitFilter, Lifetime, Magnitude, Reaction, Requirement, Span, StatName, TagName,
     inheritance::Inheritance, part::UNREPORTED,
 };
@@ -23,8 +23,14 @@ record! {
         extends: maybe<EffectName> [Reference],
         /// The keys of its base that it does not inherit, such as `period`. Dots lead into tables.
         without: list<String>; if effect.extends.is_some() => "without `extends`",
-        /// Text for tooltips.
+        /// The name that players see.
+        label: one<String>,
+        /// Text for tooltips. Placeholders such as `{damage}` and `{duration}` stand for its numbers.
         description: one<String>,
+        /// What the game knows its picture by.
+        icon: one<String>,
+        /// Any values that the game wants to keep with it, by name.
+        data: table<Data>,
         /// What kind of effect it is, for blocking and dispelling. Its hits carry these too.
         tags: list<TagName>,
         /// The chance, from 0 to 1, that it applies.

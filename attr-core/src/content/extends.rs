@@ -260,6 +260,7 @@ fn size(part: &mut dyn Part) -> usize {
     };
     match part.view() {
         View::Text(text) => text.len() / BYTES_PER_ITEM,
+        View::Data(data) => data.bytes() / BYTES_PER_ITEM,
         View::Magnitude(magnitude) => amount(magnitude),
         View::Span(span) | View::Lifetime(Lifetime::For(span)) => amount(&span.amount),
         View::Optional(optional) => optional.get().map_or(0, size),

@@ -68,6 +68,9 @@ impl Content {
         Named {
             formulas: self.formulas.iter().map(|(name, it)| (name.clone(), formula(it))).collect(),
             tables: self.tables.iter().map(|(name, it)| (name.clone(), table(it))).collect(),
+            charts: (self.tables.iter().filter(|(_, it)| !it.rows.is_empty()))
+                .map(|(name, it)| (name.clone(), it.rows.clone()))
+                .collect(),
         }
     }
 

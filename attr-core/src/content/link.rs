@@ -2,6 +2,7 @@
 
 mod aliases;
 mod cause;
+mod descriptions;
 mod effects;
 mod facts;
 mod graph;
@@ -78,6 +79,7 @@ pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Link
     recasts::report(&content, &mut problems);
     growth::report(&graph, &content, &mut problems);
     let aliases = aliases::gather(&content, &names, &mut problems);
+    descriptions::report(&content, &effect_needs, &mut problems);
     items::report(&content, &graph, &effect_needs, &mut problems);
     groups::report(&content, &mut problems);
     extends.amend(&mut problems);

@@ -8,7 +8,7 @@ use core::{any::Any, fmt};
 
 pub use super::rule::{Rule, RuleSet};
 use super::{
-    AbilityName, AttributeName, BehaviourName, ContextName, CueName, EffectName, GroupName, ItemName,
+    AbilityName, AttributeName, BehaviourName, ContextName, CueName, Data, EffectName, GroupName, ItemName,
     Lifetime, Magnitude, Name, NameKind, SlotName, Span, StatName, TagName, VariableName,
 };
 use crate::attributes::Operator;
@@ -71,6 +71,8 @@ pub enum View<'a> {
     Record(Vec<Field<'a>>),
     /// One of several variants.
     Choice(&'a mut dyn Choice),
+    /// A value of the game's own.
+    Data(&'a mut Data),
 }
 
 /// One field of a [`View::Record`].
@@ -177,7 +179,7 @@ macro_rules! leaves {
 
 leaves! {
     Flag(bool), Count(u32), Layer(i8), Text(String), Magnitude(Magnitude), Span(Span), Lifetime(Lifetime),
-    Choice(Operator)
+    Choice(Operator), Data(Data)
 }
 
 macro_rules! names {

@@ -94,6 +94,9 @@ impl<F: FnMut(&str) -> f64> Inputs for Preview<F> {
             Variable::Given(name) => ("given", name),
             Variable::Fact(Fact::EffectVariable(place)) => ("effect", &*self.names[place as usize]),
             Variable::Fact(Fact::Paid(place)) => ("paid", &*self.names[place as usize]),
+            Variable::Fact(Fact::HitHas(place)) => {
+                return (self.read)(&format!("hit.has({})", self.names[place as usize]));
+            }
             Variable::Fact(Fact::Of(side, property)) => {
                 return (self.read)(&spell(side, property, |_, place| &self.names[place]));
             }

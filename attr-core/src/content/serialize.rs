@@ -61,6 +61,7 @@ impl Serialize for Written {
                 numbers.serialize(serializer)
             }
             Self::Magnitude(magnitude) => serializer.collect_str(magnitude),
+            Self::Data(data) => data.serialize(serializer),
             Self::List(items) => items.serialize(serializer),
             Self::Table(entries) => serializer.collect_map(entries.iter().map(|(name, value)| (name, value))),
             Self::Record { fields, .. } => record(fields, serializer),

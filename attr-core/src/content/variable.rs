@@ -2,7 +2,7 @@
 
 use alloc::string::String;
 
-use super::Magnitude;
+use super::{Data, Magnitude};
 
 record! {
     /// A number that every actor has. It works where an attribute does: in formulas, `change`,
@@ -14,8 +14,14 @@ record! {
         min: maybe<Magnitude> [Finite, Public],
         /// The most that it can be.
         max: maybe<Magnitude> [Finite, Public],
+        /// The name that players see.
+        label: one<String>,
         /// Text for tooltips.
         description: one<String>,
+        /// What the game knows its picture by.
+        icon: one<String>,
+        /// Any values that the game wants to keep with it, by name.
+        data: table<Data>,
         /// Which clients are sent it.
         replicate: one<SentTo>,
         /// Its earlier names, by which saves and reloads still find it.

@@ -8,7 +8,7 @@ use alloc::{
 };
 
 use super::{
-    Content, ContentError, Lifetime, Magnitude, Name, Path, Problem, ProblemKind, Segment, Span,
+    Content, ContentError, Data, Lifetime, Magnitude, Name, Path, Problem, ProblemKind, Segment, Span,
     extends::own_keys,
     inheritance::Keys,
     part::{Part, View, has_alternative},
@@ -22,6 +22,7 @@ pub(crate) enum Written {
     Count(u32),
     Layer(i8),
     Text(String),
+    Data(Data),
     Magnitude(Magnitude),
     /// A span or a lifetime, in its notation.
     Time(String),
@@ -92,6 +93,7 @@ impl Written {
             View::Count(count) => Self::Count(*count),
             View::Layer(layer) => Self::Layer(*layer),
             View::Text(text) => Self::Text(text.clone()),
+            View::Data(data) => Self::Data(data.clone()),
             View::Name(_, name) => Self::Text(name.to_string()),
             View::Magnitude(Magnitude::Formula(formula)) => Self::Magnitude(formula.text().into()),
             View::Magnitude(magnitude) => Self::Magnitude(magnitude.clone()),

@@ -5,7 +5,7 @@ use alloc::{format, string::ToString};
 use toml_edit::{Array, InlineTable, Item, Table, Value};
 
 use crate::content::{
-    Magnitude,
+    Data, Magnitude,
     written::{Entries, Written},
 };
 
@@ -46,6 +46,7 @@ pub(super) fn value(written: &Written) -> Value {
         Written::Magnitude(Magnitude::Number(amount)) => number(*amount),
         Written::Magnitude(Magnitude::ByLevel(amounts)) => amounts.iter().copied().map(number).collect(),
         Written::Magnitude(formula) => formula.to_string().into(),
+        Written::Data(data) => data_value(data),
         Written::List(items) => items.iter().map(value).collect(),
         Written::Table(entries) => inline(entries).into(),
         Written::Record { fields, .. } => sole(written).map_or_else(|| inline(fields).into(), value),
@@ -62,7 +63,19 @@ pub(super) fn map(written: &Written) -> Option<InlineTable> {
             let payload = payload.as_deref().map_or_else(|| InlineTable::new().into(), value);
             Some(InlineTable::from_iter([(*name, payload)]))
         }
+        Written::Data(data) => data_value(data).as_inline_table().cloned(),
         _ => None,
+    }
+}
+
+fn data_value(data: &Data) -> Value {
+    match data {
+        Data::Text(text) => text.into(),
+        Data::Flag(flag) => (*flag).into(),
+        Data::Integer(integer) => (*integer).into(),
+        Data::Number(number) => (*number).into(),
+        Data::List(items) => items.iter().map(data_value).collect(),
+        Data::Table(entries) => entries.iter().map(|(key, entry)| (key, data_value(entry))).collect(),
     }
 }
 

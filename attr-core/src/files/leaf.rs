@@ -1,10 +1,10 @@
 //! Single values, as files spell them. An error is a message.
 
 use alloc::{format, string::String, vec::Vec};
-use core::{fmt::Display, ops::RangeInclusive};
+use core::{any::Any, fmt::Display, iter, ops::RangeInclusive};
 
 use crate::{
-    content::{Lifetime, Magnitude, Span},
+    content::{Data, Lifetime, Magnitude, Span, Table},
     document::{Node, Numeral, Value},
 };
 
@@ -88,4 +88,33 @@ pub(super) fn span(node: &Node) -> Result<Span, String> {
 
 pub(super) fn lifetime(node: &Node) -> Result<Lifetime, String> {
     node.as_text().map_or_else(|| span(node).map(Lifetime::For), |text| Ok(text.into()))
+}
+
+pub(super) fn data(node: &Node, depth: usize) -> Result<Data, String> {
+    if depth > Data::MAX_DEPTH {
+        Err(Data::too_deep())
+    } else if let Some(flag) = node.as_bool() {
+        Ok(Data::Flag(flag))
+    } else if let Some(number) = node.as_number() {
+        let whole = number.to_i128().filter(|_| !number.text().contains('.'));
+        (whole.and_then(|whole| whole.try_into().ok()).map(Data::Integer))
+            .or_else(|| Some(number.to_f64()).filter(|number| number.is_finite()).map(Data::Number))
+            .ok_or_else(|| expected("a finite number", node))
+    } else if let Some(text) = node.as_text() {
+        Ok(text.into())
+    } else if let Some(entries) = node.as_map() {
+        let entries = entries.iter().map(|entry| Ok((entry.key.clone(), data(&entry.value, depth + 1)?)));
+        entries.collect::<Result<_, _>>().map(Data::Table)
+    } else {
+        let items = items(node).ok_or_else(|| expected("a flag, a number, text, a list or a map", node))?;
+        items.iter().map(|item| data(item, depth + 1)).collect::<Result<_, _>>().map(Data::List)
+    }
+}
+
+/// TOML reads `Damage.Fire = 1` as a map within a map. This finds such a key in a table of numbers by tag.
+pub(super) fn unquoted_tag(table: &dyn Any, node: &Node) -> Option<String> {
+    let entries = node.as_map().filter(|_| table.is::<Table<Magnitude>>())?;
+    let first = entries.iter().find(|entry| entry.value.as_map().is_some_and(|inner| !inner.is_empty()));
+    let keys = iter::successors(Some(first?), |entry| entry.value.as_map()?.first());
+    Some(keys.map(|entry| entry.key.as_str()).collect::<Vec<_>>().join("."))
 }

@@ -173,6 +173,7 @@ impl Reader {
             View::Flag(flag) => leaf::flag(node).map(|value| *flag = value),
             View::Count(count) => leaf::whole(node, 0..=u32::MAX).map(|value| *count = value),
             View::Layer(layer) => leaf::whole(node, i8::MIN..=i8::MAX).map(|value| *layer = value),
+            View::Data(data) => leaf::data(node, 0).map(|value| *data = value),
             View::Text(text) => leaf::text(node, "text").map(|value| *text = value.into()),
             View::Name(_, name) => leaf::text(node, "a name").map(|value| *name = value.into()),
             View::Magnitude(magnitude) => leaf::magnitude(node).map(|value| *magnitude = value),
@@ -328,6 +329,12 @@ impl Reader {
             match node.as_bool().filter(|_| field.rules.has(Rule::OrFlag)) {
                 Some(flag) if let View::Magnitude(magnitude) = field.part.view() => {
                     *magnitude = f64::from(flag).into();
+                }
+                _ if field.rules.has(Rule::TagKeys)
+                    && let Some(tag) = leaf::unquoted_tag(field.part, node) =>
+                {
+                    let message = format!("write a tag that has dots in quotes: \"{tag:.128}\"");
+                    this.spoil(ProblemKind::WrongType, node.line, message);
                 }
                 _ => this.part(field.part, node),
             }

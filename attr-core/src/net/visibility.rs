@@ -160,7 +160,9 @@ impl Visibility {
             Fact::Of(_, Property::Value(index)) => variable_place(index as usize)
                 .map_or_else(|| attributes[index as usize], |place| variables[place]),
             // Stacks, tags, timers and cooldowns are sent to all.
-            Fact::Of(..) | Fact::TimeLeft | Fact::Elapsed | Fact::Time | Fact::Ended(_) => false,
+            Fact::Of(..) | Fact::HitHas(_) | Fact::TimeLeft | Fact::Elapsed | Fact::Time | Fact::Ended(_) => {
+                false
+            }
             Fact::EffectVariable(name) => self.hidden_effect_variables[name as usize],
             Fact::Paid(pool) => self.hides_costs || self.hides_value(pool as usize),
             // These may come from any value.

@@ -15,6 +15,7 @@ mod items;
 mod launches;
 mod refs;
 mod rules;
+mod tooltip;
 mod variables;
 mod world;
 
@@ -26,5 +27,6 @@ pub use self::{
     effects::{Applying, Dispelling},
     refs::*,
     rules::{Rules, RulesBuilder},
+    tooltip::{Tooltip, TooltipValue},
     world::World,
 };

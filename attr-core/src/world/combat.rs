@@ -5,3 +5,4 @@ pub(crate) mod damage;
 mod death;
 mod parts;
 pub(super) mod report;
+mod resolve;

@@ -145,6 +145,11 @@ impl Defs {
         &self.reactions[index.get()]
     }
 
+    /// Compiles an action of this content again, for a tooltip.
+    pub(crate) fn compile_action(&self, action: &content::Action) -> Action {
+        Action::compile(action, &self.tag_tree)
+    }
+
     /// The effect as it was written.
     pub(crate) fn effect_content(&self, index: EffectIndex) -> &Effect {
         self.content().effects.0.get(index.get()).map_or(&self.timed_modifier_content, |(_, effect)| effect)

@@ -2,6 +2,7 @@
 
 pub(crate) mod about;
 pub(crate) mod actions;
+pub(crate) mod estimate;
 pub(crate) mod eval;
 mod facts;
 mod gates;

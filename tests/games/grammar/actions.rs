@@ -2,13 +2,14 @@
 
 use super::{
     names::{
-        DEFINITIONS, GIFT, HALO, Kind, SPILL, filter, hit_filter, is_aura, kinds, reachable, requirement,
+        DEFINITIONS, GIFT, HALO, Kind, SPILL, by_tag, filter, hit_filter, is_aura, kinds, reachable,
+        requirement,
     },
     numbers::{amount, count, share, short_span, span},
 };
 use crate::{
     node::Node,
-    recipe::{At, Record, any, list, record, word, yes},
+    recipe::{At, Record, any, list, record, scoped, word, yes},
     schema::POOLS,
 };
 
@@ -40,13 +41,29 @@ fn action(mut at: At<'_>) -> Option<Node> {
 }
 
 fn damage(r: &mut Record<'_>) {
-    r.need("amount", amount);
+    if r.at.recipe.edition >= 3 {
+        r.key("parts", 15, by_tag(&["Damage.Fire", "Damage.Cold"], amount));
+    }
+    hit(r);
+}
+
+fn hit(r: &mut Record<'_>) {
+    if !r.has("parts") {
+        r.need("amount", amount);
+    }
+    if r.at.recipe.edition >= 3 && r.at.scope.nesting < 2 {
+        r.key(
+            "then",
+            12,
+            scoped(|scope| (scope.nesting, scope.after_hit) = (scope.nesting + 1, true), actions),
+        );
+    }
     r.key("tags", 35, kinds);
     r.key("pool", 12, word(POOLS));
 }
 
 fn heal(r: &mut Record<'_>) {
-    damage(r);
+    hit(r);
     r.key("overflow", 50, reachable(Kind::Effect, |name| [SPILL, "mark"].contains(&name)));
 }
 
@@ -117,6 +134,9 @@ fn when(r: &mut Record<'_>) {
 pub fn reaction(r: &mut Record<'_>) {
     r.at.scope.after_hit = true;
     r.need("on", word("hit_taken hit_taken hit_taken hit_dealt hit_dealt kill death"));
+    if r.at.recipe.edition >= 3 && r.at.random.fork("miss").chance(8) {
+        r.need("on", word("hit_avoided hit_missed"));
+    }
     r.key("when", 35, hit_filter);
     r.key("chance", 25, share);
     r.key("then", 100, actions);

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     node::Node,
-    recipe::{At, Record, any, list, record, word},
+    recipe::{At, Record, any, list, record, word, yes},
 };
 
 pub fn combat(r: &mut Record<'_>) {
@@ -27,6 +27,24 @@ pub fn combat(r: &mut Record<'_>) {
     r.key("shields", 35, list(2, record(shield)));
     r.key("reactions", 30, list(2, record(reaction)));
     r.key("behaviour", 15, word("referee"));
+    if r.at.recipe.edition >= 3 {
+        r.key("avoid", 25, list(2, record(avoid)));
+        r.key("convert", 15, list(2, record(conversion)));
+    }
+}
+
+fn avoid(r: &mut Record<'_>) {
+    r.need("chance", any("0.1 | '25%' | 'target.Haste / 2' | 'if(hit.requested < 2, 1, 0)'"));
+    r.key("when", 50, hit_filter);
+    r.key("tags", 25, kinds);
+}
+
+pub fn conversion(r: &mut Record<'_>) {
+    r.need("from", tag("Damage.Fire Damage.Fire Damage Holy"));
+    r.need("to", tag("Damage.Cold"));
+    r.key("share", 75, share);
+    r.key("extra", 25, yes);
+    r.key("when", 25, hit_filter);
 }
 
 fn scale(r: &mut Record<'_>) {
@@ -41,6 +59,13 @@ fn step(r: &mut Record<'_>) {
     let amounts = "'hit.amount * 100 / (100 + target.Armour)' | '2 * hit.amount' | 'round(hit.amount)' \
                    | 'hit.amount + 0.2 * source.Attack' | 'hit.amount * random(0.8, 1.2)' | 'hit.requested - 2'";
     r.key("amount", 70, any(amounts));
+    if r.at.recipe.edition >= 3 {
+        r.key(
+            "amount",
+            10,
+            any("'hit.amount * table.types(hit, target)' | 'hit.amount / (1 + table.types(hit, source))'"),
+        );
+    }
     if !r.has("amount") {
         r.key("amount", 25, amount);
     }

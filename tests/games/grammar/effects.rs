@@ -89,6 +89,9 @@ fn lasting(r: &mut Record<'_>) {
     r.key("blocks", 10, filter(Kind::Effect));
     r.key("immune_to", 8, kinds);
     r.key("shield", 20, record(shield));
+    if r.at.recipe.edition >= 3 {
+        r.key("convert", 8, in_pipeline(record(super::combat::conversion)));
+    }
     r.key("boosts", 20, list(2, record(boost)));
     r.key("reactions", 28, list(2, record(reaction)));
     r.key("on_end", 22, actions);

@@ -84,6 +84,18 @@ pub fn tag(tags: &'static str) -> impl Make {
     }
 }
 
+/// A table with a value for each of `tags` that is declared, if any is.
+pub fn by_tag(tags: &'static [&'static str], value: impl Make) -> impl Make {
+    move |at: At<'_>| {
+        let table = at.record(|r| {
+            for tag in tags.iter().filter(|tag| is_declared(r.at.recipe, tag)).collect::<Vec<_>>() {
+                r.set(&format!("'{}'", r.at.recipe.name(tag)), value(r.at.child(tag)));
+            }
+        });
+        table.filter(|table| *table != Node::EMPTY)
+    }
+}
+
 /// Tags that actors have.
 pub fn states(at: At<'_>) -> Option<Node> {
     list(2, tag("Status.Stun Status.Wet Status.Wet Status Busy Busy Holy"))(at)

@@ -1,5 +1,6 @@
 //! Magnitudes, conditions and lengths of time.
 
+use super::names::by_tag;
 use crate::{
     node::Node,
     recipe::{At, Make, Record, any, record, scoped, yes},
@@ -34,6 +35,11 @@ pub fn tables(r: &mut Record<'_>) {
         r.key("interpolate", 50, yes);
     });
     r.need("curve", curve);
+    if r.at.recipe.edition >= 3 {
+        let row = record(|r| r.need("against", by_tag(&["Status.Wet", "Busy"], any("0 | 0.5 | 2"))));
+        let rows = by_tag(&["Damage.Fire", "Damage.Cold", "Holy"], row);
+        r.need("types", record(|r| r.need("rows", &rows)));
+    }
 }
 
 /// About 1 to 30, and now and then 0.

@@ -20,6 +20,8 @@ pub(crate) enum Fact {
     ChangeTo,
     ChangeAmount,
     SignalAmount,
+    /// `hit.has(tag)`, by the index of the tag.
+    HitHas(u32),
     /// 1 if this is why the effect ended.
     Ended(Ending),
 }

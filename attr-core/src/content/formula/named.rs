@@ -4,13 +4,15 @@ use alloc::{boxed::Box, sync::Arc};
 
 use hashbrown::HashMap;
 
-use crate::content::Name;
+use crate::content::{LookupRow, Name, Table};
 
 /// A content's `formulas` and `tables`.
 #[derive(Default)]
 pub(in crate::content) struct Named {
     pub(in crate::content) formulas: HashMap<Name, NamedFormula>,
     pub(in crate::content) tables: HashMap<Name, Arc<Points>>,
+    /// The `rows` of those tables that have any.
+    pub(in crate::content) charts: HashMap<Name, Table<LookupRow>>,
 }
 
 pub(in crate::content) enum NamedFormula {

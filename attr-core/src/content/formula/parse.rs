@@ -1,5 +1,6 @@
 //! From a formula's text to its tree.
 
+mod chart;
 mod expand;
 mod facts;
 
@@ -318,6 +319,14 @@ impl<'a, S: Scope> Parser<'a, S> {
                 self.variable(next)
             } else if let Some((side, word)) = next.split_once('.').and_then(|(a, b)| Some((side(a)?, b))) {
                 self.question(side, word)?
+            } else if next == "hit.has" {
+                self.hit_question()?
+            } else if let Some(name) = next.strip_prefix("table.")
+                && let Some(rows) = self.named.and_then(|named| named.charts.get(name))
+            {
+                self.chart(name, rows)?
+            } else if self.named.is_none() && next.starts_with("table.") && self.sides().is_some() {
+                self.scope.stand_in(next).map(Node::Read)
             } else if QUESTIONS.iter().any(|(known, ..)| *known == next) {
                 return Err(self.fault(at, unknown_word(next)));
             } else {

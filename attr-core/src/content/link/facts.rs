@@ -98,6 +98,11 @@ impl Linker<'_> {
                 site.is_within(Rule::AfterEnd) || trigger == Some(Trigger::EffectLost),
                 "`end.*` is only for an effect's `on_end`, and a reaction `on` \"effect_lost\"",
             ),
+            Fact::HitHas(_) => only(
+                site.is_within(Rule::DuringHit) || site.is(Rule::HitAmount),
+                "a hit's tags can be read only while it is worked out: in its amount, in `combat`'s steps or in a \
+                 modifier's `when`; a reaction asks for them with `when.hit`",
+            ),
             Fact::Time => Ok(()),
         }
     }

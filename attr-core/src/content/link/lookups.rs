@@ -7,10 +7,26 @@ use crate::content::{LookupTable, Magnitude, ProblemKind, Segment, walk::Site};
 
 impl Linker<'_> {
     pub(super) fn lookup_table(&mut self, site: &Site, table: &LookupTable) {
-        let LookupTable { values, at, interpolate: _ } = table;
+        let LookupTable { values, at, interpolate: _, rows } = table;
         let path = |key| site.path.join(Segment::Key(key));
-        if values.is_empty() {
-            self.error(ProblemKind::Missing, &path("values"), "a table needs at least one of `values`");
+        for (name, row) in rows.iter() {
+            if let Some((tag, _)) = row.against.iter().find(|(_, cell)| cell.number().is_none()) {
+                let within =
+                    [Segment::Entry(name.clone()), Segment::Key("against"), Segment::Entry(tag.clone())];
+                let at = path("rows").iter().cloned().chain(within).collect();
+                self.error(
+                    ProblemKind::WrongType,
+                    &at,
+                    "a table holds only plain numbers, such as 2 or \"50%\"",
+                );
+            }
+        }
+        if values.is_empty() && rows.is_empty() {
+            self.error(
+                ProblemKind::Missing,
+                &path("values"),
+                "a table needs at least one of `values`, or `rows`",
+            );
         } else if !at.is_empty() && at.len() != values.len() {
             let message =
                 format!("`at` has {} numbers and `values` has {}; give one for each", at.len(), values.len());

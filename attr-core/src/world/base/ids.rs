@@ -17,6 +17,11 @@ pub struct ActorId {
     pub(crate) generation: NonZeroU32,
 }
 
+impl ActorId {
+    /// No world has room for so many actors.
+    pub(crate) const NOBODY: Self = Self { index: u32::MAX, generation: NonZeroU32::MIN };
+}
+
 impl From<ActorId> for u64 {
     fn from(id: ActorId) -> Self {
         Self::from(id.generation.get()) << 32 | Self::from(id.index)

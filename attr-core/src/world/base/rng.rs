@@ -13,6 +13,8 @@ pub(crate) enum Rng {
     /// One sequence for every draw.
     Single(u64),
     Streams(Box<Streams>),
+    /// A tooltip's. Every draw is this one, and only a certain chance passes.
+    Fixed(u64),
 }
 
 /// One sequence for each pair of a source of chance and the actor that rolls it.
@@ -54,12 +56,17 @@ impl Rng {
         state.map_or(Self::Unknown, Self::Single)
     }
 
+    /// `draw` is from 0 up to 1.
+    pub(crate) fn fixed(draw: f64) -> Self {
+        Self::Fixed((draw * u64::MAX as f64) as u64)
+    }
+
     /// The state of a single sequence, or the seed of streams.
     #[inline]
     pub(crate) fn state(&self) -> Option<u64> {
         match self {
             Self::Unknown => None,
-            Self::Single(state) => Some(*state),
+            Self::Single(state) | Self::Fixed(state) => Some(*state),
             Self::Streams(streams) => Some(streams.seed),
         }
     }
@@ -96,6 +103,7 @@ impl Rng {
                 Some(mix(*state))
             }
             Self::Streams(streams) => Some(streams.next()),
+            Self::Fixed(draw) => Some(*draw),
         }
     }
 
@@ -108,18 +116,21 @@ impl Rng {
     /// A certain or impossible chance rolls nothing.
     #[inline]
     pub(crate) fn passes(&mut self, chance: f64) -> Option<bool> {
-        Some(chance >= 1.0 || (chance > 0.0 && self.roll()? < chance))
+        Some(chance >= 1.0 || (chance > 0.0 && !matches!(self, Self::Fixed(_)) && self.roll()? < chance))
     }
 
     /// Seeds another generator, from `source`'s stream for whatever has this name.
     pub(crate) fn spawn(&mut self, name: &str, source: Option<ActorId>) -> Self {
         self.select(|| Some(crate::content::stream_key(name).get()), source);
-        Self::new(self.next())
+        if let Self::Fixed(_) = self { self.clone() } else { Self::new(self.next()) }
     }
 
     /// A generator that is the same whenever it is asked for by `key`.
     #[inline]
     pub(crate) fn fork(&self, key: u64) -> Self {
+        if let Self::Fixed(_) = self {
+            return self.clone();
+        }
         Self::new(self.state().map(|state| mix(state.wrapping_add(key.wrapping_add(1).wrapping_mul(STEP)))))
     }
 }

@@ -25,6 +25,8 @@ pub struct Calculation<'a, K: AttributeType, C: EffectContext = ()> {
     pub(crate) cause: &'a Cause<K, C>,
     pub(crate) kind: HitKind,
     pub(crate) target: (ActorId, &'a Actor<K, C>),
+    /// In a tooltip there may be none, and then `target` is a blank that nothing reads.
+    pub(super) has_target: bool,
     pub(crate) source: Option<(ActorId, &'a Actor<K, C>)>,
     /// The effect whose behaviour is being asked.
     pub(crate) effect: Option<EffectId>,
@@ -61,8 +63,13 @@ impl<K: AttributeType, C: EffectContext> WorldView<'_, K, C> {
                         live.def,
                         live.cause.instigator,
                     );
-                    let context =
-                        EvalContext { cause: &live.cause, stacks: live.stacks, about: &about, ..*context };
+                    let context = EvalContext {
+                        cause: &live.cause,
+                        stacks: live.stacks,
+                        about: &about,
+                        hit_tags: sides.hit,
+                        ..*context
+                    };
                     context.admits(when, sides, &mut { Rng::UNKNOWN })
                 })
             })?;
@@ -91,6 +98,7 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
             effect: None,
             tags: Cow::Borrowed(tags),
             former: None,
+            has_target: true,
             context: Cow::Borrowed(&cause.context),
             numbers: [0.0; 6],
             through_shields: 0.0,
@@ -105,10 +113,17 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
 
     #[inline(always)]
     pub(crate) fn eval_context(&self) -> EvalContext<'_, K, C> {
-        let plain = self.view.context(self.cause, Some(self.target.1), 1);
+        let plain = self.view.context(self.cause, self.has_target.then_some(self.target.1), 1);
         let (source, target) =
             (self.adjusted[0].as_ref().or(plain.source), self.adjusted[1].as_ref().or(plain.target));
-        EvalContext { source, target, context: &self.context, hit: &self.numbers, ..plain }
+        EvalContext {
+            source,
+            target,
+            context: &self.context,
+            hit: &self.numbers,
+            hit_tags: &self.tags,
+            ..plain
+        }
     }
 
     #[inline]
@@ -273,6 +288,7 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
         scratch: &mut Option<Attributes<K>>,
     ) -> Option<()> {
         match stage {
+            _ if !self.has_target && stage.reads_target() => Some(()),
             Stage::Scale(scale) => self.scale(scale),
             Stage::Step(step) => self.step(step, scratch),
             Stage::Readjust => self.adjust(scratch),

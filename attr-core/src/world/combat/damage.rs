@@ -1,10 +1,8 @@
-//! Dealing a hit: immunity, shields, the pool, and what follows.
+//! Dealing a hit: what it takes from shields and the pool, and what follows.
 
-use alloc::{borrow::Cow, vec::Vec};
+use alloc::borrow::Cow;
 
-use smallvec::SmallVec;
-
-use super::{calculation::Calculation, report::HitResult};
+use super::{calculation::Calculation, report::HitResult, resolve::ResolvedHit};
 use crate::{
     AttributeType, EffectContext,
     content::{HitKind, HitNumber, Magnitude, Trigger},
@@ -13,11 +11,11 @@ use crate::{
         actor::flush::OnLoss,
         base::{
             ActorId, BehaviourIndex, Cause, EffectEnd, EffectId, EffectIndex, EventKind, HitNumbers,
-            HitOutcome, HitPart, PoolReason, Serial, TagIndex, Topic, VarIndex, VarValue,
+            HitOutcome, PoolReason, TagIndex, Topic, VarIndex, VarValue,
         },
-        defs::{Action, Condition, EffectFlags, TagSet},
+        defs::{Action, HitAction, TagSet},
         engine::{Engine, Listeners},
-        script::{about::About, actions::ActionScope, eval::EvalContext, triggers::Payload},
+        script::{actions::ActionScope, triggers::Payload},
         view::WorldView,
     },
 };
@@ -31,6 +29,13 @@ pub(crate) enum Amount<'r> {
     Parts(&'r [(TagIndex, Magnitude)]),
 }
 
+impl<'r> Amount<'r> {
+    #[inline]
+    pub(crate) fn of(action: &'r HitAction) -> Self {
+        if action.parts.is_empty() { Self::Computed(&action.amount) } else { Self::Parts(&action.parts) }
+    }
+}
+
 pub(crate) struct HitRequest<'r, K> {
     pub kind: HitKind,
     pub amount: Amount<'r>,
@@ -41,116 +46,6 @@ pub(crate) struct HitRequest<'r, K> {
     pub then: &'r [Action],
     /// The caller reads its report, even if no event is recorded.
     pub returns_report: bool,
-}
-
-/// A hit that has been worked out as far as the pool, and has changed nothing yet.
-pub(super) struct ResolvedHit<K: AttributeType, C> {
-    pub outcome: HitOutcome,
-    pub numbers: HitNumbers,
-    pub parts: Vec<HitPart<K>>,
-    /// If the calculation wrote to it.
-    context: Option<C>,
-    /// What each shield that takes part is left with. Each part of a hit may add a later entry.
-    shields: SmallVec<[(Serial, f64); 2]>,
-    /// The same for `combat.shields`.
-    pools: SmallVec<[(K, f64); 1]>,
-}
-
-#[inline]
-fn latest<S: PartialEq>(entries: &[(S, f64)], shield: S) -> Option<f64> {
-    entries.iter().rfind(|(known, _)| *known == shield).map(|&(_, left)| left)
-}
-
-impl<K: AttributeType, C: EffectContext> Calculation<'_, K, C> {
-    #[inline(never)]
-    fn passes(&mut self, condition: &Condition, about: &About) -> Option<bool> {
-        self.with_rng(|hit, rng| hit.eval_context().about(about).holds(condition, &*hit.tags, rng))
-    }
-
-    /// Works out the amount that an action asks for, with the conditional modifiers that count.
-    #[inline]
-    pub(super) fn amount_of(&mut self, amount: &Magnitude, scope: &ActionScope<'_, K, C>) -> Option<f64> {
-        self.with_rng(|hit, rng| {
-            let (view, inside) = (hit.view, hit.eval_context());
-            let mut context = EvalContext {
-                hit: &scope.cause.captured.hit,
-                stacks: scope.stacks,
-                about: &scope.about,
-                ..inside
-            };
-            if scope.target != Some(hit.target.0) {
-                context.target_actor = scope.target.and_then(|id| view.state.actors.get(id));
-                context.target = context.target_actor.map(|actor| view.values_of(actor));
-            }
-            Some(decimal::product(context.number(amount, rng)? * scope.times_for(amount)))
-        })
-    }
-
-    /// Meets the target's immunities and then its shields, and returns what those absorb.
-    #[inline(always)]
-    pub(super) fn defend(&mut self, pool: K, hit: &mut ResolvedHit<K, C>) -> Option<f64> {
-        let (rules, actor, is_damage) = (self.view.rules, self.target.1, self.kind == HitKind::Damage);
-        let mut immunities = actor.effects.with(EffectFlags::IMMUNITY);
-        if immunities.any(|live| rules.effect(live.def).immune_to.any_on(&*self.tags)) {
-            (hit.outcome, self.numbers[HitNumber::Amount as usize]) = (HitOutcome::Immune, 0.0);
-        } else if is_damage && rules.combat.invincible.any_on(&actor.tags) {
-            (hit.outcome, self.numbers[HitNumber::Amount as usize]) = (HitOutcome::Invincible, 0.0);
-        }
-        let has_shields = actor.effects.flags().has(EffectFlags::SHIELD) || !rules.combat.shields.is_empty();
-        if is_damage && has_shields { self.absorb(pool, hit) } else { Some(0.0) }
-    }
-
-    /// Works out what the target's shields take of damage to `pool`.
-    #[inline]
-    fn absorb(&mut self, pool: K, hit: &mut ResolvedHit<K, C>) -> Option<f64> {
-        let (view, actor) = (self.view, self.target.1);
-        let amount = self.numbers[HitNumber::Amount as usize];
-        let most = if self.through_shields == 0.0 {
-            amount
-        } else {
-            decimal::product(amount - amount * self.through_shields)
-        };
-        // The entries so far are those of the earlier parts.
-        let (mut absorbed, earlier_shields, earlier_pools) = (0.0, hit.shields.len(), hit.pools.len());
-        let holder = self.target.0;
-        let mut takes_part = |absorbs: &Condition, about: &About| {
-            if absorbs.is_set { self.passes(absorbs, about) } else { Some(true) }
-        };
-        for live in actor.effects.with(EffectFlags::SHIELD) {
-            let room = decimal::difference(most, absorbed);
-            let about = About::effect(
-                EffectId { actor: holder, serial: live.serial },
-                live.def,
-                live.cause.instigator,
-            );
-            if room > 0.0 && takes_part(&view.rules.effect(live.def).shield.as_ref()?.absorbs, &about)? {
-                let left = latest(&hit.shields[..earlier_shields], live.serial)
-                    .unwrap_or_else(|| live.extras.vars.number(VarIndex::SHIELD));
-                // A client that is not told what a shield holds cannot predict.
-                (!left.is_nan()).then_some(())?;
-                absorbed = if left >= room { most } else { decimal::sum(absorbed, left) };
-                hit.shields.push((live.serial, decimal::difference(left, room).max(0.0)));
-            }
-        }
-        for (shield, absorbs) in view.rules.combat.shields.iter().filter(|_| view.rules.vital == Some(pool)) {
-            let (shield, room): (K, f64) = (shield.variant(), decimal::difference(most, absorbed));
-            if room > 0.0
-                && shield != pool
-                && hit.pools[earlier_pools..].iter().all(|&(drained, _)| drained != shield)
-                && actor.has_pool(shield)
-                && takes_part(absorbs, &About::NOBODY)?
-            {
-                (!view.state.is_hidden(shield)).then_some(())?;
-                let held = latest(&hit.pools[..earlier_pools], shield)
-                    .unwrap_or_else(|| actor.attributes.pool_amount(shield));
-                let (min, _) = actor.attributes.pool_limits(shield);
-                let left = decimal::difference(held, min);
-                absorbed = if left >= room { most } else { decimal::sum(absorbed, left) };
-                hit.pools.push((shield, decimal::difference(held, room).max(min)));
-            }
-        }
-        Some(absorbed)
-    }
 }
 
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
@@ -168,29 +63,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let actor = view.state.actors.get(target)?;
         let mut hit =
             Calculation::new(view, scope.cause, request.kind, (target, actor), &request.tags, self.rng);
-        hit.adjust(scratch)?;
-        let (mut parts, is_damage) = (Vec::new(), request.kind == HitKind::Damage);
-        let amount = match request.amount {
-            Amount::Given(amount) => amount,
-            Amount::Computed(amount) => hit.amount_of(amount, scope)?,
-            Amount::Parts(written) => hit.split(written, scope, &mut parts, scratch)?,
-        };
-        hit.start(amount)?;
-        if is_damage && view.rules.combat.has_conversions {
-            hit.convert(&mut parts, scratch)?;
-        }
-        let (requested, mut absorbed) = (hit.numbers[HitNumber::Requested as usize], 0.0);
-        if is_damage && !view.rules.combat.avoid.is_empty() && hit.is_avoided()? {
-            (resolved.outcome, hit.numbers[HitNumber::Amount as usize]) = (HitOutcome::Avoided, 0.0);
-            parts.iter().for_each(|part| resolved.add_part(view.rules, part, 0.0));
-        } else if parts.is_empty() {
-            hit.run(scope.behaviour, scratch)?;
-            absorbed = hit.defend(request.pool, resolved)?;
-        } else {
-            absorbed = hit.run_parts(&parts, request.pool, scope.behaviour, resolved, scratch)?;
-        }
-        let amount = hit.numbers[HitNumber::Amount as usize];
-        resolved.numbers = [amount, requested, decimal::difference(requested, amount), absorbed, 0.0, 0.0];
+        hit.resolve(request.amount, request.pool, scope, resolved, scratch)?;
         if let Cow::Owned(context) = hit.context {
             resolved.context = Some(context);
         }
@@ -209,14 +82,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     ) -> Option<HitResult<K>> {
         let (rules, kind, pool) = (self.rules, request.kind, request.pool);
         let actor = self.own(target).filter(|actor| actor.has_pool(pool))?;
-        let mut hit = ResolvedHit {
-            outcome: HitOutcome::Landed,
-            numbers: [0.0; 6],
-            context: None,
-            shields: SmallVec::new(),
-            pools: SmallVec::new(),
-            parts: Vec::new(),
-        };
+        let mut hit = ResolvedHit::new();
         if actor.is_dead() {
             let requested = match request.amount {
                 Amount::Given(amount) => amount,

@@ -3,16 +3,16 @@
 use alloc::{borrow::Cow, vec::Vec};
 use core::mem;
 
-use super::{calculation::Calculation, damage::ResolvedHit};
+use super::{calculation::Calculation, resolve::ResolvedHit};
 use crate::{
     AttributeType, Attributes, EffectContext,
     content::{HitKind, HitNumber, Magnitude},
     schema::{Number, decimal},
     world::{
-        base::{BehaviourIndex, HitOutcome, HitPart, TagIndex},
+        base::{BehaviourIndex, EffectId, HitOutcome, HitPart, TagIndex},
         defs::{ConversionDef, Defs, EffectFlags, TagSet, Tagged},
         effect::state::LiveEffect,
-        script::{actions::ActionScope, eval::EvalContext},
+        script::{about::About, actions::ActionScope, eval::EvalContext},
     },
 };
 
@@ -139,8 +139,11 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
         let stacks = live.map_or(1, |live| live.stacks);
         let share = self.with_rng(|hit, rng| {
             let inside = hit.eval_context();
-            let context =
-                EvalContext { cause: live.map_or(inside.cause, |live| &live.cause), stacks, ..inside };
+            let about = live.zip(hit.source).map_or(About::NOBODY, |(live, (actor, _))| {
+                About::effect(EffectId { actor, serial: live.serial }, live.def, live.cause.instigator)
+            });
+            let cause = live.map_or(inside.cause, |live| &live.cause);
+            let context = EvalContext { cause, stacks, about: &about, ..inside };
             let is_admitted =
                 def.when.as_ref().map_or(Some(true), |when| context.admits(when, hit.sides(), rng))?;
             if is_admitted { context.number(&def.share, rng) } else { Some(0.0) }

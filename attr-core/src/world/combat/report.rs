@@ -5,7 +5,7 @@ use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::damage::{HitRequest, ResolvedHit};
+use super::{damage::HitRequest, resolve::ResolvedHit};
 use crate::{
     AttributeType, EffectContext,
     schema::Number,

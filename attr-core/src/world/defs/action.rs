@@ -155,7 +155,7 @@ pub(super) fn compile_actions(actions: &[content::Action], tree: &TagTree) -> Ac
 
 impl Action {
     // Content is taken apart field by field, so that a key which is added cannot be forgotten.
-    fn compile(action: &content::Action, tree: &TagTree) -> Self {
+    pub(super) fn compile(action: &content::Action, tree: &TagTree) -> Self {
         let hit = |kind, amount: &Magnitude, tags, pool: &Option<AttributeName>, overflow, to, then| {
             let pool = pool.as_deref().map(index_of);
             let (parts, then) = (Box::default(), compile_actions(then, tree));

@@ -49,6 +49,22 @@ pub(crate) enum Stage {
     Behaviours(HitHook),
 }
 
+impl Stage {
+    /// Whether it has no meaning without a target. A behaviour may read anything.
+    #[cold]
+    pub(crate) fn reads_target(&self) -> bool {
+        let (when, amounts) = match self {
+            Self::Scale(ScaleDef { side: Who::Target, .. }) | Self::Behaviours(_) => return true,
+            Self::Readjust => return false,
+            Self::Scale(ScaleDef { when, .. }) => (when, [&None, &None]),
+            Self::Step(StepDef { when, chance, amount, .. }) => (when, [chance, amount]),
+        };
+        let tests = when.iter().flat_map(|when| [&when.hit.test, &when.source.test]);
+        when.as_ref().is_some_and(|when| when.target.is_set)
+            || tests.chain(amounts).flatten().any(|amount| amount.reads().target)
+    }
+}
+
 /// Which method of a behaviour a hit calls.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum HitHook {

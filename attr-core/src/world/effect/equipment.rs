@@ -81,7 +81,7 @@ fn displaced<K: AttributeType, C>(
 }
 
 /// Gives `cause` each roll that `item` declares: the one that is `known`, or else the lowest.
-fn give_rolls<K: AttributeType, C: EffectContext>(
+pub(crate) fn give_rolls<K: AttributeType, C: EffectContext>(
     cause: &mut Cause<K, C>,
     item: &Item,
     known: impl Fn(&str) -> Option<f64>,

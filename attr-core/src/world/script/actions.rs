@@ -144,20 +144,12 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     #[inline]
     fn act(&mut self, action: &Action, scope: &ActionScope<'_, K, C>) -> Option<()> {
         match action {
-            &Action::Hit(HitAction {
-                kind,
-                ref amount,
-                ref parts,
-                ref tags,
-                pool,
-                overflow,
-                ref then,
-                to,
-            }) => {
+            Action::Hit(hit) => {
+                let HitAction { kind, ref tags, pool, overflow, ref then, to, .. } = *hit;
                 let pool = pool.map(AttributeIndex::variant).or(self.rules.vital)?;
                 let mut request = HitRequest {
                     kind,
-                    amount: if parts.is_empty() { Amount::Computed(amount) } else { Amount::Parts(parts) },
+                    amount: Amount::of(hit),
                     then,
                     returns_report: false,
                     tags: Cow::Borrowed(tags),

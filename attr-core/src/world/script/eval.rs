@@ -26,6 +26,8 @@ pub(crate) struct EvalContext<'a, K: AttributeType, C: EffectContext> {
     pub about: &'a About,
     pub context: &'a C,
     pub hit: &'a HitNumbers,
+    /// Only a hit that is being worked out has them.
+    pub hit_tags: &'a TagSet,
     pub stacks: u32,
 }
 
@@ -47,6 +49,7 @@ impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
             about: &About::NOBODY,
             context: &cause.context,
             hit: &cause.captured.hit,
+            hit_tags: TagSet::EMPTY,
             stacks,
         }
     }

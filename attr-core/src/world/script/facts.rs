@@ -16,6 +16,7 @@ use crate::{
         base::{
             ActorId, AttributeIndex, Cause, Deadline, EffectEnd, Length, Now, Rng, TagIndex, VarValue, Wait,
         },
+        defs::Tagged,
         effect::state::LiveEffect,
         view::WorldView,
     },
@@ -100,6 +101,7 @@ impl<K: AttributeType, C: EffectContext> EvalContext<'_, K, C> {
                     _ => None,
                 })
             }
+            (Fact::HitHas(tag), _) => Some(self.hit_tags.has(self.view.rules.tag(TagIndex(tag))).into()),
             (Fact::Time, _) => Some(state.time as f64 / 1e9),
             (Fact::Paid(pool), _) => (variables.paid.iter().find(|(known, _)| known.0 == pool))
                 .and_then(|(_, note)| self.cause.captured.notes.number(note)),

@@ -15,8 +15,9 @@ use crate::{
             state::{CastPhase, Cooldown, CooldownKey, GrantedAbility},
         },
         actor::state::Actor,
-        api::aim::Aim,
-        base::{AbilityId, Cause, Length, Refusal, Rng, Wait, WorldError},
+        api::{aim::Aim, tooltip::Tooltip},
+        base::{AbilityId, ActorId, Cause, Length, Refusal, Rng, Wait, WorldError},
+        script::estimate::{Estimate, Subject},
         view::WorldView,
     },
 };
@@ -203,6 +204,21 @@ impl<'a, K: AttributeType, C: EffectContext> AbilityRef<'a, K, C> {
     fn wait(self, span: &Span) -> Option<Wait> {
         let cause = self.captured_cause();
         self.view.context(&cause, Some(self.caster), 1).length(span, &mut { Rng::UNKNOWN }).map(Wait::from)
+    }
+
+    /// Its description and its numbers, as a cast at `target` would have them now. With no target,
+    /// a hit leaves out the stages that read one.
+    ///
+    /// # Errors
+    /// If the target's id is stale.
+    pub fn tooltip(self, target: Option<ActorId>) -> Result<Tooltip<'a>, WorldError> {
+        target.map(|target| self.view.actor(target)).transpose()?;
+        Ok(Tooltip::new(&Estimate::new(
+            self.view,
+            Subject::Ability(self.granted.def),
+            self.captured_cause(),
+            target,
+        )))
     }
 
     /// Whether it could be cast now, given a good aim. This is what greys out a button.

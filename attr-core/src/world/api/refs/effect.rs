@@ -8,9 +8,13 @@ use crate::{
     content::Effect,
     schema::{Number, UnknownName},
     world::{
+        api::tooltip::Tooltip,
         base::{ActorId, Cause, EffectId, Length, Rng, RolledItem, VarIndex, Wait, WorldError},
         effect::state::LiveEffect,
-        script::about::About,
+        script::{
+            about::About,
+            estimate::{Estimate, Subject},
+        },
         view::WorldView,
     },
 };
@@ -66,6 +70,13 @@ impl<'a, K: AttributeType, C: EffectContext> EffectRef<'a, K, C> {
     #[must_use]
     pub fn item(self) -> Option<RolledItem> {
         self.live.item(self.view.rules)
+    }
+
+    /// Its description and its numbers, for all of its stacks.
+    #[must_use]
+    pub fn tooltip(self) -> Tooltip<'a> {
+        let subject = Subject::Effect(self.live.def, Some(self.live));
+        Tooltip::new(&Estimate::new(self.view, subject, self.cause().clone(), Some(self.holder)))
     }
 
     /// How many stacks it has.
