@@ -47,7 +47,7 @@ pub(super) fn show<K: AttributeType, C: EffectContext>(ui: &mut Ui, actor: Actor
 
 /// A client has NaN for a variable that it is not sent.
 fn shown(variable: f64) -> String {
-    if variable.is_nan() { "hidden".into() } else { brief(variable).to_string() }
+    if variable.is_nan() { "hidden".into() } else { brief(variable) }
 }
 
 fn effect<K: AttributeType, C: EffectContext>(ui: &mut Ui, effect: EffectRef<'_, K, C>) {
