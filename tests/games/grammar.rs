@@ -10,6 +10,7 @@ mod combat;
 mod effects;
 pub mod names;
 mod numbers;
+mod scripting;
 
 use std::collections::BTreeMap;
 
@@ -36,6 +37,10 @@ pub struct Scope {
     has_given: bool,
     has_held: bool,
     has_combo: bool,
+    /// It is in a lasting effect, which can spend its stacks.
+    in_effect: bool,
+    /// `effect.*` can be read.
+    has_own_state: bool,
 }
 
 pub fn content(recipe: &Recipe) -> Node {
@@ -48,6 +53,7 @@ pub fn content(recipe: &Recipe) -> Node {
             r.need("formulas", record(numbers::formulas));
             r.need("tables", record(numbers::tables));
         }
+        scripting::variables(r);
         r.need("abilities", record(|r| definitions(r, Kind::Ability, abilities::ability)));
         let set = || list(3, names::any_of(Kind::Ability));
         r.key("ability_sets", 70, record(|r| r.key("kit", 100, set())));

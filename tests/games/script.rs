@@ -48,6 +48,8 @@ pub fn generate(seed: u64, edition: u32) -> Game {
         if edition >= 3 {
             script.random = random.fork(&format!("stacks and auras {round}"));
             script.stacks_and_auras();
+            script.random = random.fork(&format!("variables and signals {round}"));
+            script.variables_and_signals();
         }
     }
     script.game
@@ -185,6 +187,17 @@ impl Script {
         }
         let tag = self.random.chance(50).then(|| self.tag());
         ActorCall::Damage(amount, tag, self.random.maybe(15, |random| random.pick(POOLS)), self.cause())
+    }
+
+    fn variables_and_signals(&mut self) {
+        let call = match self.random.below(100) {
+            0..5 => ActorCall::SetSouls(self.number(20)),
+            5..9 => ActorCall::SetOwner(self.random.chance(85).then(|| self.who())),
+            9..13 => ActorCall::Signal(self.tag(), self.cause()),
+            _ => return,
+        };
+        let step = Step::Actor(self.who(), call);
+        self.push(step);
     }
 
     fn actor_call(&mut self) -> ActorCall {

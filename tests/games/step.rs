@@ -78,6 +78,9 @@ pub enum ActorCall {
     /// Saves the actor, and restores it as another.
     Duplicate,
     SetName,
+    SetSouls(f32),
+    SetOwner(Option<Who>),
+    Signal(String, With),
     SetTeam(Team),
     AddTag(String),
     RemoveTag(String),
@@ -299,6 +302,9 @@ impl ActorCall {
                 let (copy, report) = world.restore_actor(saved).expect("an actor's own save is restored");
                 Ok(format!("{} {}", copy.show(), report.notes().show()))
             }
+            Self::SetSouls(souls) => outcome(world.set_variable(id, "Souls", souls.into())),
+            Self::SetOwner(owner) => outcome(world.set_owner(id, owner.map(|who| who.find(world)))),
+            Self::Signal(ref tag, ref with) => outcome(world.signal(id, tag, 3.0, with.cause(world))),
             Self::SetName => outcome(world.set_name(id, "Ada")),
             Self::SetTeam(team) => outcome(world.set_team(id, team)),
             Self::AddTag(ref tag) => outcome(world.add_tag(id, tag)),

@@ -33,6 +33,7 @@ fn describe_actor<K: AttributeType, C: EffectContext>(
         }
     }
     writeln!(text, "  {:?}", actor.tags().collect::<Vec<_>>())?;
+    writeln!(text, "  {:?}", actor.variables().collect::<Vec<_>>())?;
     for effect in actor.effects() {
         let cause = effect.cause();
         writeln!(

@@ -42,6 +42,9 @@ pub fn ability(r: &mut Record<'_>, name: &str) {
     if r.has("delivery") && !r.is("delivery", "self") {
         r.key("affects", 45, list(3, word("hostile hostile friendly self")));
         r.key("affects_dead", 15, yes);
+        if r.at.recipe.edition >= 3 {
+            r.key("skips_visited", 20, yes);
+        }
         r.key("affects_only", 15, steady(requirement));
         if !r.is("delivery", "target") {
             r.key("on_stop", 30, actions);
@@ -112,6 +115,7 @@ fn cost(r: &mut Record<'_>) {
     r.key("payment", 35, word("spend add multiply set"));
     r.need("amount", if r.is("payment", "multiply") { share } else { amount });
     r.key("each_tick", 25, yes);
+    super::scripting::or_variable(r, "pool", "Souls");
 }
 
 fn cooldown(r: &mut Record<'_>) {

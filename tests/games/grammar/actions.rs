@@ -21,6 +21,9 @@ fn action(mut at: At<'_>) -> Option<Node> {
     if at.recipe.edition >= 3 && at.random.fork("cancel").chance(5) {
         return at.variant("cancel", record(cancel));
     }
+    if let Some(action) = super::scripting::action(&at) {
+        return Some(action);
+    }
     let (name, fill): (_, fn(&mut Record<'_>)) = match at.random.below(100) {
         0..26 => ("damage", damage),
         26..35 => ("heal", heal),
@@ -132,6 +135,9 @@ fn when(r: &mut Record<'_>) {
 }
 
 pub fn reaction(r: &mut Record<'_>) {
+    if super::scripting::reaction(r) {
+        return;
+    }
     r.at.scope.after_hit = true;
     r.need("on", word("hit_taken hit_taken hit_taken hit_dealt hit_dealt kill death"));
     if r.at.recipe.edition >= 3 && r.at.random.fork("miss").chance(8) {

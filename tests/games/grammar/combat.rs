@@ -51,6 +51,7 @@ fn scale(r: &mut Record<'_>) {
     r.key("scaling", 85, word("multiplier bonus reduction plus minus"));
     let is_flat = r.is("scaling", "plus") || r.is("scaling", "minus");
     r.need("attribute", word(if is_flat { "Attack Armour Regen" } else { "Resist Haste" }));
+    super::scripting::or_variable(r, "attribute", "Fury");
     r.key("kind", 25, word("heal heal damage"));
     r.key("when", 35, hit_filter);
 }

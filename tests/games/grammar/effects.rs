@@ -79,6 +79,7 @@ pub fn ranked_group(r: &mut Record<'_>) {
 }
 
 fn lasting(r: &mut Record<'_>) {
+    super::scripting::effect(r);
     r.key("active_while", 18, steady(requirement));
     r.key("removed_when", 14, steady(rare_requirement));
     r.key("modifiers", 60, list(3, record(modifier)));
@@ -136,6 +137,7 @@ fn modifier(r: &mut Record<'_>) {
     );
     operation(r);
     r.key("when", 22, steady(in_pipeline(hit_filter)));
+    super::scripting::modifier(r);
 }
 
 fn in_pipeline(make: impl Make) -> impl Make {
@@ -173,12 +175,13 @@ fn boost(r: &mut Record<'_>) {
     // A boost's actions run under the cause of the ability, which may be any.
     let scope = &mut r.at.scope;
     scope.first_reachable = scope.first_reachable.max(AFTER_ABILITIES);
-    (scope.has_given, scope.has_overkill) = (false, false);
+    (scope.has_given, scope.has_overkill, scope.has_own_state) = (false, false, false);
     r.key("abilities", 45, filter(Kind::Ability));
     if r.at.scope.has_power {
         let modifier = record(|r| {
             r.need("stat", word("power"));
             operation(r);
+            super::scripting::modifier(r);
         });
         r.key("modifiers", 70, list(2, modifier));
     }

@@ -44,6 +44,9 @@ pub fn tables(r: &mut Record<'_>) {
 
 /// About 1 to 30, and now and then 0.
 pub fn amount(at: At<'_>) -> Option<Node> {
+    if let Some(fact) = super::scripting::fact_amount(&at) {
+        return Some(fact);
+    }
     let scope = at.scope;
     if at.recipe.edition >= 2 && at.random.fork("named").chance(15) {
         let rows = [
@@ -106,6 +109,9 @@ pub fn distance(at: At<'_>) -> Option<Node> {
 }
 
 pub fn test(at: At<'_>) -> Option<Node> {
+    if let Some(fact) = super::scripting::fact_test(&at) {
+        return Some(fact);
+    }
     let scope = at.scope;
     let rows = [
         (true, "'target.Health > 0.5 * target.MaxHealth' | 'target.Health < 100' | 'target.Mana >= 30'"),
