@@ -38,6 +38,7 @@ mod requirement;
 mod rule;
 mod selector;
 mod serialize;
+pub(crate) mod spelling;
 pub(crate) mod table;
 pub(crate) mod template;
 mod variable;

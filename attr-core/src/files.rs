@@ -11,6 +11,7 @@
 //! # Ok::<(), attr_core::content::ContentError>(())
 //! ```
 
+mod comments;
 mod editing;
 mod emit;
 mod error;
@@ -23,9 +24,13 @@ mod pieces;
 mod plan;
 mod read;
 mod replace;
+mod settle;
 mod source;
 mod trash;
+mod typed;
 
 pub use editing::{ContentFiles, to_toml};
 pub use error::SaveError;
 pub use loader::{Loader, load};
+#[doc(hidden)]
+pub use replace::replace_file;

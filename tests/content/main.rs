@@ -13,6 +13,7 @@ mod named;
 mod references;
 mod round_trips;
 mod saving;
+mod slips;
 
 use std::{fs, path::PathBuf};
 

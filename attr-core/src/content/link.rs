@@ -17,6 +17,7 @@ mod reactions;
 mod recasts;
 mod records;
 mod scope;
+mod slips;
 mod variables;
 
 use alloc::{boxed::Box, format, sync::Arc, vec::Vec};
@@ -82,6 +83,7 @@ pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Link
     descriptions::report(&content, &effect_needs, &mut problems);
     items::report(&content, &graph, &effect_needs, &mut problems);
     groups::report(&content, &mut problems);
+    slips::report(&mut content, vocabulary, &mut problems);
     extends.amend(&mut problems);
 
     problems.iter_mut().for_each(|problem| problem.locate(&content.origins));

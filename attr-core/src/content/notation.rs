@@ -63,10 +63,17 @@ pub(super) fn time_fault(text: &str) -> Option<String> {
         });
     }
     number(amount).filter(|_| !word.is_empty())?;
-    Some(match nearest(word, UNITS.iter().flat_map(|(spellings, ..)| spellings.iter().copied())) {
-        Some(near) => format!("unknown unit `{word:.40}`; did you mean `{near}`?"),
-        None => format!("unknown unit `{word:.40}`; expected `s`, `ms`, `min`, `h` or `turns`"),
-    })
+    // Short units, and `second` with a prefix, are a letter apart from units of another size.
+    let is_alike = |unit: &&str| word.len() > 4 && word.to_lowercase().starts_with(&unit[..1]);
+    Some(
+        match nearest(
+            word,
+            UNITS.iter().flat_map(|(spellings, ..)| spellings.iter().copied()).filter(is_alike),
+        ) {
+            Some(near) => format!("unknown unit `{word:.40}`; did you mean `{near}`?"),
+            None => format!("unknown unit `{word:.40}`; expected `s`, `ms`, `min`, `h` or `turns`"),
+        },
+    )
 }
 
 /// Reads a number, a percentage such as `30%`, a table such as `[1, 2, 3]`, or else a formula.

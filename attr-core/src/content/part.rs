@@ -6,10 +6,14 @@
 use alloc::{string::String, vec::Vec};
 use core::{any::Any, fmt};
 
-pub use super::rule::{Rule, RuleSet};
 use super::{
     AbilityName, AttributeName, BehaviourName, ContextName, CueName, Data, EffectName, GroupName, ItemName,
     Lifetime, Magnitude, Name, NameKind, SlotName, Span, StatName, TagName, VariableName,
+};
+pub use super::{
+    rule::{Rule, RuleSet},
+    spelling::Spellings,
+    written::{is_written_alike, written_values},
 };
 use crate::attributes::Operator;
 
@@ -89,7 +93,7 @@ pub struct Field<'a> {
     /// Whether it has any meaning, given the record's other fields.
     pub applies: bool,
     /// If it has none, the words that follow "has no meaning" in the error.
-    pub(super) reason: &'static str,
+    pub reason: &'static str,
     /// Whether it holds what a file that leaves it out would give.
     pub is_default: bool,
     /// Its value.
@@ -253,6 +257,15 @@ impl<T: Part + Default> List for Vec<T> {
         if a.max(b) < self.len() {
             self.swap(a, b);
         }
+    }
+}
+
+impl Operator {
+    /// Whether its amount is a share, such as 30%.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn takes_share(self) -> bool {
+        matches!(self, Self::Multi | Self::FinalMulti | Self::Compound)
     }
 }
 

@@ -30,6 +30,8 @@ pub(crate) struct KnownAttribute {
     pub capped: bool,
     /// The attributes that its formula or its bounds read in some struct.
     pub inputs: Vec<usize>,
+    /// It is a percentage, or at most 1, in some struct.
+    pub share: bool,
 }
 
 impl Vocabulary {

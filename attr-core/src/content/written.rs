@@ -127,3 +127,42 @@ impl Written {
         })
     }
 }
+
+/// Whether a file would say the same of both, which are of one type. What they inherit does not count.
+pub fn is_written_alike(a: &mut dyn Part, b: &mut dyn Part) -> bool {
+    if own_keys(a).is_none() && own_keys(b).is_none() {
+        return a.equals(b);
+    }
+    Written::of(a, 0) == Written::of(b, 0)
+}
+
+/// Each single value that a file would give for `part`, as the words that lead to it and its text.
+pub fn written_values(part: &mut dyn Part) -> Vec<(String, String)> {
+    fn gather(written: &Written, place: &str, values: &mut Vec<(String, String)>) {
+        let mut within = |word: &str, inner| gather(inner, format!("{place} {word}").trim_start(), values);
+        let text = match written {
+            Written::Flag(flag) => flag.to_string(),
+            Written::Count(count) => count.to_string(),
+            Written::Layer(layer) => layer.to_string(),
+            Written::Text(text) | Written::Time(text) => text.clone(),
+            Written::Magnitude(magnitude) => magnitude.to_string(),
+            Written::Data(data) => format!("{data:?}"),
+            Written::Choice(name, None) => (*name).into(),
+            Written::Choice(name, Some(payload)) => return within(name, payload),
+            Written::List(items) if !items.is_empty() => {
+                return items
+                    .iter()
+                    .zip(1_usize..)
+                    .for_each(|(item, place)| within(&place.to_string(), item));
+            }
+            Written::Table(entries) | Written::Record { fields: entries, .. } if !entries.is_empty() => {
+                return entries.iter().for_each(|(name, entry)| within(name, entry));
+            }
+            _ => "(empty)".into(),
+        };
+        values.push((place.into(), text));
+    }
+    let mut values = Vec::new();
+    Written::of(part, 0).iter().for_each(|written| gather(written, "", &mut values));
+    values
+}

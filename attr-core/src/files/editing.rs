@@ -13,17 +13,20 @@ use toml_edit::{DocumentMut, Item};
 
 use super::{
     SaveError,
+    comments::Comments,
     emit::Place,
     layout::Layout,
     loader::read,
     patch,
     plan::{Counts, Plan, Share, difference},
     replace::{Replacement, replace},
+    settle::Pending,
     source::{Search, Source},
     trash::Trash,
+    typed,
 };
 use crate::{
-    content::{Content, ContentError, ProblemKind, Vocabulary, written::Written},
+    content::{Content, ContentError, ProblemKind, Segment, Vocabulary, written::Written},
     document::{Decoded, Format, decode},
 };
 
@@ -59,6 +62,8 @@ pub struct ContentFiles {
     loaded: Vec<Source>,
     /// The files at the last attempt to read them, which may have failed.
     seen: Vec<Source>,
+    /// A change that has not settled yet.
+    pending: Option<Pending>,
     /// What saves have deleted from each file.
     deleted: HashMap<PathBuf, Deleted>,
 }
@@ -75,10 +80,17 @@ impl ContentFiles {
     /// # Errors
     /// As [`Loader::load`](super::Loader::load).
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ContentError> {
-        let (path, content) = (path.as_ref().into(), Content::default());
-        let mut files = Self { path, content, loaded: Vec::new(), seen: Vec::new(), deleted: HashMap::new() };
+        let mut files = Self::unread(path.as_ref());
         files.reload()?;
         Ok(files)
+    }
+
+    /// Files that have no content until they are reloaded, for an editor that opens broken ones.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn unread(path: &Path) -> Self {
+        let (path, content) = (path.into(), Content::default());
+        Self { path, content, loaded: Vec::new(), seen: Vec::new(), pending: None, deleted: HashMap::new() }
     }
 
     /// The file or folder that was opened.
@@ -106,7 +118,51 @@ impl ContentFiles {
     /// # Errors
     /// As [`Loader::load`](super::Loader::load). The old content is kept.
     pub fn reload(&mut self) -> Result<&Content, ContentError> {
-        self.seen = self.on_disk();
+        self.load(self.on_disk())
+    }
+
+    /// Reloads if the files have changed and then stayed as they are for 200 ms, or for a second if
+    /// one is empty or gone. So another program's half-written file is never taken. Ask a few times a
+    /// second.
+    ///
+    /// It gives what [`reload`](Self::reload) does, once for each change.
+    pub fn reload_settled(&mut self) -> Option<Result<&Content, ContentError>> {
+        let (files, earlier) = (self.on_disk(), self.pending.take());
+        if files == self.seen {
+            return None;
+        }
+        let pending = earlier.filter(|earlier| earlier.files == files).unwrap_or_else(|| Pending::new(files));
+        if pending.has_settled(&self.seen) {
+            return Some(self.load(pending.files));
+        }
+        self.pending = Some(pending);
+        None
+    }
+
+    /// The comments that the files have on the part at `path`, for the editor. Those on a part within
+    /// it come with the first step that leads there.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn comments(&self, path: &[Segment]) -> Vec<(Option<Segment>, String)> {
+        let (parts, mut found) = (self.content.origins.within(path).unwrap_or_default(), Vec::new());
+        for source in &self.loaded {
+            let name = source.name();
+            let mut parts = parts.iter().filter(|(_, (file, _))| *file == name).peekable();
+            if parts.peek().is_some()
+                && let (Ok(bytes), Some(format)) = (&source.bytes, Format::of(&source.path))
+                && let Ok(Decoded { text, .. }) = decode(bytes)
+            {
+                let mut comments = Comments::of(&text, format);
+                found.extend(
+                    parts.filter_map(|(step, (_, line))| Some((step.cloned(), comments.take(*line)?))),
+                );
+            }
+        }
+        found
+    }
+
+    fn load(&mut self, files: Vec<Source>) -> Result<&Content, ContentError> {
+        (self.seen, self.pending) = (files, None);
         self.content = read(&self.seen, None)?;
         self.loaded.clone_from(&self.seen);
         Ok(&self.content)
@@ -136,7 +192,9 @@ impl ContentFiles {
             trash: trash.collect(),
             shares: HashMap::new(),
         };
-        plan.divide(&Written::content(&self.content)?, &Written::content(edited)?);
+        let mut new = Written::content(edited)?;
+        typed::spell(&mut new, self.content.spellings(), edited.spellings());
+        plan.divide(&Written::content(&self.content)?, &new);
         let mut shares: Vec<_> = plan.shares.into_iter().filter(|(_, share)| share.is_changed()).collect();
         shares.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
 
@@ -202,11 +260,13 @@ impl ContentFiles {
             return Err(SaveError::NotUnicode { file: path });
         };
         let mark = if bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) { BYTE_ORDER_MARK } else { "" };
+        let expected: Vec<_> =
+            share.new.iter().map(|(name, field)| (name.clone(), typed::plain(field))).collect();
         // Reading it back is what makes sure that no layout, however odd, loses an edit.
         let reads_back = |bytes: &Vec<u8>| {
             let content = read(&[Source { path: path.clone(), bytes: Ok(bytes.as_slice().into()) }], None);
             let fields = content.and_then(|content| Written::content(&content));
-            fields.is_ok_and(|fields| difference(&fields, &share.new).is_none())
+            fields.is_ok_and(|fields| difference(&fields, &expected).is_none())
         };
         let attempt = |mut deleted: Deleted| {
             let new = [mark, &deleted.edit(&text, share)?].concat().into_bytes();

@@ -4,6 +4,7 @@ use alloc::{format, string::ToString};
 
 use toml_edit::{Array, InlineTable, Item, Table, Value};
 
+use super::typed;
 use crate::content::{
     Data, Magnitude,
     written::{Entries, Written},
@@ -45,8 +46,14 @@ pub(super) fn value(written: &Written) -> Value {
         Written::Text(text) | Written::Time(text) => text.into(),
         Written::Magnitude(Magnitude::Number(amount)) => number(*amount),
         Written::Magnitude(Magnitude::ByLevel(amounts)) => amounts.iter().copied().map(number).collect(),
-        Written::Magnitude(formula) => formula.to_string().into(),
         Written::Data(data) => data_value(data),
+        Written::Magnitude(typed) if let Some(levels) = typed::levels(typed) => {
+            levels.iter().map(value).collect()
+        }
+        Written::Magnitude(formula) => {
+            let text = formula.to_string();
+            text.parse().map_or_else(|_| text.into(), number)
+        }
         Written::List(items) => items.iter().map(value).collect(),
         Written::Table(entries) => inline(entries).into(),
         Written::Record { fields, .. } => sole(written).map_or_else(|| inline(fields).into(), value),

@@ -118,3 +118,12 @@ pub(super) fn unquoted_tag(table: &dyn Any, node: &Node) -> Option<String> {
     let keys = iter::successors(Some(first?), |entry| entry.value.as_map()?.first());
     Some(keys.map(|entry| entry.key.as_str()).collect::<Vec<_>>().join("."))
 }
+
+/// An amount or a time in the notation of text, if any of it is in quotes.
+pub(super) fn spelling(node: &Node) -> Option<String> {
+    let Some(levels) = items(node) else { return node.as_text().map(Into::into) };
+    levels.iter().find_map(Node::as_text)?;
+    let text =
+        |level: &Node| level.as_text().map(String::from).or_else(|| Some(level.as_number()?.text().into()));
+    Some(format!("[{}]", levels.iter().map(text).collect::<Option<Vec<_>>>()?.join(", ")))
+}

@@ -13,6 +13,7 @@ use super::{
     emit::{self, Place},
     patch::{patch, wrap},
     trash::{ListItem, Trash},
+    typed::plain,
 };
 use crate::content::written::Written;
 
@@ -20,8 +21,8 @@ use crate::content::written::Written;
 pub(super) fn align(old: &[Written], new: &[Written]) -> Vec<Option<usize>> {
     let (mut is_taken, mut next) = (alloc::vec![false; old.len()], 0);
     let mut take = |place: usize| place < old.len() && !core::mem::replace(&mut is_taken[place], true);
-    let equal = new.iter().map(|item| {
-        let found = (next..old.len()).chain(0..next).find(|&place| old[place] == *item && take(place));
+    let equal = new.iter().map(plain).map(|item| {
+        let found = (next..old.len()).chain(0..next).find(|&place| old[place] == item && take(place));
         found.inspect(|place| next = place + 1)
     });
     let mut places: Vec<Option<usize>> = equal.collect();

@@ -10,6 +10,7 @@ use super::{
     emit::{self, Place},
     lists::{list, raw},
     trash::{Entry, Trash},
+    typed,
 };
 use crate::content::{
     Clock, Magnitude, Name, Span,
@@ -107,6 +108,8 @@ pub(super) fn patch(item: &mut Item, old: &Written, new: &Written, is_top: bool,
                 array.replace(level, emit::value(new));
             }
         }
+        // What an undo brings back keeps its own quotes.
+        _ if item.as_str().is_some_and(|text| emit::value(new).as_str() == Some(text)) => {}
         _ => replace(item, new),
     }
 }
@@ -134,6 +137,7 @@ fn drop_defaults(item: &mut Item, written: &Written) {
 /// The value at each level, of an amount or a time that has one for each.
 fn levels(value: &Written) -> Option<Vec<Written>> {
     let (amount, clock) = match value {
+        Written::Magnitude(amount) if let Some(levels) = typed::levels(amount) => return Some(levels),
         Written::Magnitude(amount) => (amount.clone(), Clock::Seconds),
         Written::Time(text) => {
             let Span { amount, clock } = text.as_str().into();

@@ -9,7 +9,7 @@ use alloc::{
 
 use hashbrown::{HashMap, HashSet};
 
-use super::{lists::align, trash::Trash};
+use super::{lists::align, trash::Trash, typed::plain};
 use crate::content::{
     Content, Name, Segment,
     origins::Origin,
@@ -107,7 +107,7 @@ impl Plan<'_> {
             let former =
                 self.trash.iter().find_map(|(file, trash)| Some((file, trash.definition(key, name)?)));
             let place = places.get(name).copied().or_else(|| {
-                if former.is_some_and(|(_, deleted)| deleted == entry) {
+                if former.is_some_and(|(_, deleted)| *deleted == plain(entry)) {
                     return None;
                 }
                 // `Content::rename` carries an origin along. An undo past a save has only the value.

@@ -187,6 +187,10 @@ impl Reader {
         };
         if let Err(message) = result {
             self.spoil(ProblemKind::WrongType, node.line, message);
+        } else if matches!(part.view(), View::Magnitude(_) | View::Span(_) | View::Lifetime(_))
+            && let Some(text) = leaf::spelling(node)
+        {
+            self.origins.spellings.note(&self.path, &text);
         }
     }
 

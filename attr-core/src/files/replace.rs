@@ -66,6 +66,17 @@ pub(super) struct Replacement<'a> {
     pub(super) new: Vec<u8>,
 }
 
+/// Replaces a file in one step, for the editor.
+///
+/// # Errors
+/// If it no longer holds `old`, or cannot be written.
+pub fn replace_file(path: &Path, old: &[u8], new: &[u8]) -> Result<(), SaveError> {
+    let is_unchanged = || fs::read(path).is_ok_and(|now| now == old);
+    let confirm =
+        || is_unchanged().then_some(()).ok_or_else(|| SaveError::ChangedOnDisk { file: path.into() });
+    replace(&[Replacement { path: path.into(), old: Some(old), new: new.into() }], confirm)
+}
+
 /// Writes all the new bytes to the side, asks `confirm`, and only then moves them into place.
 pub(super) fn replace(
     files: &[Replacement<'_>],

@@ -8,6 +8,7 @@ use alloc::{
 use hashbrown::{HashMap, HashSet};
 use toml_edit::{DocumentMut, Item, Key};
 
+use super::typed::plain;
 use super::{emit::Place, pieces::comments};
 use crate::content::{Name, written::Written};
 
@@ -48,6 +49,7 @@ impl Trash {
     /// The entry that `value` brings back. A definition may have been edited since; a field not.
     pub(super) fn take_entry(&mut self, value: &Written, place: Place) -> Option<Entry> {
         let (is_definition, entries) = (self.path.len() <= 2, self.entries.get_mut(&self.path)?);
+        let value = &plain(value);
         let found = entries.iter().rposition(|entry| {
             (entry.place == Place::Inline) == (place == Place::Inline)
                 && match (&entry.value, value) {
@@ -67,7 +69,7 @@ impl Trash {
 
     /// The item that `value` brings back, if it was written as `fits` requires.
     pub(super) fn take_item(&mut self, value: &Written, fits: fn(&Item) -> bool) -> Option<ListItem> {
-        let items = self.items.get_mut(&self.path)?;
+        let (items, value) = (self.items.get_mut(&self.path)?, &plain(value));
         let found = items.iter().rposition(|(old, listed)| old == value && fits(&listed.item))?;
         Some(items.remove(found).1)
     }
@@ -85,7 +87,7 @@ impl Trash {
 
     /// Whether `item` was deleted from the top-level list `key`.
     pub(super) fn has_item(&self, key: &str, item: &Written) -> bool {
-        let path = [key.into()];
+        let (path, item) = ([key.into()], &plain(item));
         self.items.get(&path[..]).is_some_and(|items| items.iter().any(|(old, _)| old == item))
             || self.values(&path).any(|list| matches!(list, Written::List(items) if items.contains(item)))
     }

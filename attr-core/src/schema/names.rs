@@ -27,10 +27,49 @@ pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a s
                 return None;
             }
             let edits = distance(&wanted, &other);
-            (edits <= allowed && edits < wanted.len().max(other.len())).then_some((edits, candidate))
+            (edits <= allowed && keeps_meaning(name, candidate)).then_some((edits, candidate))
         })
         .min_by_key(|&(edits, _)| edits)
         .map(|(_, candidate)| candidate)
+}
+
+/// Whether each word of `name` is at most a slip away from its match. `heal_dealt` is few edits from
+/// `hit_dealt`, but `heal` is another word than `hit`.
+fn keeps_meaning(name: &str, candidate: &str) -> bool {
+    let (mut typed, mut known) = (words(name), words(candidate));
+    if typed.concat() == known.concat() {
+        return !typed.is_empty();
+    } else if typed.len() != known.len() {
+        (typed, known) = (alloc::vec![typed.concat()], alloc::vec![known.concat()]);
+    }
+    typed.iter().zip(&known).all(|(a, b)| {
+        let (edits, length) = (distance(a, b), a.len().max(b.len()));
+        // Another start makes another word of a short one, and `un` or `dis` makes the opposite.
+        let starts_alike = a.first() == b.first() || (a.first(), a.get(1)) == (b.get(1), b.first());
+        match edits {
+            0 => true,
+            1 => length > 1 && starts_alike || length > 4,
+            2 => length > 5 && starts_alike,
+            _ => false,
+        }
+    })
+}
+
+/// The folded words of `MaxHealth`, `max_health` or `Max Health`.
+fn words(name: &str) -> Vec<Vec<char>> {
+    let (mut words, mut last) = (Vec::<Vec<char>>::new(), ' ');
+    let letters = name.chars().flat_map(|letter| {
+        let is_start = !last.is_alphanumeric() || last.is_lowercase() && letter.is_uppercase();
+        last = letter;
+        letter.to_lowercase().filter(move |_| letter.is_alphanumeric()).map(move |it| (it, is_start))
+    });
+    for (letter, is_start) in letters.take(LONGEST) {
+        match words.last_mut().filter(|_| !is_start) {
+            Some(word) => word.push(letter),
+            None => words.push(alloc::vec![letter]),
+        }
+    }
+    words
 }
 
 /// Counts insertions, deletions, substitutions and swaps of neighbours.

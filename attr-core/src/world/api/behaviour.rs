@@ -88,6 +88,8 @@ impl<K: AttributeType, C: EffectContext> Registry<K, C> {
                     .flatten()
                     .flat_map(|code| code.inputs().iter().map(|input| input.index()))
                     .collect(),
+                share: fields()
+                    .any(|field| field.unit() == crate::schema::Unit::Percent || field.range().1 <= 1.0),
                 plain: fields().any(|field| field.pool().is_none()),
             }
         });

@@ -41,6 +41,26 @@ pub enum Loss {
     Variable(ActorId, Name),
 }
 
+impl Loss {
+    /// Whose loss it is.
+    #[must_use]
+    pub fn actor(&self) -> ActorId {
+        match *self {
+            Self::Effect(actor, _)
+            | Self::Ability(actor, _)
+            | Self::Launch(actor, _)
+            | Self::Boost(actor, _)
+            | Self::Tag(actor, _)
+            | Self::Stat { actor, .. }
+            | Self::Cooldown(actor, _)
+            | Self::Slot(actor, _)
+            | Self::Item(actor, _)
+            | Self::Variable(actor, _)
+            | Self::Given(actor, _) => actor,
+        }
+    }
+}
+
 impl fmt::Display for Loss {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
