@@ -1,5 +1,6 @@
 //! Content that is open for editing, and its panels.
 
+mod alerts;
 mod browser;
 mod dialog;
 mod disk;
@@ -11,22 +12,25 @@ mod manage;
 mod merge;
 mod page;
 mod parts;
+mod restore;
+mod source;
 mod starter;
 mod toolbar;
+mod typing;
 mod undo;
 
-use std::{any::Any, collections::HashMap, path::Path, time::Instant};
+use std::{any::Any, collections::HashMap, path::Path};
 
-use attr_core::{
-    content::{Content, ContentError, Name, NameKind, Problem, Vocabulary},
-    files::ContentFiles,
-};
+use attr_core::content::{Content, ContentError, Name, NameKind, Problem, Segment, Vocabulary};
 use dialog::Dialog;
+use disk::Disk;
 pub use disk::SaveFailure;
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 use entry::{Entry, Kind};
 use form::FormState;
 use history::{Change, History, Rename};
+use restore::Belonging;
+use source::Source;
 
 /// A game's content, open for editing.
 ///
@@ -44,6 +48,8 @@ pub struct Editor {
     names: HashMap<NameKind, Vec<Name>>,
     /// What refers to the selected entry, found when first asked for.
     uses: Option<Vec<attr_core::content::Path>>,
+    /// The files' comments on the selected entry and its fields, found when first asked for.
+    comments: Option<Vec<(Option<Segment>, String)>>,
     is_unsaved: bool,
     history: History,
     disk: Option<Disk>,
@@ -54,19 +60,12 @@ pub struct Editor {
     search: String,
     form: FormState,
     dialog: Option<Dialog>,
-    /// Why the last save failed, or what the last reload cost the world.
+    /// A file that is open as text, in place of the form.
+    source: Option<Source>,
+    /// Why the last save failed.
+    refusal: Option<String>,
+    /// What the last reload cost the world, or why a click did nothing.
     notice: Option<String>,
-}
-
-/// The files behind the content.
-#[derive(Debug)]
-struct Disk {
-    files: ContentFiles,
-    /// Why the files as they are now do not load.
-    fault: Option<ContentError>,
-    /// What changed both here and there, and waits for the user's choice.
-    clashes: Vec<Entry>,
-    checked: Instant,
 }
 
 /// What the running game has yet to be told.
@@ -76,6 +75,8 @@ struct Link {
     is_behind: bool,
     /// What was renamed since then, in order.
     renames: Vec<Rename>,
+    /// What edits have taken from actors.
+    lost: Vec<Belonging>,
     /// The rules that the world was last seen with, by which a new world is told from it.
     rules: Option<Box<dyn Any + Send + Sync>>,
 }
@@ -91,6 +92,7 @@ impl Editor {
             problems: Vec::new(),
             names: HashMap::new(),
             uses: None,
+            comments: None,
             is_unsaved: false,
             history: History::default(),
             disk: None,
@@ -100,6 +102,8 @@ impl Editor {
             search: String::new(),
             form: FormState::default(),
             dialog: None,
+            source: None,
+            refusal: None,
             notice: None,
         };
         editor.refresh();
@@ -109,13 +113,20 @@ impl Editor {
     /// Edits a content file, or a folder of them.
     ///
     /// # Errors
-    /// As [`ContentFiles::open`]. Unknown names and bad formulas are no error here, so that they
+    /// As [`ContentFiles::open`](attr_core::files::ContentFiles::open). Unknown names and bad formulas are no error here, so that they
     /// can be put right in the editor.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ContentError> {
-        let files = ContentFiles::open(path)?;
-        let editor = Self::new(files.content().clone());
-        let disk = Disk { files, fault: None, clashes: Vec::new(), checked: Instant::now() };
-        Ok(Self { disk: Some(disk), ..editor })
+        let editor = Self::open_to_mend(path);
+        editor.disk.as_ref().and_then(|disk| disk.fault.clone()).map_or(Ok(editor), Err)
+    }
+
+    /// As [`open`](Self::open), but files that do not load are opened as text, at their first mistake.
+    /// Until they load the content is empty, and none of it reaches a world.
+    #[must_use]
+    pub fn open_to_mend(path: impl AsRef<Path>) -> Self {
+        let disk = Disk::open(path.as_ref());
+        let (source, editor) = (disk.first_mistake(), Self::new(disk.base.clone()));
+        Self { disk: Some(disk), source, ..editor }
     }
 
     /// Offers and checks a game's attributes, behaviours and context fields. Without it they are
@@ -142,6 +153,7 @@ impl Editor {
     /// Changes the content from code, as one step that the user can undo. `label` follows the word
     /// "Undo" in a tooltip.
     pub fn edit(&mut self, label: &str, edit: impl FnOnce(&mut Content)) {
+        self.finish_typing();
         let mut content = self.content.clone();
         edit(&mut content);
         if content != self.content {
@@ -159,14 +171,16 @@ impl Editor {
     /// Draws the toolbar, the browser, the form and the problems, in all the room that `ui` has.
     pub fn show(&mut self, ui: &mut Ui) {
         let frame = |left, right, top| Frame::new().inner_margin(Margin { left, right, top, bottom: 4 });
-        Panel::top(ui.id().with("toolbar")).frame(frame(0, 0, 0)).show(ui, |ui| self.toolbar(ui));
+        // Not a panel, which would keep the greatest height that it has had.
+        self.toolbar(ui);
+        ui.separator();
         let browser = Panel::left(ui.id().with("browser")).default_size(150.0).size_range(110.0..=320.0);
-        browser.frame(frame(0, 6, 6)).show(ui, |ui| self.browser(ui));
+        browser.frame(frame(0, 6, 2)).show(ui, |ui| self.browser(ui));
         if !self.problems.is_empty() {
             let problems = Panel::bottom(ui.id().with("problems")).resizable(true).default_size(64.0);
             problems.frame(frame(8, 0, 4)).show(ui, |ui| self.problem_list(ui));
         }
-        CentralPanel::default().frame(frame(8, 0, 6)).show(ui, |ui| self.form(ui));
+        CentralPanel::default().frame(frame(8, 0, 2)).show(ui, |ui| self.form(ui));
     }
 
     fn has_errors(&self) -> bool {
@@ -179,8 +193,8 @@ impl Editor {
         self.draft.clone_from(&self.content);
         self.problems = self.content.check(&self.vocabulary);
         self.names.clear();
-        self.uses = None;
-        self.is_unsaved = self.disk.as_ref().is_some_and(|disk| *disk.files.content() != self.content);
+        (self.uses, self.comments, self.refusal) = (None, None, None);
+        self.is_unsaved = self.disk.as_ref().is_some_and(|disk| differ(&disk.base, &self.content));
         self.link.is_behind = true;
     }
 
@@ -196,7 +210,14 @@ impl Editor {
     }
 
     fn turn_to(&mut self, entry: Option<Entry>) {
-        (self.selected, self.uses) = (entry, None);
+        self.finish_typing();
+        (self.selected, self.uses, self.comments) = (entry, None, None);
+        self.source.take_if(|source| !source.is_edited());
         self.form.fold();
     }
+}
+
+/// Whether their files would differ, if only in how a number is typed.
+fn differ(a: &Content, b: &Content) -> bool {
+    a != b || a.spellings() != b.spellings()
 }

@@ -1,6 +1,9 @@
 //! A world's events as lines of text.
 
-use std::{collections::VecDeque, time::Duration};
+use std::{
+    collections::{HashMap, VecDeque},
+    time::Duration,
+};
 
 use attr_core::{
     AttributeType, EffectContext,
@@ -15,6 +18,9 @@ use crate::words::{Described, error_colour, matches, title};
 
 /// The most lines that are kept of each topic, so that a busy topic cannot push out a rare one.
 const LINES_PER_TOPIC: usize = 500;
+
+/// The most actors whose names are remembered.
+const MOST_NAMES: usize = 10_000;
 
 /// The topics that are hidden at first, because they repeat the others or come every frame.
 const CHATTY: [Topic; 9] = [
@@ -34,6 +40,8 @@ const CHATTY: [Topic; 9] = [
 pub struct EventLog {
     channels: Vec<Channel>,
     recorded: u64,
+    /// The names of the actors that events were about, for those that are gone by their last event.
+    names: HashMap<ActorId, String>,
     search: String,
     is_paused: bool,
 }
@@ -56,7 +64,7 @@ impl Default for EventLog {
     fn default() -> Self {
         let channel = |&topic| Channel { topic, is_shown: !CHATTY.contains(&topic), lines: VecDeque::new() };
         let channels = Topic::ALL.iter().map(channel).collect();
-        Self { channels, recorded: 0, search: String::new(), is_paused: false }
+        Self { channels, recorded: 0, names: HashMap::new(), search: String::new(), is_paused: false }
     }
 }
 
@@ -74,7 +82,14 @@ impl EventLog {
         if lines.len() == LINES_PER_TOPIC {
             lines.pop_front();
         }
-        let name = |id: ActorId| world.actor(id).map_or_else(|_| id.to_string(), |actor| actor.to_string());
+        if self.names.len() > MOST_NAMES {
+            self.names.clear();
+        }
+        if let Ok(actor) = world.actor(event.actor) {
+            self.names.insert(event.actor, actor.to_string());
+        }
+        let remembered = |id: ActorId| self.names.get(&id).cloned().unwrap_or_else(|| id.to_string());
+        let name = |id| world.actor(id).map_or_else(|_| remembered(id), |actor| actor.to_string());
         let text = event.display_with(name).to_string();
         lines.push_back(Line { serial: self.recorded, time: event.time, text });
         self.recorded += 1;

@@ -6,7 +6,7 @@ use attr_core::{
 };
 use egui::{DragValue, Grid, Label, ProgressBar, Response, RichText, Sense, Slider, SliderClamping, Ui};
 
-use crate::words::{Described, brief};
+use crate::words::{Described, brief, patient};
 
 /// Edits the bases of any annotated struct. The response is `changed` if one was written.
 pub fn edit_struct<T: AttributeData>(ui: &mut Ui, data: &mut T) -> Response {
@@ -90,7 +90,7 @@ fn edit_base<K: AttributeType>(
     let speed = (number.abs() / 100.0).max(if is_whole { 0.1 } else { 0.01 });
     let drag = DragValue::new(&mut number).range(range).clamp_existing_to_range(false).speed(speed);
     // Half of a typed number could kill the actor.
-    let drag = drag.suffix(suffix).update_while_editing(false).custom_formatter(|number, _| brief(number));
+    let drag = patient(ui, drag).suffix(suffix).custom_formatter(|number, _| brief(number));
     ui.add(drag).named(field.label()).documented(field.doc());
     // The widget also calls itself changed while a number is only being typed.
     let is_changed = number != base.to_f64() * scale && !number.is_nan();

@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 
-use attr_core::content::{Problem, Segment};
+use attr_core::content::{Name, Problem, Segment};
 use egui::{
-    Color32, Id, Response, TextEdit, Ui,
+    Color32, DragValue, Id, Key, Response, TextEdit, Ui,
     text::{CCursor, CCursorRange},
 };
 
@@ -49,6 +49,13 @@ pub(crate) fn matches(text: &str, search: &str) -> bool {
     search.to_lowercase().split_whitespace().all(|word| text.contains(word))
 }
 
+/// Sorts as a dictionary does, whatever the case, with each tag straight after its parent.
+pub(crate) fn alphabetise(names: &mut [Name]) {
+    names.sort_by_cached_key(|name| {
+        name.split('.').map(|word| (word.to_lowercase(), word.to_owned())).collect::<Vec<_>>()
+    });
+}
+
 /// egui's own is a pure red, which is hard to read on a dark panel.
 pub(crate) fn error_colour(ui: &Ui) -> Color32 {
     let visuals = ui.visuals();
@@ -68,6 +75,17 @@ pub(crate) fn select_all(ui: &Ui, field: Id, text: &str) {
     let mut state = TextEdit::load_state(ui.ctx(), field).unwrap_or_default();
     state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
     state.store(ui.ctx(), field);
+}
+
+/// Makes a typed number count only once its field is left, and not at all after Escape.
+pub(crate) fn patient<'a>(ui: &Ui, drag: DragValue<'a>) -> DragValue<'a> {
+    // egui skips the typed text in the pass that has the Escape, and then applies it in the next.
+    let (id, pass) = (Id::new("attr escape"), ui.ctx().cumulative_pass_nr());
+    if ui.input(|input| input.key_pressed(Key::Escape)) {
+        ui.data_mut(|data| data.insert_temp(id, pass));
+    }
+    let is_reverting = ui.data(|data| data.get_temp(id)).is_some_and(|escape: u64| pass <= escape + 1);
+    if is_reverting { drag.custom_parser(|_| None) } else { drag }.update_while_editing(false)
 }
 
 pub(crate) trait Described {

@@ -11,11 +11,12 @@ use super::{
     dialog::{Dialog, Verb},
     entry::{Entry, Kind},
 };
-use crate::words::{Described, matches, problem_colour, title};
+use crate::words::{Described, alphabetise, matches, problem_colour, title};
 
 impl Editor {
     /// Draws the list of abilities, effects, items, sets, tags and game-wide rules, with a search.
     pub fn browser(&mut self, ui: &mut Ui) {
+        self.watch_typing(ui.ctx());
         let search = TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(f32::INFINITY);
         ui.add(search).named("Search content");
         ScrollArea::vertical().id_salt("entries").auto_shrink(false).show(ui, |ui| {
@@ -34,7 +35,7 @@ impl Editor {
 
     fn section(&mut self, ui: &mut Ui, kind: Kind) {
         let is_searching = !self.search.trim().is_empty();
-        let starts_open = is_searching || matches!(kind, Kind::Ability | Kind::Effect);
+        let starts_open = is_searching || matches!(kind, Kind::Ability | Kind::Effect | Kind::Item);
         let state = CollapsingState::load_with_default_open(
             ui.ctx(),
             ui.id().with((kind, is_searching)),
@@ -53,10 +54,11 @@ impl Editor {
             header.toggle();
         }
         header.body(|ui| {
-            let names = match kind.name_kind() {
+            let mut names = match kind.name_kind() {
                 Some(kind) => self.names.entry(kind).or_insert_with(|| self.content.names(kind)).clone(),
                 None => kind.names(&self.content),
             };
+            alphabetise(&mut names);
             for name in names {
                 let description = description(&self.content, kind, &name).to_owned();
                 if matches(&format!("{name} {description}"), &self.search) {

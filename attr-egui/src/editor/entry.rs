@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use attr_core::content::{Content, Item, Name, NameKind, Path, ProblemKind, Segment, Vocabulary};
+use attr_core::content::{Content, Name, NameKind, Path, ProblemKind, Segment, Vocabulary};
 
 use super::starter;
 use crate::words::{place, title};
@@ -60,14 +60,11 @@ impl Kind {
         self.name_kind().map_or("ability set", NameKind::noun)
     }
 
-    /// Sorted.
     pub(super) fn names(self, content: &Content) -> Vec<Name> {
         if let Some(kind) = self.name_kind() {
             return content.names(kind);
         }
-        let mut names: Vec<Name> = content.ability_sets.iter().map(|(name, _)| name.clone()).collect();
-        names.sort_by(|a, b| a.as_str().cmp(b));
-        names
+        content.ability_sets.iter().map(|(name, _)| name.clone()).collect()
     }
 
     /// Why a new one cannot be called `name`.
@@ -93,7 +90,7 @@ impl Kind {
         match self {
             Self::Ability => content.abilities.push(name, starter::ability(content)),
             Self::Effect => content.effects.push(name, starter::effect(content, vocabulary)),
-            Self::Item => content.items.push(name, Item::default()),
+            Self::Item => content.items.push(name, Default::default()),
             Self::Set => content.ability_sets.push(name, Vec::new()),
             Self::Tag => content.tags.push(name.into()),
         }
@@ -107,6 +104,9 @@ impl Kind {
             Self::Set => content.ability_sets.push(to, content.ability_sets.get(from)?.clone()),
             Self::Tag => content.tags.push(to.into()),
         }
+        let [original, copy] = [from, to].map(|name| Entry::Named(self, name.into()).path());
+        let spellings = content.spellings().clone();
+        content.spellings_mut().copy(&spellings, &original, &copy);
         // An alias belongs to one definition.
         if let Some(aliases) = self.name_kind().and_then(|kind| content.aliases_mut(kind, to)) {
             aliases.clear();

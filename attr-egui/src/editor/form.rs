@@ -7,6 +7,7 @@ mod list;
 mod name;
 mod plot;
 mod record;
+mod text;
 
 use std::{
     collections::{HashMap, HashSet},
@@ -18,14 +19,12 @@ use attr_core::content::{
     Content, Lifetime, Name, NameKind, Path, Problem, Segment, Vocabulary,
     part::{Choice, Part, RuleSet, View},
 };
-use egui::{
-    Align, Atom, AtomExt as _, Button, ComboBox, DragValue, Id, Label, Response, RichText, TextEdit, Ui,
-    UiBuilder,
-};
+use egui::{Align, Atom, AtomExt as _, Button, ComboBox, Id, Label, Response, RichText, Ui, UiBuilder};
 
 use super::{
     entry::{Entry, Kind},
     starter::seed,
+    typing::Typing,
 };
 use crate::words::{Described, place, problem_colour, title};
 
@@ -37,8 +36,7 @@ const LABEL_COLUMN: f32 = 104.0;
 pub(super) struct FormState {
     /// The fields that stay in view though they are at their defaults.
     unfolded: HashSet<Path>,
-    /// The text of the field that has the focus, as it was typed.
-    typed: Option<(Id, String)>,
+    pub typing: Option<Typing>,
     /// What is typed in the open list of names.
     search: String,
     /// The numbers that previews use for variables.
@@ -49,7 +47,6 @@ pub(super) struct FormState {
 impl FormState {
     pub(super) fn fold(&mut self) {
         self.unfolded.clear();
-        self.typed = None;
     }
 }
 
@@ -58,6 +55,8 @@ impl FormState {
 pub(super) struct Outcome {
     /// A label for undo, and the widget if more of the same edit may follow.
     pub edit: Option<(String, Option<Id>)>,
+    /// A share that was dragged, and how to write it.
+    pub dragged: Option<(Path, String)>,
     /// An entry that the edit names, and that is yet to be made.
     pub created: Option<(Kind, Name)>,
     pub followed: Option<Entry>,
@@ -68,6 +67,8 @@ pub(super) struct Form<'a> {
     pub content: &'a Content,
     pub vocabulary: &'a Vocabulary,
     pub problems: &'a [Problem],
+    /// The files' comments on the entry, and on each part directly within it.
+    pub comments: &'a [(Option<Segment>, String)],
     pub names: &'a mut HashMap<NameKind, Vec<Name>>,
     pub state: &'a mut FormState,
     pub entry: &'a Entry,
@@ -80,6 +81,8 @@ pub(super) struct Form<'a> {
     pub row: Vec<Path>,
     /// Whether the record that is being drawn has an operator that takes a percentage.
     pub takes_share: bool,
+    /// Whether the path ends in `time`, for the span within a lifetime, which is no part of its own.
+    pub is_in_lifetime: bool,
     pub outcome: Outcome,
 }
 
@@ -122,15 +125,11 @@ impl Form<'_> {
     }
 
     fn edited(&mut self, gesture: Option<Id>) {
-        self.outcome.edit = Some((format!("the change to {} in {}", self.name(), self.entry), gesture));
+        self.outcome.edit = Some((self.undo_label(), gesture));
     }
 
-    /// Names a widget after the present part, and notes its edit.
-    fn watch(&mut self, response: Response) -> Response {
-        if response.changed() {
-            self.edited(Some(response.id));
-        }
-        response.named(self.name())
+    fn undo_label(&self) -> String {
+        format!("the change to {} in {}", self.name(), self.entry)
     }
 
     /// A small button whose tooltip is `verb`.
@@ -165,6 +164,13 @@ impl Form<'_> {
         if self.state.scroll_to.as_ref().is_some_and(|path| row.contains(path)) {
             ui.scroll_to_cursor(Some(Align::Center));
         }
+        let own = self.entry.path();
+        let step = row.first().and_then(|path| path.strip_prefix(&own[..])).filter(|rest| rest.len() < 2);
+        for (_, comment) in
+            self.comments.iter().filter(|(at, _)| step.is_some_and(|step| step.first() == at.as_ref()))
+        {
+            ui.add(Label::new(RichText::new(comment).weak().italics()).wrap());
+        }
         for problem in self.problems.iter().filter(|problem| row.contains(problem.path())) {
             ui.add(Label::new(RichText::new(problem.message()).color(problem_colour(ui, problem))).wrap());
         }
@@ -179,15 +185,9 @@ impl Form<'_> {
                     self.edited(None);
                 }
             }
-            // Half of a typed number could cost the running game its slots.
-            View::Count(count) => {
-                _ = self.watch(ui.add(DragValue::new(count).speed(0.05).update_while_editing(false)));
-            }
-            View::Layer(layer) => _ = self.watch(ui.add(DragValue::new(layer).speed(0.05))),
-            View::Text(text) => {
-                let width = (ui.available_size_before_wrap().x - 40.0).max(80.0);
-                self.watch(ui.add(TextEdit::multiline(text).desired_rows(1).desired_width(width)));
-            }
+            View::Count(count) => self.whole_number(ui, count),
+            View::Layer(layer) => self.whole_number(ui, layer),
+            View::Text(text) => self.free_text(ui, text),
             View::Name(kind, name) => self.name_head(ui, kind, name),
             View::Magnitude(magnitude) => self.magnitude(ui, magnitude),
             View::Span(span) => self.span(ui, span),

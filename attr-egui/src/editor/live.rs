@@ -8,18 +8,19 @@ use attr_core::{
     world::{Loss, Rules, World, WorldError},
 };
 
-use super::{Editor, history::Rename};
+use super::{Editor, history::Rename, restore};
 
 impl Editor {
     /// Takes valid edits, from the panels or from the files, to a running world. Call it every
     /// frame, whether or not a panel is open. It returns whether the world's content changed.
     ///
     /// While the content has errors the world keeps what it has. Live effects and abilities follow
-    /// a rename.
+    /// a rename. An ability, a slot or a tag that an edit took from an actor returns with its definition.
     pub fn sync<K: AttributeType, C: EffectContext>(&mut self, world: &mut World<K, C>) -> bool {
         let known = self.link.rules.as_ref().and_then(|rules| rules.downcast_ref::<Rules<K, C>>());
         if known.is_none_or(|known| !ptr::eq(known.content(), world.rules().content())) {
             self.link.rules = Some(Box::new(world.rules().clone()));
+            self.link.lost.clear();
             self.vocabulary = world.rules().vocabulary().clone();
             self.refresh();
         }
@@ -27,14 +28,23 @@ impl Editor {
         if content == *world.rules().content() {
             return false;
         }
+        let at_risk = restore::at_risk(world, &content);
         let outcome = reload(world, content, &renames);
         self.link.rules = Some(Box::new(world.rules().clone()));
+        if let Ok(losses) = &outcome {
+            self.link.lost.retain(|belonging| !belonging.give_back(world));
+            self.link.lost.extend(restore::lost(at_risk, losses));
+        }
         match &outcome {
             Ok(losses) if losses.is_empty() => {}
             Ok(losses) => {
                 let more =
                     if losses.len() > 1 { format!(", and {} more", losses.len() - 1) } else { String::new() };
-                self.notice = Some(format!("In the running game, {}{more}", losses[0]));
+                let (id, mut loss) = (losses[0].actor(), losses[0].to_string());
+                if let Ok(actor) = world.actor(id) {
+                    loss = loss.replacen(&id.to_string(), &actor.to_string(), 1);
+                }
+                self.notice = Some(format!("In the running game, {loss}{more}"));
             }
             Err(error) => self.notice = Some(format!("The running game refused the edit: {error}")),
         }
@@ -49,8 +59,10 @@ impl Editor {
 
     fn take_update(&mut self) -> Option<(Content, Vec<Rename>)> {
         self.watch_files();
-        (!self.has_errors() && take(&mut self.link.is_behind))
-            .then(|| (self.content.clone(), take(&mut self.link.renames)))
+        (!self.has_errors()
+            && self.disk.as_ref().is_none_or(|disk| disk.has_loaded)
+            && take(&mut self.link.is_behind))
+        .then(|| (self.content.clone(), take(&mut self.link.renames)))
     }
 }
 

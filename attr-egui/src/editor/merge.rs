@@ -1,103 +1,111 @@
 //! Joining what changed on disk with what changed in the editor, definition by definition.
 
-use attr_core::content::{Content, Table};
+use std::collections::HashMap;
 
-use super::entry::{Entry, Kind};
+use attr_core::content::{
+    Content, Name, Path, Segment,
+    part::{List, Part, View, is_written_alike, written_values},
+};
 
-/// Three versions of something: as it was loaded, as it is in the editor, and as it is on disk.
-pub(super) struct Versions<T> {
-    pub base: T,
-    pub mine: T,
-    pub theirs: T,
+use super::parts::{find, place_of};
+
+fn names(table: &mut dyn List) -> Vec<Name> {
+    (0..table.count()).filter_map(|place| table.name(place).cloned()).collect()
 }
 
-impl<T: Copy + PartialEq> Versions<T> {
-    fn map<U>(&self, part: impl Fn(T) -> U) -> Versions<U> {
-        Versions { base: part(self.base), mine: part(self.mine), theirs: part(self.theirs) }
-    }
-
-    /// The version that changed. If both did, and differ, it is mine and a clash is noted.
-    fn pick(&self, entry: Entry, clashes: &mut Vec<Entry>) -> T {
-        if self.mine == self.theirs {
-            clashes.retain(|clash| *clash != entry);
-            return self.theirs;
-        }
-        // An unsettled clash is still one, whatever has changed since.
-        let is_known = clashes.contains(&entry);
-        if self.mine == self.base && !is_known {
-            return self.theirs;
-        }
-        if self.theirs != self.base && !is_known {
-            clashes.push(entry);
-        }
-        self.mine
+/// Whether both would be written the same, so that what an entry only inherits is no change to it.
+fn is_alike(a: Option<&mut dyn Part>, b: Option<&mut dyn Part>) -> bool {
+    match (a, b) {
+        (Some(a), Some(b)) => is_written_alike(a, b),
+        (a, b) => a.is_none() && b.is_none(),
     }
 }
 
-pub(super) fn merge(versions: &Versions<&Content>, clashes: &mut Vec<Entry>) -> Content {
-    let Versions { base, mine, theirs } = *versions;
+/// The definitions that `a` and `b` do not have alike.
+fn differences(a: &mut Content, b: &mut Content) -> Vec<Path> {
+    let (View::Record(a), View::Record(b)) = (a.view(), b.view()) else { return Vec::new() };
+    let mut paths = Vec::new();
+    for (a, b) in a.into_iter().zip(b).filter(|(field, _)| field.name != "tags") {
+        let key = Path::from_iter([Segment::Key(a.name)]);
+        if let (View::List(a), View::List(b)) = (a.part.view(), b.part.view())
+            && a.is_table()
+        {
+            let mut others: HashMap<Name, usize> = names(b).into_iter().zip(0..).collect();
+            let mut changed = names(a);
+            let mut places = 0..;
+            changed.retain(|name| {
+                let other = others.remove(name).and_then(|place| b.item(place));
+                !is_alike(places.next().and_then(|place| a.item(place)), other)
+            });
+            changed.extend(names(b).into_iter().filter(|name| others.contains_key(name)));
+            paths.extend(changed.into_iter().map(|name| key.join(Segment::Entry(name))));
+        } else if !is_written_alike(a.part, b.part) {
+            paths.push(key);
+        }
+    }
+    paths
+}
+
+/// `theirs`, with the changes that `mine` has made to `base`. Where both changed a definition in different
+/// ways it is mine, and its path is among `clashes`.
+pub(super) fn merge(
+    base: &mut Content,
+    mine: &mut Content,
+    theirs: &Content,
+    clashes: &mut Vec<Path>,
+) -> Content {
     let mut merged = theirs.clone();
     merged.tags.retain(|tag| mine.tags.contains(tag) || !base.tags.contains(tag));
     let added = mine.tags.iter().filter(|tag| !base.tags.contains(tag) && !theirs.tags.contains(tag));
     merged.tags.extend(added.cloned());
-    merged.slots = versions.map(|content| content.slots).pick(Entry::Setting("slots"), clashes);
-    merged.combat = versions.map(|content| &content.combat).pick(Entry::Setting("combat"), clashes).clone();
-    merged.regeneration =
-        versions.map(|content| &content.regeneration).pick(Entry::Setting("regeneration"), clashes).clone();
-    merged.formulas =
-        versions.map(|content| &content.formulas).pick(Entry::Setting("formulas"), clashes).clone();
-    merged.tables = versions.map(|content| &content.tables).pick(Entry::Setting("tables"), clashes).clone();
-    merged.groups = versions.map(|content| &content.groups).pick(Entry::Setting("groups"), clashes).clone();
-    merged.alias = versions.map(|content| &content.alias).pick(Entry::Setting("alias"), clashes).clone();
-    merged.abilities = table(&versions.map(|content| &content.abilities), Kind::Ability, clashes);
-    merged.effects = table(&versions.map(|content| &content.effects), Kind::Effect, clashes);
-    merged.item_slots =
-        versions.map(|content| &content.item_slots).pick(Entry::Setting("item_slots"), clashes).clone();
-    merged.items = table(&versions.map(|content| &content.items), Kind::Item, clashes);
-    merged.ability_sets = table(&versions.map(|content| &content.ability_sets), Kind::Set, clashes);
-    merged
-}
-
-fn table<T: Clone + PartialEq>(
-    tables: &Versions<&Table<T>>,
-    kind: Kind,
-    clashes: &mut Vec<Entry>,
-) -> Table<T> {
-    let only_mine = tables.mine.iter().filter(|(name, _)| tables.theirs.get(name).is_none());
-    let mut merged = Table::default();
-    for (name, _) in tables.theirs.iter().chain(only_mine) {
-        if let Some(kept) =
-            tables.map(|table| table.get(name)).pick(Entry::Named(kind, name.clone()), clashes)
-        {
-            merged.push(name, kept.clone());
+    // An unsettled clash is still one, whatever has changed since, unless both sides now agree.
+    let (earlier, mut edited) = (std::mem::take(clashes), differences(mine, base));
+    edited.extend(earlier.iter().filter(|clash| !edited.contains(clash)).cloned().collect::<Vec<_>>());
+    for path in edited {
+        if !is_alike(find(mine, &path), find(&mut merged, &path)) {
+            if earlier.contains(&path) || !is_alike(find(base, &path), find(&mut merged, &path)) {
+                clashes.push(path.clone());
+            }
+            take(&mut merged, mine, &path);
         }
     }
     merged
 }
 
-/// Makes one entry of `mine` as it is in `theirs`.
-pub(super) fn take(mine: &mut Content, theirs: &Content, entry: &Entry) {
-    match entry {
-        Entry::Named(Kind::Ability, name) => take_named(&mut mine.abilities, &theirs.abilities, name),
-        Entry::Named(Kind::Effect, name) => take_named(&mut mine.effects, &theirs.effects, name),
-        Entry::Named(Kind::Set, name) => take_named(&mut mine.ability_sets, &theirs.ability_sets, name),
-        Entry::Named(Kind::Item, name) => take_named(&mut mine.items, &theirs.items, name),
-        Entry::Setting("item_slots") => mine.item_slots.clone_from(&theirs.item_slots),
-        Entry::Setting("slots") => mine.slots = theirs.slots,
-        Entry::Setting("combat") => mine.combat.clone_from(&theirs.combat),
-        Entry::Setting("regeneration") => mine.regeneration.clone_from(&theirs.regeneration),
-        Entry::Setting("formulas") => mine.formulas.clone_from(&theirs.formulas),
-        Entry::Setting("tables") => mine.tables.clone_from(&theirs.tables),
-        Entry::Setting("groups") => mine.groups.clone_from(&theirs.groups),
-        Entry::Setting("alias") => mine.alias.clone_from(&theirs.alias),
-        Entry::Named(Kind::Tag, _) | Entry::Setting(_) => {}
+/// Makes the definition at `path` as it is in `from`, or removes it if `from` has none.
+pub(super) fn take(content: &mut Content, from: &mut Content, path: &[Segment]) -> Option<()> {
+    content.spellings_mut().copy(from.spellings(), path, path);
+    let (wanted, [table, entry @ Segment::Entry(name)]) = (find(from, path), path) else {
+        find(content, path)?.assign(find(from, path)?);
+        return Some(());
+    };
+    let View::List(table) = find(content, std::slice::from_ref(table))?.view() else { return None };
+    match (wanted, place_of(table, entry)) {
+        (Some(wanted), Some(place)) => table.item(place)?.assign(wanted),
+        (Some(wanted), None) => {
+            table.append().assign(wanted);
+            table.name(table.count() - 1)?.clone_from(name);
+        }
+        (None, place) => table.delete(place?),
     }
+    Some(())
 }
 
-fn take_named<T: Clone>(mine: &mut Table<T>, theirs: &Table<T>, name: &str) {
-    match (mine.get_mut(name), theirs.get(name)) {
-        (Some(mine), Some(theirs)) => mine.clone_from(theirs),
-        (None, Some(theirs)) => mine.push(name, theirs.clone()),
-        (_, None) => _ = mine.remove(name),
+/// Each value of the definition at `path` that differs: its place, and its text in either content.
+pub(super) fn compare(mine: &mut Content, theirs: &mut Content, path: &[Segment]) -> Vec<[String; 3]> {
+    let [mine, theirs] = [mine, theirs].map(|content| find(content, path).map(written_values));
+    let text = |values: &Option<Vec<(String, String)>>, place: &str| match values {
+        Some(values) => {
+            values.iter().find(|(at, _)| at == place).map_or("(not set)", |(_, text)| text).into()
+        }
+        None => String::from("(deleted)"),
+    };
+    let mut rows: Vec<[String; 3]> = Vec::new();
+    for (place, _) in mine.iter().chain(&theirs).flatten() {
+        let row = [place.replace('_', " "), text(&mine, place), text(&theirs, place)];
+        if row[1] != row[2] && !rows.contains(&row) {
+            rows.push(row);
+        }
     }
+    rows
 }

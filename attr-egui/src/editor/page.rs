@@ -14,8 +14,13 @@ use crate::words::Described;
 impl Editor {
     /// Draws the form of the entry that is selected in the browser.
     pub fn form(&mut self, ui: &mut Ui) {
+        self.watch_typing(ui.ctx());
         self.history.watch_gesture(ui.ctx());
         match self.selected.clone().filter(|entry| entry.exists(&self.content)) {
+            _ if let Some(source) = &mut self.source => {
+                let fault = self.disk.as_ref().and_then(|disk| disk.fault.as_ref());
+                source.show(ui, fault.map_or(&[], |fault| fault.problems()));
+            }
             Some(entry) => {
                 self.heading(ui, &entry);
                 ui.separator();
@@ -26,6 +31,7 @@ impl Editor {
             }
             None => _ = ui.weak("Choose something in the list, or press New beside Abilities or Effects."),
         }
+        self.watch_typing(ui.ctx());
         self.dialog(ui.ctx());
     }
 
@@ -52,7 +58,9 @@ impl Editor {
     fn fields(&mut self, ui: &mut Ui, entry: &Entry) {
         let path = entry.path();
         let Some(part) = find(&mut self.draft, &path) else { return };
+        let comments = || self.disk.as_ref().map(|disk| disk.files.comments(&path)).unwrap_or_default();
         let form = Form {
+            comments: self.comments.get_or_insert_with(comments),
             content: &self.content,
             vocabulary: &self.vocabulary,
             problems: &self.problems,
@@ -64,14 +72,16 @@ impl Editor {
             row: Vec::new(),
             rules: Default::default(),
             takes_share: false,
+            is_in_lifetime: false,
             outcome: Outcome::default(),
         };
-        let Outcome { edit, created, followed } = form.show(ui, part);
+        let Outcome { edit, dragged, created, followed } = form.show(ui, part);
         if let Some((label, gesture)) = edit {
             let mut content = self.draft.clone();
             if let Some((kind, name)) = &created {
                 kind.create(&mut content, name, &self.vocabulary);
             }
+            dragged.iter().for_each(|(path, text)| content.spellings_mut().note(path, text));
             if content != self.content {
                 self.commit(content, Change { gesture, ..Change::new(label) });
             }

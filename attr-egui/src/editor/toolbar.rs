@@ -2,23 +2,32 @@
 
 use egui::{Button, Key, KeyboardShortcut, Label, Modifiers, RichText, ScrollArea, Sense, Ui};
 
-use super::{Editor, disk::WATCH_PERIOD, entry::Entry, merge};
-use crate::words::{Described, counted, error, problem_colour};
+use super::{Editor, disk::WATCH_PERIOD, entry::Entry};
+use crate::words::{counted, error, problem_colour};
 
 impl Editor {
     /// Draws Save, Undo and Redo, and whatever needs the user's attention. While it is drawn it
     /// answers Ctrl+S, and outside text fields Ctrl+Z, Ctrl+Shift+Z and Ctrl+Y.
     pub fn toolbar(&mut self, ui: &mut Ui) {
+        self.watch_typing(ui.ctx());
         self.watch_files();
         ui.horizontal_wrapped(|ui| {
             self.buttons(ui);
-            ui.separator();
+            ui.add_space(8.0);
             self.state(ui);
         });
-        if let Some(notice) = &self.notice {
-            ui.colored_label(ui.visuals().warn_fg_color, notice);
+        for line in [&mut self.refusal, &mut self.notice] {
+            line.take_if(|text| {
+                let label =
+                    Label::new(RichText::new(&*text).color(ui.visuals().warn_fg_color)).selectable(false);
+                ui.add(label.sense(Sense::click())).on_hover_text("Click to dismiss").clicked()
+            });
         }
-        self.disk_state(ui);
+        self.faults(ui);
+        self.clashes(ui);
+        if self.disk.is_some() {
+            ui.ctx().request_repaint_after(WATCH_PERIOD);
+        }
     }
 
     fn buttons(&mut self, ui: &mut Ui) {
@@ -35,9 +44,12 @@ impl Editor {
         if let Some(disk) = &self.disk {
             let tip = format!("Save to {} (Ctrl+S)", disk.files.path().display());
             let is_clicked =
-                ui.add_enabled(self.is_unsaved, Button::new("Save")).on_hover_text(tip).clicked();
+                ui.add_enabled(self.has_unsaved_edits(), Button::new("Save")).on_hover_text(tip).clicked();
             if is_clicked || pressed(ui, Modifiers::NONE, Key::S) {
-                self.notice = self.save().err().map(|failure| format!("Not saved: {failure}"));
+                // The lists below have every mistake, so the first is enough here.
+                let gist = |text: String| text.replacen(":\n", ": ", 1).lines().take(1).collect::<String>();
+                self.refusal =
+                    self.save().err().map(|failure| format!("Not saved: {}", gist(failure.to_string())));
             }
         }
         let step = |ui: &mut Ui, verb, label: Option<&str>| {
@@ -55,7 +67,7 @@ impl Editor {
 
     fn state(&self, ui: &mut Ui) {
         if self.disk.is_some() {
-            ui.label(if self.is_unsaved {
+            ui.label(if self.has_unsaved_edits() {
                 RichText::new("Unsaved edits").strong()
             } else {
                 RichText::new("Saved").weak()
@@ -71,41 +83,9 @@ impl Editor {
         }
     }
 
-    fn disk_state(&mut self, ui: &mut Ui) {
-        let Some(disk) = &mut self.disk else { return };
-        ui.ctx().request_repaint_after(WATCH_PERIOD * 2);
-        if let Some(fault) = &disk.fault {
-            ScrollArea::vertical().id_salt("fault").max_height(80.0).show(ui, |ui| {
-                error(
-                    ui,
-                    format_args!("The files changed and no longer load. Put them right there:\n{fault}"),
-                );
-            });
-        }
-        let mut taken = None;
-        disk.clashes.retain(|clash| {
-            let row = ui.horizontal_wrapped(|ui| {
-                ui.colored_label(
-                    ui.visuals().warn_fg_color,
-                    format!("`{clash}` changed both here and on disk."),
-                );
-                let keeps = ui.button("Keep mine").named(format_args!("Keep my {clash}")).clicked();
-                let takes =
-                    ui.button("Take the file's").named(format_args!("Take the file's {clash}")).clicked();
-                if takes {
-                    taken = Some((clash.clone(), disk.files.content().clone()));
-                }
-                keeps || takes
-            });
-            !row.inner
-        });
-        if let Some((entry, theirs)) = taken {
-            self.edit(&format!("taking {entry} from disk"), |content| merge::take(content, &theirs, &entry));
-        }
-    }
-
     /// Draws every error and warning. A click on one opens its definition.
     pub fn problem_list(&mut self, ui: &mut Ui) {
+        self.watch_typing(ui.ctx());
         let mut clicked = None;
         ScrollArea::vertical().id_salt("problems").auto_shrink(false).show(ui, |ui| {
             for problem in &self.problems {

@@ -13,12 +13,14 @@ impl Editor {
     /// Takes back the last step, and returns whether there was one. All that is typed into one field
     /// is one step, and so is one drag. Saving keeps the steps.
     pub fn undo(&mut self) -> bool {
+        self.finish_typing();
         let step = self.history.past.pop().map(|step| self.cross(step));
         step.map(|step| self.history.future.push(step)).is_some()
     }
 
     /// Does again what was last undone, and returns whether there was anything.
     pub fn redo(&mut self) -> bool {
+        self.finish_typing();
         let step = self.history.future.pop().map(|step| self.cross(step));
         step.map(|step| self.history.past.push(step)).is_some()
     }

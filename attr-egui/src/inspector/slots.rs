@@ -9,7 +9,7 @@ use egui::{Button, ComboBox, Context, DragValue, Event, Grid, Key, Label, RichTe
 
 use crate::{
     keys::mouse_name,
-    words::{Described, error},
+    words::{Described, error, patient},
 };
 
 /// Fills slots and binds them.
@@ -165,7 +165,7 @@ fn list_abilities<K: AttributeType, C: EffectContext>(
     held: Option<&str>,
 ) -> Option<Name> {
     let mut abilities: Vec<_> = world.rules().content().abilities.iter().collect();
-    abilities.sort_by_key(|(name, _)| name.as_str());
+    abilities.sort_by_cached_key(|(name, _)| name.to_lowercase());
     let clicked = abilities.into_iter().filter(|(name, ability)| {
         let item = ui.selectable_label(held == Some(name), name.as_str());
         item.documented(&ability.description).clicked()
@@ -200,7 +200,7 @@ fn level_and_state<K: AttributeType, C: EffectContext>(
 ) -> Option<SlotChange> {
     let mut level = ability.level();
     let drag = DragValue::new(&mut level).range(1..=u32::MAX).clamp_existing_to_range(false).speed(0.05);
-    ui.add(drag.update_while_editing(false)).named(format_args!("Level of {}", ability.name()));
+    ui.add(patient(ui, drag)).named(format_args!("Level of {}", ability.name()));
     let (charges, readiness) = (ability.charges(), ability.ready());
     let state = match (&readiness, charges.next_in) {
         _ if ability.definition().input == Input::Passive => "passive".into(),

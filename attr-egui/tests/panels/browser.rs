@@ -135,5 +135,13 @@ fn what_a_deletion_costs_the_world_is_told() {
     studio.choose("Open haste", "Delete…");
     assert!(studio.shows("Nothing in the content uses it"));
     studio.click("Delete");
-    assert!(studio.shows("lost the effect `haste`"));
+    assert!(studio.shows("Bot lost the effect `haste`"));
+}
+
+#[test]
+fn names_are_listed_whatever_their_case() {
+    let studio = studio_with(&format!("{CONTENT}\n[effects.Zeal]\n[effects.Chill]"));
+    let tops =
+        ["burn", "Chill", "haste", "Zeal"].map(|name| studio.control(&format!("Open {name}")).rect().top());
+    assert!(tops.is_sorted(), "{tops:?}");
 }

@@ -200,8 +200,10 @@ fn set_all(part: &mut dyn Part, name: &str, turn: usize, controls: &mut Vec<Stri
                 .for_each(|field| set_all(field.part, &inner(field.name), turn, controls));
         }
         View::Optional(optional) => return set_all(optional.fill(), name, turn, controls),
-        // A hit's `then` can hold another hit.
-        View::List(_) if name.matches("then").count() > 2 => return,
+        // Actions can hold actions without end.
+        View::List(_) if name.split(' ').filter(|word| ["then", "otherwise"].contains(word)).count() > 1 => {
+            return;
+        }
         View::List(list) => {
             let place = list.count();
             list.append();
@@ -237,8 +239,9 @@ fn set_all(part: &mut dyn Part, name: &str, turn: usize, controls: &mut Vec<Stri
 
 #[test]
 fn everything_that_a_file_can_say_has_a_control() {
-    // Actions have the most variants: ten.
-    for turn in 0..10 {
+    let mut action = attr_core::content::Action::default();
+    let View::Choice(action) = action.view() else { panic!("an action is a choice") };
+    for turn in 0..action.variants().len() {
         let mut content = Content::default().effect("e", Default::default()).ability("a", Default::default());
         let mut pages = [("e", vec![]), ("a", vec![]), ("Combat", vec![]), ("Regeneration", vec![])];
         set_all(content.effects.get_mut("e").unwrap(), "", turn, &mut pages[0].1);
@@ -261,4 +264,14 @@ fn everything_that_a_file_can_say_has_a_control() {
         }
         assert_eq!(*studio.state().content(), content, "looking changes nothing");
     }
+}
+
+#[test]
+fn a_field_that_does_not_apply_says_what_it_needs() {
+    let mut studio = at("haste");
+    assert!(studio.shows("On tick") && studio.shows("needs a Period"));
+    studio.click("More fields of haste");
+    assert!(studio.shows("On full stacks: no meaning without stacking"));
+    studio.click("Period");
+    assert!(studio.has_control("Add on tick") && !studio.shows("needs a Period"));
 }

@@ -54,3 +54,13 @@ fn a_busy_topic_drops_its_own_oldest_lines_only() {
         assert_eq!(studio.shows(line), is_kept, "{line}");
     }
 }
+
+#[test]
+fn an_actor_that_is_gone_keeps_its_name() {
+    let mut studio = studio();
+    apply(&mut studio, "haste");
+    let Game { world, bot, .. } = studio.state_mut();
+    world.despawn(*bot).unwrap();
+    studio.settle();
+    assert!(studio.shows("Bot") && !studio.shows("actor 1"));
+}

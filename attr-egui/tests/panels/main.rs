@@ -6,6 +6,7 @@ mod form;
 mod inspector;
 mod log;
 mod studio;
+mod typing;
 mod undo;
 mod walkthrough;
 

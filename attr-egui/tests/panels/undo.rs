@@ -98,3 +98,28 @@ fn whatever_is_clicked_can_be_undone() {
     assert!(steps > 10, "only {steps} edits were made");
     assert_eq!(*editor.content(), original());
 }
+
+#[test]
+fn what_an_edit_took_from_an_actor_comes_back_with_an_undo() {
+    let mut studio = studio();
+    let Game { editor, world, hero, .. } = studio.state_mut();
+    let fireball = world.grant(*hero, "fireball").unwrap();
+    world.set_level(fireball, 4).unwrap();
+    world.fill_slot(2, fireball).unwrap();
+    world.bind_key(*hero, 2, Some("Q")).unwrap();
+    world.add_tag(*hero, "Damage.Fire").unwrap();
+    let edits: [fn(&mut attr_core::content::Content); 4] = [
+        |content| _ = content.abilities.remove("fireball"),
+        |content| content.slots = 1,
+        |content| (content.slots, content.abilities) = Default::default(),
+        |content| content.tags.truncate(1),
+    ];
+    for edit in edits {
+        editor.edit("a slip", edit);
+        assert!(editor.sync(world) && editor.undo() && editor.sync(world));
+        let actor = world.actor(*hero).unwrap();
+        let bound = world.ability(actor.ability_for_key("Q").unwrap()).unwrap();
+        assert_eq!((bound.name(), bound.level(), actor.abilities().len()), ("fireball", 4, 1));
+        assert_eq!(actor.tag_count("Damage.Fire"), Ok(1));
+    }
+}

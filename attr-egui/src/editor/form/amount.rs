@@ -4,7 +4,10 @@ use attr_core::content::{Clock, Lifetime, Magnitude, NameKind, Segment, Span, pa
 use egui::{CursorIcon, Key, Label, ScrollArea, Sense, TextEdit, TextStyle, Ui};
 
 use super::{Form, text_width};
-use crate::words::{Described, select_all, trimmed};
+use crate::{
+    editor::typing::Target,
+    words::{Described, select_all, trimmed},
+};
 
 const NOTATION: &str = "A number, 30%, a number for each level such as [10, 15, 25], or a formula such as \
     20 + 0.5 * source.Attack. A time may end in s, ms, min or turns.";
@@ -16,28 +19,36 @@ const ROOM_FOR_BUTTONS: f32 = 116.0;
 const WORDS: [&str; 9] =
     ["level", "stacks", "held", "combo", "chain", "distance", "hit.amount", "hit.dealt", "random(0.9, 1.1)"];
 
+fn percentage(share: f64) -> String {
+    format!("{}%", trimmed(share * 100.0, 10))
+}
+
 impl Form<'_> {
     pub(super) fn magnitude(&mut self, ui: &mut Ui, magnitude: &mut Magnitude) {
-        let is_share = self.takes_share || self.rules.has(Rule::Fraction) || self.rules.has(Rule::Percentage);
-        let written = |number: &f64| format!("{}%", trimmed(number * 100.0, 10));
-        let text = match &*magnitude {
-            Magnitude::Number(number) if is_share => written(number),
-            Magnitude::ByLevel(numbers) if is_share => {
-                format!("[{}]", numbers.iter().map(written).collect::<Vec<_>>().join(", "))
+        let spelling = self.content.spellings().of(&self.path, magnitude);
+        let is_share = self.takes_share
+            || self.rules.has(Rule::Fraction)
+            || self.rules.has(Rule::Percentage)
+            || spelling.is_some_and(|text| text.contains('%'));
+        let text = match (spelling, &*magnitude) {
+            (Some(text), _) => text.into(),
+            (_, Magnitude::Number(number)) if is_share => percentage(*number),
+            (_, Magnitude::ByLevel(numbers)) if is_share => {
+                format!("[{}]", numbers.iter().copied().map(percentage).collect::<Vec<_>>().join(", "))
             }
-            other => other.to_string(),
+            (_, other) => other.to_string(),
         };
-        if let Some(typed) = self.notation(ui, text) {
-            *magnitude = typed.as_str().into();
+        self.notation(ui, text);
+        let dragged = self.scrubber(ui, magnitude, if is_share { 0.01 } else { self.fine_step() });
+        if let Some(share) = dragged.filter(|_| is_share) {
+            self.outcome.dragged = Some((self.path.clone(), percentage(share)));
         }
-        self.scrubber(ui, magnitude, if is_share { 0.01 } else { self.fine_step() });
         self.forms(ui, magnitude, None);
     }
 
     pub(super) fn span(&mut self, ui: &mut Ui, span: &mut Span) {
-        if let Some(typed) = self.notation(ui, span.to_string()) {
-            *span = typed.as_str().into();
-        }
+        let spelling = self.content.spellings().of(&self.value_path(), span);
+        self.notation(ui, spelling.map_or_else(|| span.to_string(), Into::into));
         self.scrubber(ui, &mut span.amount, if span.clock == Clock::Turns { 1.0 } else { 0.05 });
         self.forms(ui, &mut span.amount, Some(&mut span.clock));
     }
@@ -60,7 +71,9 @@ impl Form<'_> {
         }
         if let Lifetime::For(span) = lifetime {
             // The span has no path of its own, and needs another name than the drop-down's.
+            self.is_in_lifetime = true;
             self.within(Segment::Key("time"), |form| form.span(ui, span));
+            self.is_in_lifetime = false;
         }
     }
 
@@ -68,13 +81,10 @@ impl Form<'_> {
         if self.rules.has(Rule::FromOne) || self.rules.has(Rule::WholeSteps) { 1.0 } else { 0.1 }
     }
 
-    /// A text field that keeps what is typed while it has the focus, and gives it as it changes.
-    fn notation(&mut self, ui: &mut Ui, written: String) -> Option<String> {
+    /// A text field for an amount or a time.
+    fn notation(&mut self, ui: &mut Ui, written: String) {
         let id = ui.id().with(("notation", &self.path));
-        let typed = self.state.typed.take_if(|(owner, _)| *owner == id);
-        let typed = typed.filter(|_| ui.memory(|memory| memory.has_focus(id)));
-        let had_focus = typed.is_some();
-        let mut text = typed.map_or(written, |(_, text)| text);
+        let mut text = self.text_of(id, &written);
         let font = TextStyle::Body.resolve(ui.style());
         let needed = (text_width(ui, text.clone(), font) + 16.0).max(NARROWEST);
         let room = |ui: &Ui| (ui.available_size_before_wrap().x - ROOM_FOR_BUTTONS).max(2.0 * NARROWEST);
@@ -85,22 +95,20 @@ impl Form<'_> {
         let width = needed.min(room(ui));
         let field =
             TextEdit::multiline(&mut text).id(id).desired_rows(1).desired_width(width).return_key(None);
-        let field = self.watch(ui.add(field));
-        if field.has_focus() {
-            if ui.input(|input| input.key_pressed(Key::Enter)) {
-                field.surrender_focus();
-            } else if !had_focus && !text.contains(' ') {
-                select_all(ui, id, &text);
-            }
-            self.state.typed = Some((id, text.clone()));
+        let field = ui.add(field).named(self.name());
+        if self.keep_text(&field, Target::Value, written, text.clone()) && !text.contains(' ') {
+            select_all(ui, id, &text);
         }
-        field.on_hover_text(NOTATION).changed().then_some(text)
+        if field.has_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+            field.surrender_focus();
+        }
+        field.on_hover_text(NOTATION);
     }
 
-    /// A handle that changes a plain number as it is dragged, by no less than `finest`.
-    fn scrubber(&mut self, ui: &mut Ui, magnitude: &mut Magnitude, finest: f64) {
+    /// A handle that changes a plain number as it is dragged, by no less than `finest`. It gives the new number.
+    fn scrubber(&mut self, ui: &mut Ui, magnitude: &mut Magnitude, finest: f64) -> Option<f64> {
         const POINTS_PER_STEP: f32 = 6.0;
-        let Magnitude::Number(number) = magnitude else { return };
+        let Magnitude::Number(number) = magnitude else { return None };
         let handle = ui.add(Label::new("↔").selectable(false).sense(Sense::DRAG));
         let handle = handle.named(format_args!("Drag {}", self.name())).on_hover_text("Drag to tune");
         let handle = handle.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
@@ -108,14 +116,15 @@ impl Form<'_> {
             ui.data_mut(|data| data.insert_temp(handle.id, *number));
         }
         let start: Option<f64> = ui.data(|data| data.get_temp(handle.id));
-        let Some((start, moved)) = start.zip(handle.total_drag_delta()) else { return };
+        let (start, moved) = start.zip(handle.total_drag_delta())?;
         let step = 10_f64.powf(start.abs().log10().floor() - 1.0).max(finest);
         let dragged = start + f64::from((moved.x / POINTS_PER_STEP).round()) * step;
         let dragged = trimmed(dragged, 9).parse().unwrap_or(dragged);
-        if dragged != *number {
+        (dragged != *number).then(|| {
             *number = dragged;
             self.edited(Some(handle.id));
-        }
+            dragged
+        })
     }
 
     /// A menu that rewrites a magnitude in another form, for those who do not know the notation.

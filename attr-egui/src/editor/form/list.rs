@@ -4,7 +4,7 @@ use attr_core::content::{
     Content, Name, NameKind, Segment,
     part::{List, Variant, View},
 };
-use egui::{TextEdit, Ui};
+use egui::Ui;
 
 use super::{Form, indented, option};
 use crate::{
@@ -99,14 +99,14 @@ impl Form<'_> {
         let (segment, key) = (step(list, place), list.name(place).cloned());
         // The order of a table is its file's.
         let can_rise = place > 0 && key.is_none();
-        let (mut renamed, mut rises, mut is_removed) = (None, false, false);
+        let (mut rises, mut is_removed) = (false, false);
         self.within(segment, |form| {
             let Some(item) = list.item(place) else { return };
             form.row(
                 ui,
                 item,
                 |form, ui| match &key {
-                    Some(key) => renamed = form.key_field(ui, key),
+                    Some(key) => form.key_field(ui, key),
                     None => _ = ui.weak(format!("{}.", place + 1)),
                 },
                 |form, ui| {
@@ -118,8 +118,6 @@ impl Form<'_> {
                 list.delete(place);
             } else if rises {
                 list.exchange(place - 1, place);
-            } else if let Some((new, name)) = renamed.zip(list.name(place)) {
-                *name = new;
             } else {
                 return;
             }
@@ -128,19 +126,6 @@ impl Form<'_> {
         if is_removed || rises {
             self.state.unfolded.retain(|path| path.len() <= self.path.len() || !path.starts_with(&self.path));
         }
-    }
-
-    /// The name of a table's entry. It changes when the typing is over, since ids follow it.
-    fn key_field(&mut self, ui: &mut Ui, key: &Name) -> Option<Name> {
-        let id = ui.id().with("key");
-        let typed = self.state.typed.take_if(|(owner, _)| *owner == id);
-        let mut text = typed.map_or_else(|| key.to_string(), |(_, text)| text);
-        let field = ui.add(TextEdit::singleline(&mut text).id(id).desired_width(80.0));
-        if field.named(format_args!("Name of {}", self.name())).has_focus() {
-            self.state.typed = Some((id, text));
-            return None;
-        }
-        (key != text.trim()).then(|| text.trim().into())
     }
 }
 

@@ -6,7 +6,7 @@ use egui::{Button, Key, Popup, PopupCloseBehavior, Response, RichText, ScrollAre
 use super::Form;
 use crate::{
     editor::entry::{Entry, Kind},
-    words::{Described, error, matches},
+    words::{Described, alphabetise, error, matches},
 };
 
 impl Form<'_> {
@@ -31,7 +31,9 @@ impl Form<'_> {
     pub(super) fn candidates(&mut self, kind: NameKind) -> Vec<Name> {
         let mut known = self.vocabulary.names(kind);
         if known.is_empty() {
-            return self.names.entry(kind).or_insert_with(|| self.content.names(kind)).clone();
+            let mut names = self.names.entry(kind).or_insert_with(|| self.content.names(kind)).clone();
+            alphabetise(&mut names);
+            return names;
         }
         let is_pool = |name: &&str| self.vocabulary.pools().any(|pool| pool == *name);
         if self.rules.has(Rule::Pool) {

@@ -9,7 +9,7 @@ use attr_core::{
         part::{Field, View},
     },
 };
-use egui::{ScrollArea, Ui};
+use egui::{Label, RichText, ScrollArea, Ui};
 
 use super::{Form, indented, label_column, option};
 use crate::{
@@ -77,14 +77,20 @@ impl Form<'_> {
 
     pub(super) fn fields(&mut self, ui: &mut Ui, fields: &mut [Field<'_>], skipped: usize) {
         let takes_share = fields.iter().any(|field| {
-            let operator = (&*field.part as &dyn Any).downcast_ref();
-            matches!(operator, Some(Operator::Multi | Operator::FinalMulti | Operator::Compound))
+            (&*field.part as &dyn Any).downcast_ref().copied().is_some_and(Operator::takes_share)
         });
+        let is_lasting = fields.iter().any(|field| field.name == "period" && field.applies);
         for (place, field) in fields.iter_mut().enumerate().skip(skipped) {
             if self.is_in_view(place, field) {
                 self.takes_share = takes_share;
                 self.within_key(field.name, field.rules, |form| form.field(ui, place, field));
                 self.takes_share = false;
+            } else if field.name == "on_tick" && is_lasting {
+                // People look for this before they think of the period that it needs.
+                ui.horizontal(|ui| {
+                    label_column(ui, &title(field.name), field.doc);
+                    ui.weak("needs a Period, from More fields…");
+                });
             }
         }
     }
@@ -113,20 +119,26 @@ impl Form<'_> {
         }
     }
 
-    /// A menu of the fields that apply and are not in view.
+    /// A menu of the fields that are not in view. Those that do not apply are greyed, and say why.
     pub(super) fn more(&mut self, ui: &mut Ui, fields: &mut [Field<'_>], text: &str) {
-        let folded = fields
-            .iter_mut()
-            .enumerate()
-            .filter(|(place, field)| field.applies && !self.is_in_view(*place, field));
-        let folded: Vec<_> = folded.map(|(_, field)| field).collect();
-        if folded.is_empty() {
+        let folded = fields.iter_mut().enumerate().filter(|(place, field)| !self.is_in_view(*place, field));
+        let (folded, barred): (Vec<_>, Vec<_>) =
+            folded.map(|(_, field)| field).partition(|field| field.applies);
+        if folded.is_empty() && barred.is_empty() {
             return;
         }
         let menu = ui.menu_button(text, |ui| {
             let area = ScrollArea::vertical().max_height(480.0);
             area.show(ui, |ui| {
-                folded.into_iter().filter(|field| option(ui, false, field.name, field.doc).clicked()).last()
+                let chosen = folded
+                    .into_iter()
+                    .filter(|field| option(ui, false, field.name, field.doc).clicked())
+                    .last();
+                for field in barred.iter().filter(|field| !field.reason.is_empty()) {
+                    let hint = format!("{}: no meaning {}", title(field.name), field.reason.replace('`', ""));
+                    ui.add(Label::new(RichText::new(hint).weak()).extend()).documented(field.doc);
+                }
+                chosen
             })
         });
         menu.response.named(format_args!("More fields of {}", self.name())).on_hover_text("Add a field");
