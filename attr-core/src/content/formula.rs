@@ -1,5 +1,6 @@
 //! The little language of designers' formulas.
 
+mod complete;
 mod fact;
 mod inputs;
 mod named;

@@ -62,7 +62,7 @@ const OWNERS: [&str; 14] = [
 ];
 
 /// Each function's name, and how it is called.
-const FUNCTIONS: [(&str, &str); 12] = [
+pub(super) const FUNCTIONS: [(&str, &str); 12] = [
     ("if", "`if(condition, then, otherwise)`"),
     ("min", "`min(a, b, …)`"),
     ("max", "`max(a, b, …)`"),
