@@ -346,12 +346,13 @@ fn instances_part_and_join_as_a_patch_changes_shared() {
 }
 
 #[test]
-fn mistakes_in_recasts_and_global_cooldowns_say_what_to_write() {
+fn mistakes_in_recasts_and_cooldowns_say_what_to_write() {
     for (toml, expected) in [
         ("a.recast = { ability = 'a', within = 1 }", "go round in a circle"),
         ("a.recast = { ability = 'b', within = 1 }\nb.input = 'passive'", "`b` is passive"),
         ("a.recast = 'b'\nb = {}", "within"),
         ("a.global_cooldown = 1\nb.cooldown = { duration = 1, group = 'global' }", "rename one of them"),
+        ("a.cooldown = { duration = 1, rate = 'time' }", "cannot read the clock"),
         ("a.cooldown = { duration = 1, rate = 'random()' }", "`random` cannot be used here"),
     ] {
         let message = refusal(&format!("[abilities]\n{toml}"));

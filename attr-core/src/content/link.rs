@@ -1,5 +1,6 @@
 //! Checks content, resolves its names and compiles its formulas.
 
+mod abilities;
 mod aliases;
 mod cause;
 mod descriptions;
@@ -14,7 +15,6 @@ mod lookups;
 mod names;
 mod numbers;
 mod reactions;
-mod recasts;
 mod records;
 mod scope;
 mod slips;
@@ -77,7 +77,7 @@ pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Link
     cause::report(&cause_reads, &graph, &content, &mut problems);
     graph.report_cycles(&content, &mut problems);
     let (effect_needs, ability_needs) = graph.needs(&content, &mut problems);
-    recasts::report(&content, &mut problems);
+    abilities::report(&content, &mut problems);
     growth::report(&graph, &content, &mut problems);
     let aliases = aliases::gather(&content, &names, &mut problems);
     descriptions::report(&content, &effect_needs, &mut problems);

@@ -1,14 +1,25 @@
-//! Checks of the abilities that follow one another, and of global cooldowns.
+//! Checks of abilities' recasts, global cooldowns and cooldown rates.
 
 use alloc::{format, vec::Vec};
 use core::iter;
 
 use hashbrown::HashSet;
 
-use crate::content::{Ability, Content, Name, Path, Problem, ProblemKind, Segment};
+use crate::content::{
+    Ability, Content, Fact, Name, Path, Problem, ProblemKind, Property, Segment, Variable, Who,
+};
 
 /// The most follow-ups that one ability can lead to.
 const MAX_RECASTS: usize = 16;
+
+/// Whether `input` can change while its actor does not.
+fn drifts(input: Variable<'_>) -> bool {
+    let Variable::Fact(fact) = input else { return false };
+    matches!(
+        fact,
+        Fact::Time | Fact::Of(Who::Owner, _) | Fact::Of(_, Property::TimeLeft(_) | Property::Cooldown(_))
+    )
+}
 
 pub(super) fn report(content: &Content, problems: &mut Vec<Problem>) {
     let next = |ability: &Ability| content.abilities.0.get(ability.recast.as_ref()?.ability.index());
@@ -33,6 +44,11 @@ pub(super) fn report(content: &Content, problems: &mut Vec<Problem>) {
                  that has no `recast`, or that has `without = \"recast\"`"
             );
             error(ProblemKind::Cycle, "recast", message);
+        }
+        if ability.cooldown.as_ref().is_some_and(|cooldown| cooldown.rate.inputs().into_iter().any(drifts)) {
+            let message = "its `rate` follows only changes to the caster, so it cannot read the clock, a time \
+                           left, a cooldown or an owner; give an effect a boost with a `cooldown_rate` instead";
+            error(ProblemKind::Formula, "cooldown", message.into());
         }
         if let Some(global) =
             ability.global_cooldown.as_ref().filter(|global| groups.contains(&global.group.0))
