@@ -1,4 +1,4 @@
-//! Variables, live modifiers and gates on clients.
+//! Mechanics on clients.
 
 use std::time::Duration;
 
@@ -134,4 +134,54 @@ fn clients_hear_of_parts_dealers_and_misses_but_of_no_hidden_amount() {
     assert!(matches!(&told[..], [EventKind::Hit(hit), EventKind::HitAvoided(_)] if hit.parts().len() == 2));
     assert_eq!(told, own);
     assert_eq!(play("target.Secret", 2.0).2, play("target.Secret", 6.0).2);
+}
+
+#[test]
+fn an_owner_predicts_global_cooldowns_recasts_and_rates() {
+    let mut session = Session::new(
+        r#"
+        effects.rush = { duration = 60, boosts.cooldown_rate = 2 }
+        [abilities]
+        first = { cooldown = 10, recast = { ability = "second", within = 3 } }
+        second = { global_cooldown = 1, on_activate.apply = "rush" }
+        spell = { global_cooldown = 1 }
+        "#,
+    );
+    let [first, spell] = ["first", "spell"].map(|name| session.world.grant(session.hero, name).unwrap());
+    session.exchange();
+    for _ in 0..2 {
+        session.clients[0].press(first, ()).unwrap();
+    }
+    let ready = |world: &World<Stat>| [first, spell].map(|id| world.ability(id).unwrap().ready());
+    let waits = [5, 1].map(|seconds| Err(Refusal::OnCooldown(Duration::from_secs(seconds).into())));
+    assert_eq!(ready(session.clients[0].world()), waits);
+
+    session.exchange();
+    let ends = |world: &World<Stat>| match world.ability(first).unwrap().charges().next_in {
+        Some(Wait::Time(left)) => world.time() + left,
+        other => panic!("{other:?}"),
+    };
+    for client in &session.clients {
+        assert_eq!(ends(client.world()), ends(&session.world));
+    }
+}
+
+#[test]
+fn clients_see_what_is_worn_and_follow_a_patch_to_items() {
+    let toml = |times| {
+        format!(
+            "[items.sword]\nrolls.attack = {{ min = 10, max = 20 }}\n\
+             modifiers = {{ attribute = 'Attack', amount = '{times} * given.attack' }}"
+        )
+    };
+    let mut session = Session::new(&toml(1));
+    let (hero, sword) = (session.hero, session.world.roll_item(Source::new(1), "sword", 1).unwrap());
+    session.world.equip(hero, &sword).unwrap();
+    session.exchange();
+    session.world.reload(content(&toml(2))).unwrap();
+    session.exchange();
+    for world in session.clients.each_ref().map(Client::world) {
+        assert_eq!(world.actor(hero).unwrap().items().next().as_ref(), Some(&sword));
+        assert_eq!(value(world, hero, Stat::Attack), 100.0 + 2.0 * sword.rolls["attack"]);
+    }
 }

@@ -114,7 +114,7 @@ fn hash(bytes: impl IntoIterator<Item = u8>) -> u64 {
 
 /// Content that has passed its checks can always be written.
 pub(super) fn content_bytes<K: AttributeType, C: EffectContext>(rules: &Binding<K, C>) -> Vec<u8> {
-    postcard::to_allocvec(rules.content()).unwrap_or_default()
+    postcard::to_allocvec(rules.written_content()).unwrap_or_default()
 }
 
 /// A field's range, made the same on 32-bit and 64-bit machines: an end that comes from an integer

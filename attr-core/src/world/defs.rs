@@ -125,6 +125,12 @@ impl Defs {
         })
     }
 
+    /// The content in the form that can be linked again.
+    pub(crate) fn written_content(&self) -> &Content {
+        self.linked.unfolded.as_deref().unwrap_or(&self.linked.content)
+    }
+
+    /// The content as the engine reads it, in which `effects` ends with those of the items.
     #[inline]
     pub(crate) fn content(&self) -> &Content {
         &self.linked.content

@@ -64,7 +64,7 @@ impl<K: AttributeType, C: EffectContext> Rules<K, C> {
     /// The content.
     #[must_use]
     pub fn content(&self) -> &Content {
-        self.bound.linked.unfolded.as_deref().unwrap_or(self.bound.content())
+        self.bound.written_content()
     }
 
     /// What is doubtful in the content, though no mistake.
