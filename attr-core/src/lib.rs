@@ -25,6 +25,7 @@
 //! | None | [`schema`], [`attributes`], [`math`] |
 //! | `world` | `content`, `context`, `world`, `save` |
 //! | `files` | `sheet`; with `world`, `files` |
+//! | `xlsx` | `files`, and workbooks in `sheet` |
 //! | `net` | `net`; with `renet`, its glue for UDP |
 //!
 //! `std` is the only default feature, and only `files` and `renet` need it.

@@ -33,6 +33,7 @@ mod fault;
 mod grid;
 mod header;
 mod layout;
+mod levels;
 mod margins;
 mod nested;
 mod number;
@@ -45,6 +46,7 @@ mod rows;
 mod table;
 mod template;
 mod unreal;
+mod warning;
 #[cfg(feature = "xlsx")]
 mod workbook;
 
@@ -53,12 +55,13 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 
 pub use curves::Curves;
-pub use fault::{Fault, Limit, Warning};
+pub use fault::{Fault, Limit};
 pub use number::DecimalMark;
 pub use options::Options;
 pub use problem::{Problem, SheetError};
 pub use rows::Sheet;
 pub use template::template;
+pub use warning::Warning;
 
 use crate::schema::AttributeData;
 

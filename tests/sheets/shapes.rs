@@ -128,9 +128,9 @@ fn caption_does_not_rename_a_column_that_the_struct_lacks() {
 
 #[test]
 fn headings_and_notes_that_make_no_row_are_skipped_with_warnings() {
-    let text = "name,health,speed\nBase\nImp,10,2\nExpansion,,\n,-- night --,\nOrc,20,3\n\nDraft";
+    let text = "name,health,speed\nBase\nImp,10,2\nExpansion,,\n,-- night --,\nOrc,20,3\n\nDraft\n-----";
     let sheet = load::<Mob>("m.csv", text);
-    assert_eq!((listed(&sheet), skipped(&sheet)), ("Imp 10 2, Orc 20 3".into(), vec![2, 4, 5, 8]));
+    assert_eq!((listed(&sheet), skipped(&sheet)), ("Imp 10 2, Orc 20 3".into(), vec![2, 4, 5, 8, 9]));
 }
 
 #[test]
@@ -185,6 +185,24 @@ fn many_unknown_curves_are_one_warning() {
 }
 
 #[test]
+fn levels_may_run_down_the_side() {
+    for text in ["Level,Imp.MaxHP,Armor\n1,50,0\n11,100,4", "Growth\n;Lv;Imp.MaxHP;Armor\n;1;50;0\n;11;100;4"]
+    {
+        let curves = sheet::curves_from_bytes::<Unit>("c.csv", text.as_bytes()).unwrap();
+        assert_eq!(curves.group("Imp").unwrap().at(6).unwrap(), Unit { armor: 2.0, ..unit("Imp", 75.0) });
+    }
+    let error = sheet::curves_from_bytes::<Unit>("c.csv", b"Level,Armor\n1,0\n1O,4\n20,5").unwrap_err();
+    assert_eq!(error.errors()[0].cell().as_deref(), Some("A3"));
+}
+
+#[test]
+fn first_row_is_not_taken_for_a_second_header() {
+    for text in ["---,MaxHP,Best at\nAda,,Armor\nBo,1,7", ",MaxHP,Best at\nAda,,Armor\nBo,1,Attack"] {
+        assert_eq!(refuse("u.csv", text).errors()[0].kind(), &Fault::Blank("max_health".into()), "{text}");
+    }
+}
+
+#[test]
 fn mistyped_level_is_an_error() {
     for (header, bad) in [
         ("1,1O,20", "1O"),
@@ -192,9 +210,11 @@ fn mistyped_level_is_an_error() {
         ("l,10,20", "l"),
         ("1,10,Level 2O", "Level 2O"),
         ("1,,20", ""),
+        (",10,20", ""),
+        ("#REF!,10,20", "#REF!"),
         ("1,Levle 10,20", "Levle 10"),
     ] {
-        let text = format!("Name,{header}\nMaxHealth,50,1100,3000");
+        let text = format!("Name,{header}\nUnknown,1,2,3\nMaxHealth,50,1100,3000");
         let error = sheet::curves_from_bytes::<Unit>("c.csv", text.as_bytes()).unwrap_err();
         assert_eq!(error.errors()[0].kind(), &Fault::NotALevel(bad.into()));
     }

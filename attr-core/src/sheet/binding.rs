@@ -7,11 +7,12 @@ use serde::de::DeserializeOwned;
 
 use super::{
     bases::is_computed,
-    fault::{Fault, Warning},
+    fault::Fault,
     layout::{Layout, Match, Slot, folded},
     probe::{self, Shape},
     problem::{Ignored, Place, Report},
     table::{Column, Row, Table},
+    warning::Warning,
 };
 use crate::schema::{AttributeData, AttributeType};
 

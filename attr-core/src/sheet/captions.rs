@@ -8,8 +8,9 @@ use core::{iter, ops::Range};
 use std::collections::{HashMap, HashSet};
 
 use super::{
+    binding::is_key_name,
     fault::{Fault, excerpt},
-    grid::Line,
+    grid::{Line, PREVIEW_LINES},
     layout::{Layout, Match, Slot, folded},
     number::is_number,
     problem::{Report, Stop},
@@ -56,7 +57,10 @@ pub(super) fn columns<'a>(
     let alone = index..index + 1;
     let Some(layout) = layout else { return Ok((columns, alone)) };
     let given: HashSet<Slot> = columns.iter().filter_map(|column| field(layout, column.header)).collect();
-    let has_subheader = lines.get(index + 1).is_some_and(|below| is_subheader(layout, own, below, &given));
+    let has_subheader = match &lines[index + 1..] {
+        [below, rest @ ..] => is_subheader(layout, own, below, rest, &given),
+        [] => false,
+    };
     let Some(first) = (if has_subheader { Some(index) } else { index.checked_sub(1) }) else {
         return Ok((columns, alone));
     };
@@ -93,21 +97,36 @@ pub(super) fn columns<'a>(
     Ok((columns, if is_used { first..first + 2 } else { alone }))
 }
 
-/// Whether `below` is the header's second line: it names a new field, and could not be a row.
-fn is_subheader(layout: &Layout, header: &Line<'_>, below: &Line<'_>, given: &HashSet<Slot>) -> bool {
+/// Whether `below` is the header's second line: it could not be a row, and names a new field that
+/// the `rest` have values for.
+fn is_subheader(
+    layout: &Layout,
+    header: &Line<'_>,
+    below: &Line<'_>,
+    rest: &[Line<'_>],
+    given: &HashSet<Slot>,
+) -> bool {
     let headers = header.texts();
     let captions: Vec<&str> = spread(&headers).take(below.width).collect();
     let mut names_field = false;
     for cell in &below.cells {
         let (at, text) = (cell.column as usize, cell.text());
         let above = headers.get(at).and_then(|header| field(layout, header));
-        let is_value = above.is_some_and(|slot| slot >= layout.attribute_count) && !below.is_comment();
+        let is_key = headers.get(at).is_some_and(|header| is_key_name(header));
+        let is_value =
+            (is_key || above.is_some_and(|slot| slot >= layout.attribute_count)) && !below.is_comment();
         if is_value || is_number(text) {
             return false;
         }
         let alone = field(layout, text).filter(|_| above.is_none());
         let slot = qualify(layout, captions[at], text).map(|(_, slot)| slot).or(alone);
-        names_field |= slot.is_some_and(|slot| !given.contains(&slot));
+        let mut values = rest.iter().take(PREVIEW_LINES).map(|line| line.text(cell.column));
+        names_field = names_field
+            || slot.is_some_and(|slot| {
+                let is_attribute = slot < layout.attribute_count;
+                !given.contains(&slot)
+                    && values.any(|value| if is_attribute { is_number(value) } else { !value.is_empty() })
+            });
     }
     names_field
 }
@@ -129,9 +148,9 @@ fn choose_group(
     by_field.retain(|_, rivals| rivals.iter().any(|column| column.caption != rivals[0].caption));
     for rivals in by_field.values_mut() {
         let is_chosen = |column: &Column<'_>| group.is_some_and(|group| column.is_under(group));
-        let Some(kept) = (rivals.iter().position(|column| is_chosen(column)))
-            .or_else(|| rivals.iter().position(|column| column.name.is_some()))
-        else {
+        let mut named = (0..rivals.len()).filter(|&at| rivals[at].name.is_some());
+        let only_named = named.next().filter(|_| named.next().is_none());
+        let Some(kept) = rivals.iter().position(|column| is_chosen(column)).or(only_named) else {
             let captions = rivals.iter().take(10).map(|column| excerpt(column.caption)).collect();
             return Err(report.stop(rivals[1].place(), Fault::SeveralGroups(captions)));
         };

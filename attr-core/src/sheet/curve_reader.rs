@@ -6,83 +6,15 @@ use core::iter;
 use super::{
     bases::{self, is_computed},
     curves::{BySlot, Curve, Curves},
-    fault::{Fault, Warning, excerpt},
-    grid::Candidate,
-    layout::{Layout, Slot, folded},
+    fault::{Fault, excerpt},
+    layout::Layout,
+    levels::{is_level, is_mistyped_level, level, split_name},
     number::{self, Convention, DecimalMark},
     problem::{Ignored, Place, Report, Stop},
     table::{Row, Scale, Table},
+    warning::Warning,
 };
 use crate::schema::{AttributeData, AttributeType, FieldInfo};
-
-/// What may stand before a level's number, folded.
-const LEVEL_WORDS: [&str; 7] = ["", "level", "lvl", "lv", "l", "rank", "tier"];
-/// Far above any level, and low enough that the distance between two is finite.
-const HIGHEST_LEVEL: f64 = 1e15;
-
-/// The number in a header such as `10`, `Level 10` or `Lv.10`.
-fn level_text(header: &str) -> Option<&str> {
-    let (word, _) = header.split_at(header.find(char::is_numeric)?);
-    let start = if word.contains(char::is_alphabetic) { word.len() } else { 0 };
-    // `(1)` and `60-` would read as negative.
-    let is_level =
-        LEVEL_WORDS.contains(&folded(word).as_str()) && header.trim_end().ends_with(char::is_numeric);
-    is_level.then(|| &header[start..])
-}
-
-fn level(header: &str, convention: Convention) -> Option<Result<f64, Fault>> {
-    match number::read(level_text(header)?, convention).map(|numeral| number::value(&numeral)) {
-        Ok(level) if level.abs() > HIGHEST_LEVEL => None,
-        Err(Fault::NotANumber(_)) => None,
-        result => Some(result),
-    }
-}
-
-pub(super) fn is_level(header: &str) -> bool {
-    level(header, Convention::Unknown).is_some()
-}
-
-/// The group and attribute in `MaxHealth`, `Zombie.MaxHealth` or Unreal's `Zombie.HealthSet.MaxHealth`.
-fn split_name<'a>(layout: &Layout, name: &'a str) -> Option<(Option<&'a str>, Slot)> {
-    // The whole name first, for `Max. Health`.
-    layout.attribute(name).map(|slot| (None, slot)).or_else(|| {
-        let ((group, rest), (_, last)) = (name.split_once('.')?, name.rsplit_once('.')?);
-        Some((Some(group.trim()), layout.attribute(rest).or_else(|| layout.attribute(last))?))
-    })
-}
-
-/// The line with the most levels, of those above the first curve.
-pub(super) fn find_header(layout: &Layout, lines: &[Vec<&str>]) -> Option<Candidate> {
-    let names_attribute = |line: &[&str]| line.iter().any(|cell| split_name(layout, cell).is_some());
-    let levels = |line: &[&str]| line.iter().filter(|cell| is_level(cell)).count();
-    let mut best: Option<Candidate> = None;
-    for (index, line) in lines.iter().enumerate() {
-        let fit = (levels(line), 0);
-        // A corner cell may say `Level`, which may also be an attribute.
-        let is_curve =
-            names_attribute(line) && !line.iter().any(|cell| folded(cell) == "level" && best.is_none());
-        if is_curve && fit.0 > 0 {
-            break;
-        } else if fit.0 > 0 && best.is_none_or(|best| fit > best.fit) {
-            best = Some(Candidate { index, fields: 0, fit, side: None });
-        }
-    }
-    let curves =
-        |best: Candidate| lines[best.index + 1..].iter().filter(|line| names_attribute(line)).count();
-    best.map(|best| Candidate { fields: curves(best), ..best })
-}
-
-/// Whether a header that is no level was meant as one, as `1O` was. `is_between` two levels, a
-/// blank or any digit is enough.
-fn is_mistyped_level(header: &str, is_between: bool) -> bool {
-    let word = folded(header);
-    let is_like_digit = |c: char| c.is_numeric() || "oil".contains(c);
-    let after_word = LEVEL_WORDS[1..].iter().filter_map(|start| word.strip_prefix(start));
-    header.starts_with(char::is_numeric)
-        || is_between && (header.is_empty() || header.contains(char::is_numeric))
-        || header.contains(char::is_alphabetic)
-            && after_word.chain([&*word]).any(|rest| !rest.is_empty() && rest.chars().all(is_like_digit))
-}
 
 pub(super) fn read<T: AttributeData>(
     table: &Table<'_>,
@@ -99,12 +31,12 @@ pub(super) fn read<T: AttributeData>(
     for cell in table.cells().filter(|cell| !is_level[cell.column as usize]) {
         has_numbers[cell.column as usize] |= number::is_number(cell.text());
     }
-    let (first, last) = (is_level.iter().position(|&it| it), is_level.iter().rposition(|&it| it));
+    let last = is_level.iter().rposition(|&it| it);
     let (mut levels, mut ignored) = (Vec::new(), Vec::new());
     for (index, column) in table.columns.iter().enumerate() {
         let found = level(column.header, convention);
         if found.is_none() && !is_label(index) {
-            let is_between = table.header_line.is_some() && first < Some(index) && Some(index) < last;
+            let is_between = table.header_line.is_some() && name_column < Some(index) && Some(index) < last;
             if has_numbers[index] && is_mistyped_level(column.header, is_between) {
                 report.error(column.place(), Fault::NotALevel(excerpt(column.header)));
             } else if filled[index] || !column.header.is_empty() {
@@ -127,7 +59,7 @@ pub(super) fn read<T: AttributeData>(
         let own_group = group_column.and_then(|column| row.text(column));
         named_group = own_group.or(above);
         let name = row.key.or_else(|| row.text(name_column?));
-        let place = Place { row: name, ..Place::line(row.line) };
+        let place = table.row_place(name, row);
         let Some((group, slot)) = name.and_then(|name| split_name(layout, name)) else {
             let last = name.and_then(|name| name.rsplit('.').next());
             ignored.push((place, last.and_then(|name| layout.suggest(name, |_| false))));
@@ -206,8 +138,7 @@ impl<'a> Reader<'a> {
             report.error(self.table.place(Some(name), pair[1].1), fault);
         }
         if cells.is_empty() && bases::is_required(field) {
-            report
-                .error(Place { row: Some(name), ..Place::line(row.line) }, Fault::Blank(field.name().into()));
+            report.error(self.table.row_place(Some(name), row), Fault::Blank(field.name().into()));
         }
         let mut scale = Scale::new(name, field);
         cells.iter().for_each(|(_, cell)| scale.learn(cell, self.convention));

@@ -10,12 +10,13 @@ use super::{
     bases::Given,
     binding::key_slot,
     cell::CellValue,
-    fault::{Fault, Warning},
+    fault::Fault,
     layout::{Layout, Slot},
     number::Convention,
     problem::{Origin, Place, Problem, Report, SheetError, Stop},
     record::{self, Flaw},
     table::Content,
+    warning::Warning,
 };
 use crate::schema::{AttributeData, AttributeType, Number, data, decimal};
 

@@ -3,6 +3,7 @@
 use alloc::{string::String, vec, vec::Vec};
 
 use super::{
+    binding::is_key_name,
     captions,
     fault::{Fault, Limit},
     layout::{Layout, folded},
@@ -49,8 +50,8 @@ impl<'a> Line<'a> {
         texts
     }
 
-    fn text(&self, column: u16) -> &'a str {
-        self.cells.iter().find(|cell| cell.column == column).map_or("", Cell::text)
+    pub(super) fn text(&self, column: u16) -> &'a str {
+        self.cells.binary_search_by_key(&column, |cell| cell.column).map_or("", |at| self.cells[at].text())
     }
 
     /// Whether it begins `# ` or `//`, and holds no number as a row would.
@@ -147,7 +148,7 @@ impl<'a> Grid<'a> {
             let mut fields = others.iter().filter_map(|column| layout.find(column.header));
             if field.is_none_or(|field| fields.any(|other| other == field)) {
                 corner.name = Some(String::new());
-                corner.is_unwanted = others.iter().any(|column| super::binding::is_key_name(column.header));
+                corner.is_unwanted = others.iter().any(|column| is_key_name(column.header));
             }
         }
         let mut rows = vec![Vec::new(); body.iter().map(|line| line.width).max().unwrap_or(0)];

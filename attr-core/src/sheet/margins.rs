@@ -4,11 +4,11 @@ use alloc::{collections::BTreeMap, vec::Vec};
 
 use super::{
     binding::Binding,
-    fault::Warning,
     layout::folded,
     number::{Convention, is_number},
     problem::Report,
     table::{Cell, Row, Table},
+    warning::Warning,
 };
 
 /// Folded labels of a row that adds up others.
@@ -84,7 +84,8 @@ pub(super) fn lone_texts(
             || columns.attribute_cells(row).any(|cell| cell.text().starts_with(char::is_numeric));
         let words = cell.text().split_whitespace().count();
         let follows_gap = index > 0 && row.line > rows[index - 1].line + 1;
-        let is_heading = is_wide && (index < last_full || follows_gap || words > 2);
+        let is_rule = !cell.text().contains(char::is_alphanumeric);
+        let is_heading = is_wide && (index < last_full || follows_gap || words > 2 || is_rule);
         table.header_line.is_some() && !is_value && (is_heading || follows_gap && words > 1)
     };
     rows.iter().enumerate().map(is_lone).collect()

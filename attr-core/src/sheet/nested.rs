@@ -4,10 +4,11 @@ use alloc::{vec, vec::Vec};
 use std::collections::HashMap;
 
 use super::{
-    fault::{Fault, Limit, Warning, excerpt},
+    fault::{Fault, Limit, excerpt},
     number::Convention,
     problem::{Place, Report, Stop},
     table::{Cell, Column, Content, Row, Source, Table},
+    warning::Warning,
 };
 use crate::document::{Entry, Node};
 

@@ -10,16 +10,17 @@ use super::{
     curve_reader,
     curves::Curves,
     delimited::Records,
-    fault::{Fault, Warning, excerpt},
+    fault::{Fault, excerpt},
     grid::FindHeader,
     header,
     layout::Layout,
-    nested,
+    levels, nested,
     number::DecimalMark,
     problem::{Place, Report, SheetError, Stop},
     row_reader,
     rows::Sheet,
     table::Table,
+    warning::Warning,
 };
 use crate::{
     document::{self, Document, ErrorKind, Format},
@@ -142,9 +143,9 @@ impl Options {
     ) -> Result<Curves<T>, SheetError> {
         let layout = Layout::of_attributes::<T>();
         let signs = Signs {
-            find_header: &|lines| curve_reader::find_header(&layout, lines),
+            find_header: &|lines| levels::find_header(&layout, lines),
             layout: None,
-            is_number_key: &curve_reader::is_level,
+            is_number_key: &levels::is_level,
             expected: "a line of levels above the curves, such as `Name,1,10,20`".into(),
         };
         let (mut curves, warnings) = Report::collect(name, |report| {

@@ -3,7 +3,10 @@
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 use core::fmt::{self, Display};
 
-use super::fault::{Fault, Limit, Warning, excerpt};
+use super::{
+    fault::{Fault, Limit, excerpt},
+    warning::Warning,
+};
 use crate::document;
 
 /// A [`Fault`] or a [`Warning`], and where it is.

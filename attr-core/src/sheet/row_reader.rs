@@ -10,7 +10,7 @@ use super::{
     bases::{Given, is_required},
     binding::Binding,
     cell::CellValue,
-    fault::{Fault, Warning, excerpt},
+    fault::{Fault, excerpt},
     layout::{Layout, Slot},
     margins,
     number::{Convention, DecimalMark, may_have_decimal_commas},
@@ -20,6 +20,7 @@ use super::{
     rows::Sheet,
     table::{Cell, Content, Row, Scale, Table},
     unreal,
+    warning::Warning,
 };
 use crate::schema::AttributeData;
 

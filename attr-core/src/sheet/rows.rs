@@ -3,7 +3,7 @@
 use alloc::{sync::Arc, vec::Vec};
 use std::collections::HashMap;
 
-use super::{fault::Warning, problem::Problem};
+use super::{problem::Problem, warning::Warning};
 
 /// The rows of a file, in its order. Every one is within its ranges.
 #[derive(Clone, Debug)]

@@ -4,11 +4,12 @@ use alloc::{string::String, vec::Vec};
 use core::num::NonZeroU16;
 
 use super::{
-    fault::{Fault, Warning, excerpt},
+    fault::{Fault, excerpt},
     layout::folded,
     number::{self, Convention, DecimalMark, Spelling},
     probe::Shape,
     problem::{Place, Report, Stop},
+    warning::Warning,
 };
 use crate::{
     document::{Node, Value},

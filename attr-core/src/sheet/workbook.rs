@@ -13,12 +13,13 @@ use zip::ZipArchive;
 
 use self::worksheet::Worksheet;
 use super::{
-    fault::{Fault, Limit, Warning, excerpt},
+    fault::{Fault, Limit, excerpt},
     grid::{Candidate, FindHeader, Grid},
     layout::Layout,
     number::Convention,
     problem::{Place, Report, Stop},
     table::Table,
+    warning::Warning,
 };
 
 type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;

@@ -167,21 +167,22 @@ impl Worksheet {
 
     /// Refuses what would be refused as CSV, where the blanks up to the farthest cell count too.
     pub(super) fn check_size(&self, report: &mut Report) -> Result<(), Stop> {
-        let mut widest = 0;
+        let (mut widest, mut next_row) = (&[][..], 0);
         for (count, row) in self.rows().enumerate() {
             let place = Place::line(row[0].row.saturating_add(1));
-            widest = widest.max(width(row));
+            widest = if width(row) > width(widest) { row } else { widest };
             Limit::Rows.check(count).map_err(|fault| report.stop(place, fault))?;
-            if Limit::Values.check(widest.saturating_mul(row[0].row as usize + 1)).is_err() {
-                // The stray cell is either far down, in this row, or far to the right in an earlier one.
-                let last = self.rows().take(count + 1).filter(|row| width(row) == widest).last();
-                let is_far_down =
-                    self.rows().nth(count.saturating_sub(1)).is_some_and(|it| it[0].row + 1 < row[0].row);
-                let stray = if is_far_down { row } else { last.unwrap_or(row) };
+            if Limit::Area
+                .check(width(widest).saturating_mul((row[0].row as usize).saturating_add(1)))
+                .is_err()
+            {
+                // The stray cell is either after a gap, in this row, or far to the right in an earlier one.
+                let stray = if row[0].row > next_row { row } else { widest };
                 let line = Place::line(stray[0].row.saturating_add(1));
                 let place = Place { column_number: Some(width(stray) as u32), ..line };
                 return Err(report.stop(place, Fault::PastLimit(Limit::Area)));
             }
+            next_row = row[0].row.saturating_add(1);
         }
         Ok(())
     }
