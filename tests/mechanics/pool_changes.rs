@@ -85,3 +85,13 @@ fn changes_to_pools_are_recorded_only_on_request() {
     world.hit(orc, Hit::damage(1.0)).unwrap();
     assert_eq!(entries(&mut world), []);
 }
+
+#[test]
+fn an_ignored_pool_has_no_entries() {
+    let (mut world, hero, orc) = duel(GAME);
+    let jab = world.grant(hero, "jab").unwrap();
+    world.listen_to(Topic::ALL);
+    world.ignore_pools(&[Stat::Health, Stat::Combo]);
+    world.cast(jab, orc).unwrap();
+    assert_eq!(entries(&mut world), [(hero, Stat::Mana, PoolReason::Cost, -30.0, 0.0)]);
+}

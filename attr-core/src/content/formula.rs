@@ -68,8 +68,8 @@ impl Formula {
     }
 
     /// The named formulas and tables that it was compiled with.
-    pub(super) fn named(&self) -> Option<Arc<Named>> {
-        self.compiled.as_ref()?.named.clone()
+    pub(super) fn named(&self) -> Option<&Arc<Named>> {
+        self.compiled.as_ref()?.named.as_ref()
     }
 
     /// The formula as it was written.

@@ -124,7 +124,7 @@ impl Linked {
 
     /// Whether `formula` was compiled for this very content.
     pub(crate) fn has_compiled(&self, formula: &Formula) -> bool {
-        formula.named().is_some_and(|named| Arc::ptr_eq(&named, &self.named))
+        formula.named().is_some_and(|named| Arc::ptr_eq(named, &self.named))
     }
 }
 

@@ -25,7 +25,10 @@ impl Magnitude {
     /// # Errors
     /// If it is a malformed formula. The names of attributes and stats are not checked.
     pub fn preview(&self, read: impl FnMut(&str) -> f64) -> Result<f64, ContentError> {
-        self.preview_with(if let Self::Formula(formula) = self { formula.named() } else { None }, read)
+        self.preview_with(
+            if let Self::Formula(formula) = self { formula.named().cloned() } else { None },
+            read,
+        )
     }
 
     fn preview_with(

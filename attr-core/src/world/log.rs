@@ -12,6 +12,8 @@ const SPARE_ROOM: usize = 1 << 13;
 #[derive(Clone, Debug)]
 pub(crate) struct EventLog<K: AttributeType, C> {
     pub topics: Topics,
+    /// The pools that [`Topic::PoolChanges`] leaves out.
+    pub ignored_pools: Vec<K>,
     /// Those that the game has begun to take out, which are the oldest.
     reading: VecDeque<Event<K, C>>,
     /// A `Vec`, unlike a queue, lets an event be built where it will lie.
@@ -52,7 +54,13 @@ impl<K: AttributeType, C> Default for Tap<K, C> {
 impl<K: AttributeType, C> Default for EventLog<K, C> {
     fn default() -> Self {
         let topics = Topic::ALL.iter().copied().filter(|&topic| topic != Topic::PoolChanges).collect();
-        Self { topics, reading: VecDeque::new(), newer: Vec::new(), batches: [0; 2] }
+        Self {
+            topics,
+            ignored_pools: Vec::new(),
+            reading: VecDeque::new(),
+            newer: Vec::new(),
+            batches: [0; 2],
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     AttributeType, EffectContext,
-    content::{Affects, Area, Delivery, Lifetime, Targeted},
+    content::{Affects, Area, Delivery, Lifetime, Magnitude, Targeted},
     world::{
         actor::{
             state::{Actor, Role},
@@ -72,17 +72,10 @@ impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
         if self.rules.has_recasts && checks != Checks::Commit {
             caster.check_recast(granted)?;
         }
-        let mut held_by = if checks == Checks::Commit { None } else { self.lockout(caster, ability) };
-        if let Some(def) = &ability.cooldown
-            && let Some(cooldown) = self.cooldown(caster, granted)
-            && cooldown.spent >= known(context.count(&def.charges, 1, rng))?
+        let lockout = if checks == Checks::Commit { None } else { self.lockout(caster, ability) };
+        if let Some(cooldown) =
+            known(self.held_by(caster, granted, lockout, |charges| context.count(charges, 1, rng)))?
         {
-            let outlasts = |other: &&Cooldown| {
-                other.next.clock == cooldown.next.clock && other.next.at > cooldown.next.at
-            };
-            held_by = held_by.filter(outlasts).or(Some(cooldown));
-        }
-        if let Some(cooldown) = held_by {
             return Err(Refusal::OnCooldown(cooldown.wait(self.state.now(id.actor)).into()));
         }
         if checks != Checks::Commit {
@@ -112,6 +105,27 @@ impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
             self.note_paid(id.actor, costs, cause);
         }
         Ok(())
+    }
+
+    /// The longer of `lockout` and the ability's cooldown, if that has used up what `count` says it has.
+    #[inline]
+    pub(crate) fn held_by(
+        self,
+        caster: &'a Actor<K, C>,
+        granted: &GrantedAbility<K, C>,
+        lockout: Option<&'a Cooldown>,
+        count: impl FnOnce(&Magnitude) -> Option<u32>,
+    ) -> Option<Option<&'a Cooldown>> {
+        if let Some(def) = &self.rules.ability(granted.def).cooldown
+            && let Some(cooldown) = self.cooldown(caster, granted)
+            && cooldown.spent >= count(&def.charges)?
+        {
+            let outlasts = |other: &&Cooldown| {
+                other.next.clock == cooldown.next.clock && other.next.at > cooldown.next.at
+            };
+            return Some(lockout.filter(outlasts).or(Some(cooldown)));
+        }
+        Some(lockout)
     }
 
     #[inline]

@@ -20,7 +20,7 @@ pub(crate) struct PoolWrite<K: AttributeType, C> {
     from: K::Value,
     /// Its `amount` is not yet known.
     change: PoolChange<K>,
-    cause: SharedCause<K, C>,
+    cause: Option<SharedCause<K, C>>,
 }
 
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
@@ -38,7 +38,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         reason: PoolReason,
         scope: &ActionScope<'_, K, C>,
     ) {
-        if self.records_pool_changes() {
+        if self.records_pool_changes() && !self.log.ignored_pools.contains(&pool) {
             self.push_pool_write(actor, (pool, wanted), reason, scope);
         }
     }
@@ -58,7 +58,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let dealer = (dealer.ability.is_some() || dealer.effect.is_some())
             .then(|| Arc::new((dealer.ability.cloned(), dealer.effect.cloned())));
         let change = PoolChange { pool, reason, amount: 0.0, wasted, dealer };
-        self.scratch.pool_writes.push(PoolWrite { actor, from, change, cause: Arc::clone(scope.cause) });
+        // Every world of these rules shares the blank cause, so threads would contend for its count.
+        let cause = (!Arc::ptr_eq(scope.cause, &self.rules.blank)).then(|| Arc::clone(scope.cause));
+        self.scratch.pool_writes.push(PoolWrite { actor, from, change, cause });
         Some(())
     }
 
@@ -66,22 +68,26 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     #[inline(never)]
     pub(super) fn emit_pool_changes(&mut self, id: ActorId) -> Option<()> {
         let published = *self.state.actors.published(id)?;
-        for &pool in K::ALL {
-            let actor = self.state.actors.get(id)?;
-            if !actor.has_pool(pool) {
+        let fields = self.state.actors.get(id)?.attributes.schema().fields();
+        for pool in fields.iter().filter(|field| field.pool().is_some()).map(|field| field.attribute()) {
+            if self.log.ignored_pools.contains(&pool) {
                 continue;
             }
-            let (mut from, now) = (published.as_ref()[pool.index()], actor.attributes.get(pool));
+            let (mut from, now) =
+                (published.as_ref()[pool.index()], self.state.actors.get(id)?.attributes.get(pool));
+            if from == now && self.scratch.pool_writes.is_empty() {
+                continue;
+            }
             let mut change =
                 PoolChange { pool, reason: PoolReason::Other, amount: 0.0, wasted: 0.0, dealer: None };
-            let mut cause = Arc::clone(&self.rules.blank);
+            let mut cause = None;
             let is_noted = |write: &PoolWrite<K, C>| (write.actor, write.change.pool) == (id, pool);
             while let Some(place) = self.scratch.pool_writes.iter().position(is_noted) {
                 let next = self.scratch.pool_writes.remove(place);
-                self.emit_pool_change(id, change, [from, next.from], &cause);
+                self.emit_pool_change(id, change, [from, next.from], cause.as_ref());
                 (from, change, cause) = (next.from, next.change, next.cause);
             }
-            self.emit_pool_change(id, change, [from, now], &cause);
+            self.emit_pool_change(id, change, [from, now], cause.as_ref());
         }
         Some(())
     }
@@ -91,11 +97,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         id: ActorId,
         change: PoolChange<K>,
         [from, to]: [K::Value; 2],
-        cause: &SharedCause<K, C>,
+        cause: Option<&SharedCause<K, C>>,
     ) {
         if from != to || change.wasted != 0.0 {
             let amount = decimal::sum(to.to_f64(), -from.to_f64());
-            self.announce(id, Some(cause), EventKind::PoolChanged(PoolChange { amount, ..change }));
+            self.announce(id, cause, EventKind::PoolChanged(PoolChange { amount, ..change }));
         }
     }
 }

@@ -59,6 +59,12 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         self.log.topics = topics.iter().copied().chain([Topic::Faults]).collect();
     }
 
+    /// Leaves these pools out of [`Topic::PoolChanges`], in place of any that were left out before. The
+    /// vital pool's entries mostly repeat the hits.
+    pub fn ignore_pools(&mut self, pools: &[K]) {
+        self.log.ignored_pools = pools.into();
+    }
+
     /// Stops recording these kinds of event.
     pub fn ignore(&mut self, topics: &[Topic]) {
         let kept =

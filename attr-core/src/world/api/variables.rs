@@ -3,7 +3,7 @@
 use super::{rules::Rules, world::World};
 use crate::{
     AttributeType, EffectContext,
-    content::{ContentError, Formula, Magnitude},
+    content::{ContentError, Formula},
     world::base::{ActorId, Cause, EffectId, Rng, VarValue, VariableIndex, WorldError},
 };
 
@@ -99,15 +99,12 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         target: Option<ActorId>,
     ) -> Result<f64, WorldError> {
         let (view, mut cause) = (self.view(), Cause::by(source));
-        let is_ready = view.rules.linked.has_compiled(formula);
-        let formula = Magnitude::Formula(if is_ready {
-            formula.clone()
-        } else {
-            self.rules.formula(formula.text())?
-        });
+        if !view.rules.linked.has_compiled(formula) {
+            return self.evaluate(&self.rules.formula(formula.text())?, source, target);
+        }
         view.accept(&mut cause, &[])?;
         let context = view.context(&cause, target.map(|id| view.actor(id)).transpose()?, 1);
-        Ok(context.number(&formula, &mut { Rng::UNKNOWN }).unwrap_or(f64::NAN))
+        Ok(context.formula(formula, &mut { Rng::UNKNOWN }).unwrap_or(f64::NAN))
     }
 }
 

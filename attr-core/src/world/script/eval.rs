@@ -3,7 +3,7 @@
 use super::about::About;
 use crate::{
     AttributeType, EffectContext,
-    content::{Inputs, Magnitude, Span, Variable},
+    content::{Formula, Inputs, Magnitude, Span, Variable},
     schema::{Number, Values},
     world::{
         actor::{state::Actor, tags::TagCounts},
@@ -79,6 +79,13 @@ impl<K: AttributeType, C: EffectContext> EvalContext<'_, K, C> {
         rng.select(|| magnitude.stream(), self.cause.instigator);
         let mut inputs = Evaluation { context: self, rng, is_known: true };
         let number = magnitude.evaluate(&mut inputs);
+        inputs.is_known.then_some(number)
+    }
+
+    /// As [`number`](Self::number), for a formula that is no part of the content.
+    pub(crate) fn formula(&self, formula: &Formula, rng: &mut Rng) -> Option<f64> {
+        let mut inputs = Evaluation { context: self, rng, is_known: true };
+        let number = formula.evaluate(&mut inputs);
         inputs.is_known.then_some(number)
     }
 

@@ -6,7 +6,7 @@ use super::actor::ActorRef;
 use crate::{
     AttributeType, EffectContext,
     attributes::{Modifier, ModifierId, Source, Term},
-    content::{Ability, Clock, Payment, Span, variable_place},
+    content::{Ability, Clock, Magnitude, Payment, Span, variable_place},
     schema::UnknownName,
     world::{
         ability::{
@@ -232,6 +232,18 @@ impl<'a, K: AttributeType, C: EffectContext> AbilityRef<'a, K, C> {
             Checks::Readiness,
             &mut Costs::new(),
         )
+    }
+
+    /// The wait that [`Refusal::OnCooldown`] would give, if a cooldown or a lockout holds it back. This is
+    /// much quicker than [`ready`](Self::ready), for an AI that asks often.
+    #[inline]
+    #[must_use]
+    pub fn ready_in(self) -> Option<Wait> {
+        let lockout = self.view.lockout(self.caster, self.view.rules.ability(self.granted.def));
+        let count =
+            |charges: &Magnitude| Some(if charges.number() == Some(1.0) { 1 } else { self.charges().max });
+        let cooldown = self.view.held_by(self.caster, self.granted, lockout, count)??;
+        Some(cooldown.wait(self.view.state.now(self.id.actor)).into())
     }
 
     /// Whether [`World::cast`](crate::world::World::cast) would start it with this aim.
