@@ -1,10 +1,14 @@
-//! `check`: every mistake in content, sheets and curves.
+//! `check`: every mistake in content, sheets, curves and scenarios.
 
 mod files;
 mod unused;
 mod watch;
 
-use std::{collections::BTreeMap, io, path::PathBuf};
+use std::{
+    collections::{BTreeMap, HashSet},
+    fs, io,
+    path::{Path, PathBuf},
+};
 
 use attr_core::{AttributeType, EffectContext};
 use serde_json::{Value, json};
@@ -14,6 +18,7 @@ use crate::{
     console::{Console, Failure},
     diagnostic::{Diagnostic, Severity, Sources},
     game::Game,
+    sim,
 };
 
 #[derive(clap::Args)]
@@ -65,9 +70,11 @@ pub(crate) fn run<K: AttributeType, C: EffectContext>(
 fn check<K: AttributeType, C: EffectContext>(game: &Game<K, C>, paths: &[PathBuf]) -> Report {
     let Files { found, faults } = Files::find(paths);
     let (mut report, mut content) = (Report { diagnostics: faults, ..Report::default() }, Vec::new());
+    let mut scenarios = Vec::new();
     for path in found {
         match Kind::of(&path, game) {
             Kind::Content => content.push(path),
+            Kind::Scenario => scenarios.push(path),
             Kind::Sheet => match game.sheet(&path) {
                 Ok(sheet) => {
                     let count =
@@ -96,10 +103,22 @@ fn check<K: AttributeType, C: EffectContext>(game: &Game<K, C>, paths: &[PathBuf
             Err(diagnostics) => report.diagnostics.extend(diagnostics),
         }
     }
+    scenarios.iter().for_each(|path| report.add_scenario(game, path));
     report
 }
 
 impl Report {
+    /// A scenario loads content and sheets of its own, whose mistakes may be listed already.
+    fn add_scenario<K: AttributeType, C: EffectContext>(&mut self, game: &Game<K, C>, path: &Path) {
+        let (scenario, diagnostics) = sim::load(game, path);
+        let identity = |it: &Diagnostic| {
+            (it.file.as_ref().and_then(|file| fs::canonicalize(file).ok()), it.line, it.message.clone())
+        };
+        let listed: HashSet<_> = self.diagnostics.iter().map(identity).collect();
+        self.diagnostics.extend(diagnostics.into_iter().filter(|it| !listed.contains(&identity(it))));
+        self.passed.extend(scenario.map(|_| format!("{}: a scenario", path.display())));
+    }
+
     fn count(&self, severity: Severity) -> usize {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count()
     }

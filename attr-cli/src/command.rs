@@ -10,6 +10,7 @@ use crate::{
     console::{Console, Failure},
     diagnostic::Diagnostic,
     game::{Game, SheetOptions},
+    sim,
 };
 
 const FAULTS: u8 = 1;
@@ -27,8 +28,10 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Find the mistakes in content files, sheets and level curves
+    /// Find the mistakes in content files, sheets, level curves and scenarios
     Check(check::Args),
+    /// Play a scenario many times, and say who wins, by how much and why
+    Sim(sim::Args),
 }
 
 pub(crate) fn run<K: AttributeType, C: EffectContext>(
@@ -42,6 +45,7 @@ pub(crate) fn run<K: AttributeType, C: EffectContext>(
     };
     let result = game.with_options(sheets).and_then(|game| match command {
         Command::Check(args) => check::run(&game, &args, console),
+        Command::Sim(args) => sim::run(&game, &args, console),
     });
     finish(result, console)
 }

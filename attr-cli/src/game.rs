@@ -97,16 +97,7 @@ impl<K: AttributeType, C: EffectContext> Game<K, C> {
         reference: &str,
         level: Option<f64>,
     ) -> Result<Attributes<K>, Vec<Diagnostic>> {
-        let (file, name) = split_reference(reference);
+        let (file, name) = attr_sim::split_reference(reference);
         self.sheet(&folder.join(file))?.actor(name, level)
     }
-}
-
-/// Splits `heroes.csv:Mage` at the first colon after a file's extension, since a Windows path and a
-/// row's name may both hold colons.
-pub(crate) fn split_reference(reference: &str) -> (&Path, Option<&str>) {
-    let mut splits =
-        reference.match_indices(':').map(|(at, _)| (Path::new(&reference[..at]), &reference[at + 1..]));
-    let split = splits.find(|(file, _)| file.extension().is_some());
-    split.map_or((Path::new(reference), None), |(file, name)| (file, Some(name.trim())))
 }

@@ -5,6 +5,7 @@ mod command;
 mod console;
 mod diagnostic;
 mod game;
+mod sim;
 
 use std::{env, ffi::OsString, fmt, io::Write, process::ExitCode};
 

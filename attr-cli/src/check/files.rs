@@ -76,14 +76,17 @@ fn is_checked(entry: &DirEntry) -> bool {
 pub(super) enum Kind {
     Content,
     Sheet,
+    Scenario,
 }
 
 impl Kind {
-    /// A TOML, JSON or RON file is content, unless its top level is not and it fits a struct.
+    /// A TOML, JSON or RON file is content, unless it is a scenario, or its top level is not and it fits a struct.
     pub(super) fn of<K: AttributeType, C: EffectContext>(path: &Path, game: &Game<K, C>) -> Self {
         let is_foreign =
             || files::load(path).is_err_and(|error| error.problems().iter().any(|it| it.path().is_empty()));
-        if is_sheet(path) || path.is_file() && is_foreign() && game.fits_sheet(path) {
+        if attr_sim::is_scenario(path) {
+            Self::Scenario
+        } else if is_sheet(path) || path.is_file() && is_foreign() && game.fits_sheet(path) {
             Self::Sheet
         } else {
             Self::Content

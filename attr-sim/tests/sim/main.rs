@@ -1,0 +1,9 @@
+//! Scenarios, from their files to their reports.
+
+mod fights;
+mod harness;
+mod mistakes;
+mod questions;
+mod reports;
+mod space;
+mod statistics;
