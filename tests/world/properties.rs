@@ -5,7 +5,10 @@ use std::{
     time::Duration,
 };
 
-use attr_core::{prelude::*, world::Topic};
+use attr_core::{
+    prelude::*,
+    world::{ChangeReader, Changes, Topic},
+};
 
 use crate::random_fight::{Blow, Call, Fight, Random, Stat, arena, script};
 
@@ -219,4 +222,39 @@ fn the_scripts_reach_every_topic_effect_and_ability() {
     for (name, _) in content.abilities.iter().filter(|(_, ability)| !ability.on_hit.is_empty()) {
         assert!(lines.contains(&format!("{name} hits")), "{name}");
     }
+}
+
+#[test]
+fn a_copy_that_follows_the_listed_changes_stays_right() {
+    let describe = |world: &Fight, id: ActorId| {
+        let actor = world.actor(id).ok()?;
+        let (values, tags): (Vec<_>, Vec<_>) = (actor.attributes().iter().collect(), actor.tags().collect());
+        let effects: Vec<_> = actor.effects().map(|effect| (effect.id(), effect.stacks())).collect();
+        let abilities: Vec<_> = actor.abilities().map(|ability| ability.id()).collect();
+        Some(format!("{:?}", (values, tags, effects, abilities, actor.team(), actor.is_dead())))
+    };
+    let everything = |world: &Fight| -> (HashMap<_, _>, HashSet<_>) {
+        let actors = world.actors().map(|actor| (actor.id(), describe(world, actor.id())));
+        (actors.collect(), world.launches().map(|launch| launch.id()).collect())
+    };
+    for_each_fight(|seed, mut world, calls| {
+        let (mut reader, mut copy) = (ChangeReader::default(), Default::default());
+        world.listen_to(&[]);
+        for (step, call) in calls.into_iter().enumerate() {
+            _ = call.play(&mut world);
+            let mut changes = Changes::default();
+            world.take_changes(&mut reader, &mut changes);
+            if changes.everything {
+                assert!(step == 0 || matches!(call, Call::Reload(_)), "seed {seed}, {call:?}");
+                copy = everything(&world);
+            }
+            copy.0.extend(changes.actors.into_iter().map(|id| (id, describe(&world, id))));
+            copy.0.retain(|_, actor| actor.is_some());
+            for id in changes.launches {
+                _ = if world.launch(id).is_ok() { copy.1.insert(id) } else { copy.1.remove(&id) };
+            }
+            assert_eq!(copy, everything(&world), "seed {seed}, {call:?}");
+            assert!(!world.take_changes(&mut reader, &mut Changes::default()));
+        }
+    });
 }

@@ -29,7 +29,7 @@ use super::{
 use crate::{
     AttributeType, EffectContext,
     world::{
-        AbilityId, ActorId, Aim, Cause, Event, Refusal, Rules, Topic, World,
+        AbilityId, ActorId, Aim, Cause, ChangeReader, Changes, Event, Refusal, Rules, Topic, World,
         ability::launch_list::Launch,
         actor::state::Actor,
         base::{Rng, Serial},
@@ -206,6 +206,13 @@ impl<K: AttributeType, C: EffectContext> Client<K, C> {
     /// As [`World::next_event`].
     pub fn next_event(&mut self) -> Option<Event<K, C>> {
         self.reconciler.events.pop_front()
+    }
+
+    /// As [`World::take_changes`], but it lists no launches. A replay may drop one for a moment, so
+    /// follow their events.
+    pub fn take_changes(&mut self, reader: &mut ChangeReader, changes: &mut Changes) -> bool {
+        self.world.state.actors.journal.launches.clear();
+        self.world.take_changes(reader, changes)
     }
 
     /// As [`World::listen_to`].

@@ -53,6 +53,8 @@ pub struct Server<K: AttributeType, C: EffectContext = ()> {
     net_schema: NetSchema<K>,
     /// The world copies its events for the server as long as this is alive.
     tap_token: Arc<()>,
+    /// Its world [is served](World::is_served) as long as this is alive.
+    clock_token: Arc<()>,
     owners: BTreeMap<ActorId, ClientId>,
     peers: BTreeMap<ClientId, Peer<K, C>>,
     notices: VecDeque<ServerNotice>,
@@ -77,6 +79,7 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
             fingerprint: Fingerprint::of(&world.rules.bound),
             net_schema: NetSchema::of(&world.rules.bound),
             tap_token: Arc::new(()),
+            clock_token: Arc::new(()),
             owners: BTreeMap::new(),
             peers: BTreeMap::new(),
             notices: VecDeque::new(),

@@ -7,6 +7,7 @@ mod auras;
 mod behaviour;
 mod calculation;
 mod casts;
+mod changes;
 mod clock;
 mod combat;
 mod effects;
@@ -23,6 +24,7 @@ pub use self::{
     actors::AttributesMut,
     aim::Aim,
     behaviour::Behaviour,
+    changes::{ChangeReader, Changes},
     combat::Hit,
     effects::{Applying, Dispelling},
     refs::*,

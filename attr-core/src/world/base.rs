@@ -9,6 +9,7 @@ mod front_vec;
 mod hit;
 mod ids;
 mod item;
+mod journal;
 mod notes;
 mod pool_change;
 mod refusal;
@@ -19,7 +20,9 @@ mod time;
 mod timers;
 mod vars;
 
-pub(crate) use self::{arc_pool::*, cached::*, front_vec::*, notes::*, rng::*, shown::*, timers::*, vars::*};
+pub(crate) use self::{
+    arc_pool::*, cached::*, front_vec::*, journal::*, notes::*, rng::*, shown::*, timers::*, vars::*,
+};
 pub use self::{
     cause::*, error::*, event::*, hit::*, ids::*, item::*, pool_change::*, refusal::*, shape::*, time::*,
 };

@@ -29,6 +29,8 @@ pub(crate) struct Tap<K: AttributeType, C> {
     pub topics: Topics,
     /// It lives as long as that server.
     pub owner: Weak<()>,
+    /// It lives as long as the last server that advanced the world.
+    pub clock_owner: Weak<()>,
 }
 
 impl<K: AttributeType, C> Tap<K, C> {
@@ -47,7 +49,7 @@ impl<K: AttributeType, C> Tap<K, C> {
 
 impl<K: AttributeType, C> Default for Tap<K, C> {
     fn default() -> Self {
-        Self { events: Vec::new(), topics: Topics::default(), owner: Weak::new() }
+        Self { events: Vec::new(), topics: Topics::default(), owner: Weak::new(), clock_owner: Weak::new() }
     }
 }
 

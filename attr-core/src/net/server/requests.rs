@@ -1,6 +1,6 @@
 //! Receives clients' messages, and runs their requests at the right time.
 
-use alloc::vec::Vec;
+use alloc::{sync::Arc, vec::Vec};
 use core::time::Duration;
 
 use super::{ClientId, Server, ServerNotice};
@@ -122,6 +122,7 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         mut check: impl FnMut(&World<K, C>, &mut Request<K, C>) -> Verdict<K>,
     ) -> Duration {
         self.sync_with(world);
+        world.tap.clock_owner = Arc::downgrade(&self.clock_token);
         self.limit_unsent(world);
         self.is_paused = step.is_zero();
         self.pass_time(nanos(step));

@@ -188,6 +188,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         launch.starts = None;
         let (def, caster, shape, cause) =
             (launch.def, launch.caster, launch.shape, Arc::clone(&launch.cause));
+        self.state.actors.journal.note_launch(id);
         self.emit_launch(id, def, caster, &cause, LaunchMoment::Started(shape));
         Some(())
     }
@@ -265,6 +266,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     pub(crate) fn end_launch(&mut self, id: LaunchId) -> Option<()> {
         let launch = self.state.launches.remove(id)?;
         if launch.starts.is_none() {
+            self.state.actors.journal.note_launch(id);
             self.emit_launch(id, launch.def, launch.caster, &launch.cause, LaunchMoment::Ended);
         }
         if launch.is_tied_to_caster()

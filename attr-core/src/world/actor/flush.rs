@@ -80,6 +80,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     pub(crate) fn flush(&mut self) {
         self.run_prompt_reactions();
         while let Some(id) = self.scratch.touched.pop_front() {
+            self.state.actors.journal.note_actor(id);
             self.flush_actor(id);
             if self.state.in_range.any_blocked() {
                 self.retry_auras(id);

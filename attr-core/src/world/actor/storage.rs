@@ -7,7 +7,7 @@ use super::state::Actor;
 use crate::{
     AttributeType,
     schema::{Array, Values},
-    world::base::{ActorId, Cached},
+    world::base::{ActorId, Cached, Journal},
 };
 
 /// So few actors stay in the cache.
@@ -37,11 +37,18 @@ pub(crate) struct Actors<K: AttributeType, C> {
     /// The ids that vacant places will give, the next one last.
     pub free: Vec<ActorId>,
     len: usize,
+    pub journal: Cached<Journal>,
 }
 
 impl<K: AttributeType, C> Default for Actors<K, C> {
     fn default() -> Self {
-        Self { places: Vec::new(), published: Cached(Vec::new()), free: Vec::new(), len: 0 }
+        Self {
+            places: Vec::new(),
+            published: Cached(Vec::new()),
+            free: Vec::new(),
+            len: 0,
+            journal: Cached::default(),
+        }
     }
 }
 
@@ -135,6 +142,7 @@ impl<K: AttributeType, C> Actors<K, C> {
     pub(crate) fn put(&mut self, id: ActorId, actor: Actor<K, C>) {
         let index = id.index as usize;
         self.grow_to(index + 1);
+        self.journal.note_actor(id);
         self.published[index] =
             Published { generation: id.generation.get(), values: *actor.attributes.values() };
         self.len +=
@@ -145,6 +153,7 @@ impl<K: AttributeType, C> Actors<K, C> {
     pub(crate) fn remove(&mut self, id: ActorId) -> Option<Actor<K, C>> {
         self.get(id)?;
         self.len -= 1;
+        self.journal.note_actor(id);
         self.published[id.index as usize].generation = 0;
         self.free.extend(id.generation.checked_add(1).map(|generation| ActorId { generation, ..id }));
         self.places[id.index as usize].take().map(|place| place.actor)

@@ -85,6 +85,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         let rules = if matches!(self.rng, Rng::Streams(_)) { rules.with_streams() } else { rules };
         self.settle();
         self.scratch.hit_details = DetailCache::default();
+        self.state.actors.journal.reader = None;
         let is_unchanged = rules.content() == self.rules.content();
         let old = OldNames { is_unchanged, ..OldNames::of(&mem::replace(&mut self.rules, rules).bound) };
         Ok(self.operate(|engine| engine.relink(&old)))
