@@ -1,4 +1,4 @@
-//! A duel without a window. The fighters come from a sheet and their spells from content files.
+//! A duel without a window. The fighters come from a sheet and their spells from a content folder.
 //!
 //! `cargo run -p attr-bevy --example headless`
 
@@ -27,12 +27,6 @@ struct Fighter {
     attack: f32,
 }
 
-#[derive(Resource)]
-struct Roster(Handle<SheetAsset<Fighter>>);
-
-#[derive(Component)]
-struct Spell(AbilityId);
-
 fn main() -> Result<AppExit> {
     let rules = Rules::new::<Fighter>(Content::default())?;
     let file_path = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/assets").into();
@@ -46,67 +40,38 @@ fn main() -> Result<AppExit> {
         ))
         // One step to a frame, with no waiting for the wall clock.
         .insert_resource(TimeUpdateStrategy::FixedTimesteps(1))
-        .add_plugins((
-            AttrPlugin::new(rules).content(["rules.toml", "spells.toml"]),
-            SheetPlugin::<Fighter>::default(),
-        ))
-        // Time spent on loading does not count.
-        .configure_sets(FixedPostUpdate, AttrSystems::Advance.run_if(any_with_component::<Actor>))
-        .add_systems(Startup, load_roster)
+        .add_plugins((AttrPlugin::new(rules).content(["content"]), SheetPlugin::<Fighter>::default()))
+        .add_systems(Startup, enter)
         .add_systems(FixedUpdate, fight)
-        .add_systems(
-            Update,
-            (enter.run_if(resource_exists::<Roster>).run_if(content_is_loaded), narrate, quit_on_bad_files),
-        )
+        .add_systems(Update, quit_on_bad_files)
+        .add_observer(tell_hit)
+        .add_observer(end)
         .run())
 }
 
-fn load_roster(server: Res<AssetServer>, mut commands: Commands) {
-    commands.insert_resource(Roster(server.load("fighters.csv")));
+fn enter(server: Res<AssetServer>, mut commands: Commands) {
+    for (team, name) in (0..).zip(["Ada", "Grub"]) {
+        let row = SheetRow::<Fighter>::new(server.load("fighters.csv"), name, Team(team));
+        commands.spawn((row, Name::new(name))).grant("scorch");
+    }
 }
 
-fn enter(
-    roster: Res<Roster>,
-    sheets: Res<Assets<SheetAsset<Fighter>>>,
-    mut world: ResMut<AttrWorld<Stat>>,
-    mut commands: Commands,
-) -> Result {
-    let Some(sheet) = sheets.get(&roster.0) else { return Ok(()) };
-    for (team, fighter) in (0..).zip(sheet.rows()) {
-        let actor = world.spawn(fighter, Team(team))?;
-        commands.spawn((Actor(actor), Name::new(fighter.name.clone()), Spell(world.grant(actor, "scorch")?)));
+fn fight(fighters: Query<Entity, With<Actor>>, mut commands: Commands) {
+    for [a, b] in fighters.iter_combinations() {
+        // It is refused while it cools down.
+        commands.entity(a).cast("scorch", b);
+        commands.entity(b).cast("scorch", a);
     }
-    commands.remove_resource::<Roster>();
+}
+
+fn tell_hit(hit: On<HitDealt<Stat>>, names: Query<&Name>) -> Result {
+    println!("{} hits {} for {}", names.get(hit.entity)?, names.get(hit.target)?, hit.report.dealt);
     Ok(())
 }
 
-fn fight(fighters: Query<(&Actor, &Spell)>, mut world: ResMut<AttrWorld<Stat>>) {
-    for (me, spell) in &fighters {
-        if let Some((foe, _)) = fighters.iter().find(|(other, _)| *other != me) {
-            // It is refused while it cools down.
-            _ = world.cast(spell.0, foe.0);
-        }
-    }
-}
-
-fn narrate(
-    mut messages: MessageReader<ActorMessage<Stat>>,
-    names: Query<&Name>,
-    mut exit: MessageWriter<AppExit>,
-) -> Result {
-    for message in messages.read() {
-        let (time, name) = (message.time.as_secs_f32(), names.get(message.entity)?);
-        match (&message.kind, message.instigator) {
-            (EventKind::Hit(hit), Some(by)) => {
-                println!("{time:.1} s  {} hits {name} for {}", names.get(by)?, hit.dealt);
-            }
-            (EventKind::Died { .. }, _) => {
-                println!("{time:.1} s  {name} falls");
-                exit.write(AppExit::Success);
-            }
-            _ => {}
-        }
-    }
+fn end(died: On<Died>, names: Query<&Name>, mut exit: MessageWriter<AppExit>) -> Result {
+    println!("{} falls", names.get(died.entity)?);
+    exit.write(AppExit::Success);
     Ok(())
 }
 

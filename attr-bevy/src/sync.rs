@@ -1,179 +1,240 @@
-//! Bringing entities and messages up to date with the world.
+//! Bringing entities, mirrors, observers and messages up to date with the world.
 //!
-//! It compares actors with entities and does not rely on `Spawned` and `Despawned`, since a game
-//! may turn those off, drain them, or assign a whole world. It borrows the [`AttrWorld`] only
+//! It looks at what the world lists as changed, and does not rely on `Spawned` and `Despawned`, since a
+//! game may turn those off, drain them, or assign a whole world. It borrows the [`AttrWorld`] only
 //! between changes to entities, so that the game's observers can use it.
 
-use std::{mem, ops::Deref};
+use std::mem;
 
 use attr_core::{
     AttributeType, EffectContext,
-    world::{ActorId, Event},
+    world::{ActorId, EventKind, LaunchId, LaunchMoment},
 };
-use bevy_ecs::{entity::Entity, message::Message, prelude::DetectChangesMut, world::World};
-use hashbrown::HashSet;
+use bevy_ecs::{entity::Entity, system::Local, world::World};
 
 use crate::{
-    actor::{Actor, follow_notes},
-    world::{AttrWorld, Hold, Tie, Ties},
+    actor::{Actor, follow_notes, give_to_waiting},
+    events,
+    launch::{self, Launch, NewLaunch},
+    message::ActorMessage,
+    mirror,
+    ties::{Hold, Tie},
+    world::AttrWorld,
 };
 
-/// One of the world's [`Event`]s, which it dereferences to, with the entities that it concerns.
-///
-/// A system that reads them in every frame, or in every fixed step, gets each once and in order.
-#[derive(Message, Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct ActorMessage<K: AttributeType, C: EffectContext = ()> {
-    /// The entity of the event's actor. It may have been despawned since.
-    pub entity: Entity,
-    /// The entity of the cause's instigator, unless there is none or an earlier sync saw it go.
-    pub instigator: Option<Entity>,
-    /// What happened.
-    pub event: Event<K, C>,
-}
-
-impl<K: AttributeType, C: EffectContext> Deref for ActorMessage<K, C> {
-    type Target = Event<K, C>;
-
-    fn deref(&self) -> &Event<K, C> {
-        &self.event
-    }
-}
-
-pub(crate) fn sync<K: AttributeType, C: EffectContext>(ecs: &mut World) {
+pub(crate) fn sync<K: AttributeType, C: EffectContext>(
+    ecs: &mut World,
+    mut messages: Local<Vec<ActorMessage<K, C>>>,
+) {
     follow_notes::<K, C>(ecs);
     // Nothing is done if the game has removed the resource.
-    _ = finish_retired::<K, C>(ecs).and_then(|()| reconcile::<K, C>(ecs));
-}
-
-/// Bookkeeping is no change to the world, as far as the game's systems are concerned.
-fn quietly<K: AttributeType, C: EffectContext, R>(
-    ecs: &mut World,
-    act: impl FnOnce(&mut AttrWorld<K, C>) -> R,
-) -> Option<R> {
-    Some(act(ecs.get_resource_mut::<AttrWorld<K, C>>()?.bypass_change_detection()))
+    _ = finish_retired::<K, C>(ecs).and_then(|()| reconcile(ecs, &mut messages));
+    messages.clear();
 }
 
 fn finish_retired<K: AttributeType, C: EffectContext>(ecs: &mut World) -> Option<()> {
-    for (mut ties, events) in quietly::<K, C, _>(ecs, |world| mem::take(&mut world.retired))? {
-        for event in &events {
-            ties.entry(event.actor).or_insert_with(|| spent_tie(ecs));
+    for (mut ties, events) in AttrWorld::<K, C>::quietly(ecs, |world| mem::take(&mut world.retired))? {
+        let mut messages: Vec<_> = events.into_iter().map(ActorMessage::unaddressed).collect();
+        for message in &messages {
+            ties.actors.entry(message.actor).or_insert_with(|| spent_tie(ecs));
         }
-        send(ecs, address(events, &ties));
-        let mut old: Vec<(ActorId, Tie)> = ties.into_iter().collect();
-        old.sort_unstable_by_key(|&(actor, _)| actor);
-        for (actor, Tie { entity, .. }) in old {
-            let now = ecs.get_resource::<AttrWorld<K, C>>()?.ties.get(&actor).map(|tie| tie.entity);
-            if now != Some(entity) {
-                despawn_holder(ecs, entity, actor);
+        messages.iter_mut().for_each(|message| _ = message.address(&ties));
+        send(ecs, &mut messages);
+        for id in sorted(ties.launches().collect()) {
+            ties.launch(id).into_iter().for_each(|entity| despawn_launch(ecs, entity, id));
+        }
+        for actor in sorted(ties.actors.keys().copied().collect()) {
+            let now = ecs.get_resource::<AttrWorld<K, C>>()?.ties.last_holder(actor);
+            if let Some(entity) = ties.last_holder(actor).filter(|&entity| now != Some(entity)) {
+                despawn_actor(ecs, entity, actor);
             }
         }
     }
     Some(())
 }
 
-fn reconcile<K: AttributeType, C: EffectContext>(ecs: &mut World) -> Option<()> {
-    let (events, Differences { new, mut gone }) = quietly::<K, C, _>(ecs, |world| {
-        let events: Vec<Event<K, C>> = world.drain_events().collect();
-        (events, Differences::of(world))
-    })?;
-
-    for actor in new {
-        // An observer of an earlier one may have dealt with it.
-        if quietly::<K, C, _>(ecs, |world| world.contains(actor) && world.entity_of(actor).is_none())? {
-            let entity = ecs.spawn_empty().id();
-            quietly::<K, C, _>(ecs, |world| world.ties.insert(actor, Tie { entity, hold: Hold::Plugin }));
-            ecs.entity_mut(entity).insert(Actor(actor));
-        }
-    }
-
-    for event in &events {
-        if !quietly::<K, C, _>(ecs, |world| world.ties.contains_key(&event.actor))? {
-            let tie = spent_tie(ecs);
-            quietly::<K, C, _>(ecs, |world| world.ties.insert(event.actor, tie));
-            gone.push(event.actor);
-        }
-    }
-    let messages = quietly::<K, C, _>(ecs, |world| address(events, &world.ties))?;
-    send(ecs, messages);
-
-    if !gone.is_empty() {
-        // A launch outlives its caster, and its events still name that actor.
-        let casters: HashSet<ActorId> =
-            quietly::<K, C, _>(ecs, |world| world.launches().map(|launch| launch.caster()).collect())?;
-        for actor in gone {
-            let tie = quietly::<K, C, _>(ecs, |world| {
-                // An observer may have swapped in a world that has it.
-                let tie = world.ties.get(&actor).copied().filter(|_| !world.contains(actor))?;
-                if !casters.contains(&actor) {
-                    world.ties.remove(&actor);
-                }
-                Some(tie)
-            })?;
-            if let Some(tie) = tie {
-                despawn_holder(ecs, tie.entity, actor);
-            }
-        }
-    }
-    Some(())
-}
-
-/// Where the ties disagree with the world, in an order that is the same on every run.
-struct Differences {
+/// What a sync has to do, in an order that is the same on every run.
+#[derive(Default)]
+struct Work {
     /// Actors without an entity.
     new: Vec<ActorId>,
-    /// Ties without an actor.
+    /// Actors whose mirrors may be out of date.
+    changed: Vec<(Entity, ActorId)>,
+    /// Ties that may have no actor.
     gone: Vec<ActorId>,
+    started: Vec<NewLaunch>,
+    ended: Vec<LaunchId>,
 }
 
-impl Differences {
-    fn of<K: AttributeType, C: EffectContext>(world: &AttrWorld<K, C>) -> Self {
-        let (mut new, mut gone, mut held) = (Vec::new(), Vec::new(), 0);
-        for actor in world.actors() {
-            match world.ties.get(&actor.id()) {
-                Some(tie) if tie.hold != Hold::Released => held += 1,
-                _ => new.push(actor.id()),
+impl Work {
+    /// Takes the world's changes, and puts its events in `messages`.
+    fn take<K: AttributeType, C: EffectContext>(
+        world: &mut AttrWorld<K, C>,
+        messages: &mut Vec<ActorMessage<K, C>>,
+    ) -> Self {
+        let (mut work, is_client) = (Self::default(), world.is_client());
+        // Events are all that a client knows of launches. A host needs them for those that are over already.
+        world.take_events(|event| {
+            work.started.extend(NewLaunch::started_by(&event));
+            if let EventKind::Launch { id, moment: LaunchMoment::Ended, .. } = event.kind {
+                work.ended.push(id);
+            }
+            messages.push(ActorMessage::unaddressed(event));
+        });
+
+        world.find_changes();
+        let mut changes = mem::take(&mut world.changes);
+        if mem::take(&mut changes.everything) {
+            changes.actors = world.actors().map(|actor| actor.id()).collect();
+            work.gone.extend(world.ties.actors.keys().filter(|&&actor| !world.contains(actor)));
+            if !is_client {
+                changes.launches = world.launches().map(|launch| launch.id()).collect();
+                changes.launches.extend(world.ties.launches());
+                changes.launches.extend(work.started.iter().map(|new| new.launch.id));
             }
         }
-        if held < world.ties.len() {
-            gone.extend(world.ties.keys().filter(|&&actor| !world.contains(actor)));
-            gone.sort_unstable();
+        for actor in changes.actors.drain(..) {
+            match world.ties.actors.get(&actor) {
+                _ if !world.contains(actor) => work.gone.push(actor),
+                Some(tie) if tie.hold != Hold::Released => work.changed.push((tie.entity, actor)),
+                // The game despawned its entity, which cannot despawn the server's actor.
+                Some(_) if is_client => {}
+                _ => work.new.push(actor),
+            }
         }
-        Self { new, gone }
+        for id in changes.launches.drain(..) {
+            match world.launch(id) {
+                Ok(launch) => work.started.push(NewLaunch::in_progress(launch)),
+                Err(_) => work.ended.push(id),
+            }
+        }
+        world.changes = changes;
+        work
     }
 }
 
-/// An entity that is already despawned, for an actor that came and went without one.
+fn reconcile<K: AttributeType, C: EffectContext>(
+    ecs: &mut World,
+    messages: &mut Vec<ActorMessage<K, C>>,
+) -> Option<()> {
+    let Work { new, mut changed, mut gone, started, ended } =
+        AttrWorld::quietly(ecs, |world| Work::take(world, messages))?;
+
+    for actor in sorted(new) {
+        changed.extend(spawn_actor::<K, C>(ecs, actor).map(|entity| (entity, actor)));
+    }
+    mirror::update(ecs, &changed);
+    for launch in started {
+        spawn_launch::<K, C>(ecs, launch, &mut gone);
+    }
+
+    if !address(ecs, messages)? {
+        for message in &*messages {
+            entity_or_spent::<K, C>(ecs, message.actor, &mut gone);
+        }
+        address(ecs, messages);
+    }
+    send(ecs, messages);
+
+    for id in sorted(ended) {
+        if let Some((entity, caster)) = AttrWorld::<K, C>::quietly(ecs, |world| world.ties.drop_launch(id))? {
+            despawn_launch(ecs, entity, id);
+            gone.push(caster);
+        }
+    }
+    for actor in sorted(gone) {
+        let entity = AttrWorld::<K, C>::quietly(ecs, |world| {
+            // A caster may still be there, and an observer may have swapped in a world that has the actor.
+            if world.contains(actor) { None } else { world.ties.drop_actor(actor) }
+        })?;
+        entity.into_iter().for_each(|entity| despawn_actor(ecs, entity, actor));
+    }
+    Some(())
+}
+
+fn spawn_actor<K: AttributeType, C: EffectContext>(ecs: &mut World, actor: ActorId) -> Option<Entity> {
+    // An observer of an earlier one may have dealt with it.
+    let world = ecs.get_resource::<AttrWorld<K, C>>()?;
+    if !world.contains(actor) || world.entity_of(actor).is_some() {
+        return None;
+    }
+    give_to_waiting(ecs, actor).or_else(|| {
+        let entity = ecs.spawn_empty().id();
+        AttrWorld::<K, C>::quietly(ecs, |world| {
+            world.ties.actors.insert(actor, Tie { entity, hold: Hold::Plugin })
+        });
+        ecs.entity_mut(entity).insert(Actor(actor));
+        Some(entity)
+    })
+}
+
+fn spawn_launch<K: AttributeType, C: EffectContext>(
+    ecs: &mut World,
+    new: NewLaunch,
+    gone: &mut Vec<ActorId>,
+) -> Option<()> {
+    let ties = &ecs.get_resource::<AttrWorld<K, C>>()?.ties;
+    if ties.launch(new.launch.id).is_none() {
+        let target = new.target.and_then(|target| ties.holder(target));
+        let caster = entity_or_spent::<K, C>(ecs, new.caster, gone)?;
+        let entity = ecs.spawn_empty().id();
+        AttrWorld::<K, C>::quietly(ecs, |world| world.ties.add_launch(new.launch.id, entity, new.caster));
+        ecs.entity_mut(entity).insert(Launch { caster, target, ..new.launch });
+    }
+    Some(())
+}
+
+/// The actor's entity. One that came and went without any is given one that is already despawned.
+fn entity_or_spent<K: AttributeType, C: EffectContext>(
+    ecs: &mut World,
+    actor: ActorId,
+    gone: &mut Vec<ActorId>,
+) -> Option<Entity> {
+    ecs.get_resource::<AttrWorld<K, C>>()?.ties.last_holder(actor).or_else(|| {
+        let tie = spent_tie(ecs);
+        gone.push(actor);
+        AttrWorld::<K, C>::quietly(ecs, |world| world.ties.actors.insert(actor, tie)).map(|_| tie.entity)
+    })
+}
+
 fn spent_tie(ecs: &mut World) -> Tie {
     let entity = ecs.spawn_empty().id();
     ecs.despawn(entity);
     Tie { entity, hold: Hold::Released }
 }
 
+/// Returns whether every message's actor has an entity.
 fn address<K: AttributeType, C: EffectContext>(
-    events: Vec<Event<K, C>>,
-    ties: &Ties,
-) -> Vec<ActorMessage<K, C>> {
-    let entity_of = |actor: ActorId| ties.get(&actor).map(|tie| tie.entity);
-    let message = |event: Event<K, C>| ActorMessage {
-        // Only an observer that replaces the world in the middle of a sync can leave an actor untied.
-        entity: entity_of(event.actor).unwrap_or(Entity::PLACEHOLDER),
-        instigator: event.cause().and_then(|cause| entity_of(cause.instigator?)),
-        event,
-    };
-    events.into_iter().map(message).collect()
+    ecs: &World,
+    messages: &mut [ActorMessage<K, C>],
+) -> Option<bool> {
+    let ties = &ecs.get_resource::<AttrWorld<K, C>>()?.ties;
+    Some(messages.iter_mut().all(|message| message.address(ties)))
 }
 
-fn send<K: AttributeType, C: EffectContext>(ecs: &mut World, messages: Vec<ActorMessage<K, C>>) {
+fn send<K: AttributeType, C: EffectContext>(ecs: &mut World, messages: &mut Vec<ActorMessage<K, C>>) {
     if !messages.is_empty() {
-        ecs.write_message_batch(messages);
+        events::trigger_all(ecs, messages);
+        ecs.write_message_batch(messages.drain(..));
     }
 }
 
-fn despawn_holder(ecs: &mut World, entity: Entity, actor: ActorId) {
+fn despawn_actor(ecs: &mut World, entity: Entity, actor: ActorId) {
     if Actor(actor).is_on(ecs, entity) {
         ecs.despawn(entity);
     }
+}
+
+fn despawn_launch(ecs: &mut World, entity: Entity, id: LaunchId) {
+    if launch::is_on(ecs, entity, id) {
+        ecs.despawn(entity);
+    }
+}
+
+fn sorted<T: Ord>(mut ids: Vec<T>) -> Vec<T> {
+    ids.sort_unstable();
+    ids.dedup();
+    ids
 }
 
 #[cfg(test)]
@@ -199,7 +260,7 @@ mod tests {
         let actors =
             [0; 5].map(|_| ecs.resource_mut::<Sim>().spawn(&Crate { weight: 1.0 }, Team(0)).unwrap());
         let entities = [0, 1, 2, 3].map(|place| ecs.spawn(Actor(actors[place])).id());
-        assert_eq!(ecs.resource::<Sim>().ties.len(), 4);
+        assert_eq!(ecs.resource::<Sim>().ties.actors.len(), 4);
 
         ecs.despawn(entities[0]);
         ecs.entity_mut(entities[1]).remove::<Actor>();
@@ -207,6 +268,6 @@ mod tests {
         ecs.resource_mut::<Sim>().despawn(actors[3]).unwrap();
         ecs.resource_mut::<Sim>().despawn(actors[4]).unwrap();
         app.update();
-        assert_eq!(app.world().resource::<Sim>().ties.len(), 0);
+        assert_eq!(app.world().resource::<Sim>().ties.actors.len(), 0);
     }
 }

@@ -5,7 +5,7 @@ use attr_core::world::Topic;
 use bevy_app::prelude::*;
 use bevy_ecs::{
     prelude::*,
-    schedule::{LogLevel, ScheduleBuildSettings},
+    schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel},
 };
 use bevy_time::{Time, Virtual};
 
@@ -105,4 +105,50 @@ fn a_second_world_is_refused() {
     App::new()
         .add_plugins(AttrPlugin::new(rules()))
         .add_plugins(AttrPlugin::new(Rules::new::<Ship>(Content::default()).unwrap()));
+}
+
+#[test]
+fn an_idle_world_is_not_marked_as_changed() {
+    let mut app = app();
+    let (_, hero) = app.hero();
+    app.sim().apply(hero, "stun", ()).unwrap();
+    app.update();
+    let mut changes = Vec::new();
+    for frame in 2..=100 {
+        let before = app.sim().last_changed();
+        app.update();
+        changes.extend((app.sim().last_changed() != before).then_some(frame));
+    }
+    assert_eq!(changes, [50], "only the frame in which the stun of 1 s ends");
+}
+
+#[test]
+fn the_world_advances_in_the_chosen_schedule() {
+    for schedule in [PreUpdate.intern(), Update.intern(), PostUpdate.intern()] {
+        let mut app = app_from(App::new(), AttrPlugin::new(rules()).in_schedule(schedule));
+        app.frames(10, Duration::from_millis(7));
+        assert_eq!(app.sim().time(), Duration::from_millis(70), "{schedule:?}");
+    }
+}
+
+#[cfg(feature = "net")]
+#[test]
+fn a_server_that_the_game_advances_takes_the_clock_over() {
+    #[derive(Resource)]
+    struct Own(attr_core::net::Server<crate::game::Stat>);
+
+    let mut app = app();
+    let server = Own(attr_core::net::Server::new(&mut app.sim(), Default::default()));
+    app.insert_resource(server).add_systems(
+        FixedUpdate,
+        |mut own: If<ResMut<Own>>, mut world: ResMut<Sim>| {
+            own.0.0.advance(&mut world, STEP);
+        },
+    );
+    app.frames(10, STEP);
+    assert_eq!(app.sim().time(), 10 * STEP);
+
+    app.world_mut().remove_resource::<Own>();
+    app.frames(5, STEP);
+    assert_eq!(app.sim().time(), 15 * STEP);
 }

@@ -3,7 +3,7 @@ use std::{collections::VecDeque, time::Duration};
 use attr_bevy::{ContentFailure, ContentFile, prelude::*};
 use attr_core::world::Loss;
 use bevy_app::prelude::*;
-use bevy_asset::{AssetServer, Assets};
+use bevy_asset::{AssetEvent, AssetServer, Assets};
 use bevy_ecs::{prelude::*, system::RunSystemOnce};
 
 use crate::{
@@ -158,4 +158,90 @@ fn content_in_code_needs_no_asset_plugin() {
 #[should_panic = "add `AssetPlugin` before `AttrPlugin`"]
 fn files_without_the_asset_plugin_are_refused() {
     App::new().add_plugins(AttrPlugin::new(rules()).content(["game.toml"]));
+}
+
+fn speed_bonus(name: &str, bonus: u32) -> String {
+    format!(
+        "effects.{name} = {{ duration = 'forever', modifiers = {{ attribute = 'Speed', amount = {bonus} }} }}"
+    )
+}
+
+#[test]
+fn files_that_change_together_apply_together() {
+    let files = [("a.toml", &*speed_bonus("a", 1)), ("b.toml", &*speed_bonus("b", 2))];
+    let (mut app, disk) = game(&files, &["a.toml", "b.toml"]);
+    let (_, hero) = app.hero();
+    report(&mut app).unwrap();
+    ["a", "b"].iter().for_each(|effect| _ = app.sim().apply(hero, effect, ()).unwrap());
+
+    // The second is written only once the first has arrived.
+    let handle = app.world().resource::<ContentAssets>().files[0].id();
+    app.world_mut().resource_mut::<Messages<AssetEvent<ContentFile>>>().clear();
+    disk.write("a.toml", &speed_bonus("a", 100));
+    wait(&mut app, |app| {
+        let mut events = app.world_mut().resource_mut::<Messages<AssetEvent<ContentFile>>>();
+        events.drain().find(|event| event.is_modified(handle))
+    });
+    disk.write("b.toml", &speed_bonus("b", 200));
+    assert_eq!(app.sim().get(hero, Speed), Ok(13.0));
+    report(&mut app).unwrap();
+    assert_eq!(app.sim().get(hero, Speed), Ok(310.0));
+}
+
+#[test]
+fn a_folder_stands_for_its_files_as_they_come_and_go() {
+    let effects = |app: &mut App| {
+        let mut names: Vec<_> =
+            app.sim().rules().content().effects.iter().map(|(name, _)| name.to_string()).collect();
+        names.sort();
+        names
+    };
+    let files = [
+        ("rules/deep/haste.TOML", &*haste("5")),
+        ("rules/tags.json", TAGS.1),
+        ("rules/notes.txt", "not content"),
+        ("rules/.#lock.toml", "not content"),
+        ("elsewhere.toml", "not content"),
+    ];
+    let (mut app, disk) = game(&files, &["rules"]);
+    report(&mut app).unwrap();
+    assert_eq!(effects(&mut app), ["haste"]);
+
+    disk.write("rules/slow.toml", "effects.slow.duration = 'long'");
+    assert!(report(&mut app).unwrap_err().to_string().contains("slow.toml:1: "));
+    assert!(is_loaded(&mut app));
+    disk.write("rules/slow.toml", &speed_bonus("slow", 1));
+    report(&mut app).unwrap();
+    assert_eq!(effects(&mut app), ["haste", "slow"]);
+
+    disk.remove("rules/deep/haste.TOML");
+    report(&mut app).unwrap();
+    assert_eq!(effects(&mut app), ["slow"]);
+}
+
+#[test]
+fn a_folder_without_content_is_named() {
+    for folder in ["art", "missing"] {
+        let (mut app, _disk) = game(&[("art/orc.png", "")], &[folder]);
+        let failure = report(&mut app).unwrap_err();
+        assert!(
+            matches!(failure, ContentFailure::Folder(_)) && failure.to_string().starts_with(folder),
+            "{failure}"
+        );
+        assert!(!is_loaded(&mut app));
+    }
+}
+
+#[test]
+fn commands_wait_for_the_content_up_to_a_limit() {
+    let (mut app, disk) = game(&[], &["a.toml"]);
+    app.keep_errors();
+    let (entity, hero) = app.hero();
+    app.order(entity, |entity| (0..1025).for_each(|_| _ = entity.apply_effect("a", None)));
+    assert!(matches!(&errors()[..], [error] if error.contains("1024 commands")));
+    report(&mut app).unwrap_err();
+
+    disk.write("a.toml", &speed_bonus("a", 1));
+    report(&mut app).unwrap();
+    assert_eq!((app.sim().get(hero, Speed), errors()), (Ok(1034.0), vec![]));
 }

@@ -45,6 +45,11 @@ impl Disk {
         (app, Self { root, tell: Box::new(move |event| sender.try_send(event).unwrap()) })
     }
 
+    pub fn remove(&self, path: &str) {
+        self.root.remove_asset(Path::new(path));
+        (self.tell)(AssetSourceEvent::RemovedAsset(path.into()));
+    }
+
     pub fn write(&self, path: &str, text: &str) {
         self.root.insert_asset_text(Path::new(path), text);
         (self.tell)(AssetSourceEvent::ModifiedAsset(path.into()));

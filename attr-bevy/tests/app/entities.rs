@@ -191,3 +191,70 @@ fn the_app_runs_on_without_the_resource() {
     app.insert_resource(world).update();
     assert_eq!((app.cast(), app.sim().actors().count(), app.sim().time()), (vec![other], 1, STEP));
 }
+
+#[test]
+fn an_observer_finds_the_entity_that_the_game_spawned() {
+    let mut app = app();
+    app.add_observer(
+        |add: On<Add<Actor>>, actors: Query<&Actor>, world: Res<Sim>, mut commands: Commands| {
+            assert_eq!(world.entity_of(actors.get(add.entity).unwrap().0), Some(add.entity));
+            commands.entity(add.entity).insert(Stunned);
+        },
+    );
+    let (first, actor) = app.hero();
+    let (moved_to, declared) = (app.world_mut().spawn(Actor(actor)).id(), app.spawn(0));
+    assert!([first, moved_to, declared].iter().all(|&entity| app.has::<Stunned>(entity)));
+}
+
+#[test]
+fn a_component_makes_the_actor() {
+    let mut app = app();
+    let entity = app.world_mut().commands().spawn((NewActor(HERO, Team(3)), Name::new("Ada"))).id();
+    app.world_mut().flush();
+    let Actor(actor) = app.get(entity).unwrap();
+    let sim = app.sim();
+    let actor = sim.actor(actor).unwrap();
+    assert_eq!((actor.team(), actor.name(), actor.attributes().get(Speed)), (Team(3), Some("Ada"), 10.0));
+    app.update();
+    assert_eq!(app.all::<Actor>(), [entity]);
+}
+
+#[test]
+fn a_struct_that_the_rules_lack_is_reported() {
+    #[derive(AttributeData)]
+    #[attribute(types = crate::game::Stat)]
+    struct Cart {
+        #[attribute]
+        speed: f32,
+    }
+    let mut app = app();
+    app.keep_errors();
+    let entity = app.world_mut().spawn(NewActor(Cart { speed: 1.0 }, Team(0))).id();
+    assert!(matches!(&errors()[..], [error] if error.contains("Cart")));
+    assert!(!app.has::<Actor>(entity));
+}
+
+#[test]
+fn an_entity_can_wait_for_its_world() {
+    let mut loaded = attr_core::world::World::new(rules(), 0);
+    let actor = loaded.spawn(&HERO, Team(0)).unwrap();
+    let mut app = app();
+    let entity = app.world_mut().spawn(AwaitedActor(actor)).id();
+    app.order(entity, |entity| _ = entity.apply_effect("haste", None));
+    app.frames(3, STEP);
+    assert!(app.exists(entity) && app.cast().is_empty());
+
+    app.sim().replace(loaded);
+    app.frames(2, STEP);
+    assert_eq!((app.cast(), app.sim().get(actor, Speed)), (vec![(entity, actor)], Ok(15.0)));
+    assert!(!app.has::<AwaitedActor>(entity));
+}
+
+#[test]
+fn waiting_for_an_actor_that_is_there_ends_at_once() {
+    let mut app = app();
+    let actor = app.actor();
+    app.update();
+    let entity = app.world_mut().spawn(AwaitedActor(actor)).id();
+    assert_eq!(app.cast(), [(entity, actor)]);
+}

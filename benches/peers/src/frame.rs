@@ -4,6 +4,8 @@ pub mod attr;
 #[cfg(feature = "gauge")]
 mod bevy_gauge;
 mod peers;
+#[cfg(feature = "plugin")]
+mod plugin;
 mod work;
 
 use std::{hint::black_box, time::Duration};
@@ -43,6 +45,19 @@ fn buffs(name: &'static str, report: &mut Report) {
         Goal::Faster(1.0, "bevy_gauge"),
     ];
     row.run(&goals, report);
+}
+
+/// The frame of `buffs`, through `attr-bevy`.
+#[cfg(feature = "plugin")]
+pub fn run_in_app(name: &'static str, report: &mut Report) {
+    let title =
+        "A Bevy frame of 100,000 actors, in which 3,000 buffs expire and a query reads two values of each";
+    let mut row = Row::new(name, title, 1);
+    row.enter("bare world", attr::frames(ACTORS, Caster::Nobody));
+    row.enter(ATTR, plugin::frames(ACTORS));
+    #[cfg(feature = "gauge")]
+    row.enter("bevy_gauge", bevy_gauge::frames(ACTORS));
+    row.run(&[Goal::Within(1.5, "bare world"), Goal::Faster(1.0, "bevy_gauge")], report);
 }
 
 fn idle(name: &'static str, report: &mut Report) {

@@ -1,6 +1,6 @@
 //! Runs the same work on attr, on other stats crates and on hand-written code.
 //!
-//! `cargo run --release [--features gauge] [GROUP | GROUP/ROW]...`. It fails if two of them
+//! `cargo run --release [--features gauge,plugin] [GROUP | GROUP/ROW]...`. It fails if two of them
 //! disagree on a value, or if attr misses a goal.
 
 mod allocator;
@@ -17,6 +17,8 @@ mod harness;
 mod live;
 mod network;
 mod options;
+#[cfg(feature = "plugin")]
+mod plugin;
 mod report;
 mod scale;
 mod work;
@@ -39,6 +41,8 @@ const GROUPS: &[Group] = &[
     ("scale", scale::run),
     ("growth", growth::run),
     ("network", network::run),
+    #[cfg(feature = "plugin")]
+    ("plugin", plugin::run),
 ];
 
 fn main() -> ExitCode {

@@ -13,7 +13,7 @@ use crate::{
     harness::checksum,
 };
 
-const FRAME: Duration = Duration::from_millis(16);
+pub const FRAME: Duration = Duration::from_millis(16);
 const NAMES: [&str; 3] = ["vigour", "focus", "endurance"];
 const CONTENT: &str = r#"
 [effects]
@@ -59,7 +59,8 @@ pub fn idle(actors: usize) -> World<HeroAttribute> {
     world
 }
 
-pub fn frames(actors: usize, caster: Caster) -> impl FnMut() -> u64 {
+/// Actors that each have all three buffs, with the time left that the work gives them.
+pub fn buffed(actors: usize, caster: Caster) -> (World<HeroAttribute>, Vec<ActorId>) {
     let (mut world, ids) = crowd(actors);
     for (&id, left) in ids.iter().zip(frames_left(actors)) {
         for (name, left) in NAMES.into_iter().zip(left) {
@@ -67,6 +68,11 @@ pub fn frames(actors: usize, caster: Caster) -> impl FnMut() -> u64 {
             world.set_time_left(buff, FRAME * left).unwrap();
         }
     }
+    (world, ids)
+}
+
+pub fn frames(actors: usize, caster: Caster) -> impl FnMut() -> u64 {
+    let (mut world, ids) = buffed(actors, caster);
     warmed(move || {
         world.advance(FRAME);
         let mut expired = 0;
