@@ -4,7 +4,10 @@
 
 use std::{env, process::ExitCode};
 
-use attr_core::{content::Vocabulary, files::Loader};
+use attr_core::{
+    content::{Content, ContentError, Vocabulary},
+    files::Loader,
+};
 
 fn main() -> ExitCode {
     let (print, paths): (Vec<_>, Vec<_>) = env::args_os().skip(1).partition(|argument| argument == "--print");
@@ -12,10 +15,9 @@ fn main() -> ExitCode {
         eprintln!("usage: check_content [--print] FILE_OR_FOLDER...");
         return ExitCode::from(2);
     }
-    let vocabulary = Vocabulary::default();
-    match paths.iter().fold(Loader::new(), Loader::path).load_checked(&vocabulary) {
-        Ok(content) => {
-            content.check(&vocabulary).iter().for_each(|warning| eprintln!("{warning}"));
+    match check(&paths.iter().fold(Loader::new(), Loader::path)) {
+        Ok((content, remarks)) => {
+            remarks.iter().for_each(|remark| eprintln!("{remark}"));
             if print.is_empty() {
                 println!("{} effects and {} abilities", content.effects.len(), content.abilities.len());
             } else {
@@ -28,4 +30,23 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+const UNCHECKED: &str = "note: the names of attributes, behaviours and context fields were not checked, \
+    since only the game knows them; a tool built with `attr-cli` checks them";
+
+/// The content, with its warnings and a note of what was not checked.
+fn check(loader: &Loader) -> Result<(Content, Vec<String>), ContentError> {
+    let vocabulary = Vocabulary::default();
+    let content = loader.load_checked(&vocabulary)?;
+    let remarks =
+        content.check(&vocabulary).iter().map(ToString::to_string).chain([UNCHECKED.into()]).collect();
+    Ok((content, remarks))
+}
+
+#[test]
+fn passing_content_comes_with_word_that_attributes_went_unchecked() {
+    let text = "combat.vital = 'Health'\nabilities.bolt.on_hit.damage = 'source.SpellPowr'";
+    let (_, remarks) = check(&Loader::new().text("a.toml", text)).unwrap();
+    assert!(remarks.iter().any(|remark| remark.contains("attributes") && remark.contains("not checked")));
 }

@@ -15,9 +15,9 @@ use serde_json::{Value, json};
 
 use self::files::{Files, Kind};
 use crate::{
-    console::{Console, Failure},
+    console::{Console, Failure, printable},
     diagnostic::{Diagnostic, Severity, Sources},
-    game::Game,
+    game::{Game, Tables},
     sim,
 };
 
@@ -75,15 +75,7 @@ fn check<K: AttributeType, C: EffectContext>(game: &Game<K, C>, paths: &[PathBuf
         match Kind::of(&path, game) {
             Kind::Content => content.push(path),
             Kind::Scenario => scenarios.push(path),
-            Kind::Sheet => match game.sheet(&path) {
-                Ok(sheet) => {
-                    let count =
-                        counted(sheet.names.len(), if sheet.is_curves { "curve group" } else { "row" });
-                    report.passed.push(format!("{}: {count} of {}", path.display(), sheet.schema.name()));
-                    report.diagnostics.extend(sheet.warnings);
-                }
-                Err(diagnostics) => report.diagnostics.extend(diagnostics),
-            },
+            Kind::Sheet => report.add_tables(&path, game.tables(&path)),
         }
     }
     if !content.is_empty() {
@@ -117,6 +109,31 @@ impl Report {
         let listed: HashSet<_> = self.diagnostics.iter().map(identity).collect();
         self.diagnostics.extend(diagnostics.into_iter().filter(|it| !listed.contains(&identity(it))));
         self.passed.extend(scenario.map(|_| format!("{}: a scenario", path.display())));
+    }
+
+    fn add_tables<K: AttributeType>(&mut self, path: &Path, Tables { read, skipped }: Tables<K>) {
+        for result in read {
+            match result {
+                Ok(sheet) => {
+                    let count =
+                        counted(sheet.names.len(), if sheet.is_curves { "curve group" } else { "row" });
+                    let table = sheet.table.map(|name| format!(":{}", printable(&name))).unwrap_or_default();
+                    self.passed.push(format!(
+                        "{}{table}: {count} of {}",
+                        path.display(),
+                        sheet.schema.name()
+                    ));
+                    self.diagnostics.extend(sheet.warnings);
+                }
+                Err(diagnostics) => self.diagnostics.extend(diagnostics),
+            }
+        }
+        if !skipped.is_empty() {
+            let names = skipped.join("`, `");
+            let message =
+                format!("no kind of actor fits the worksheets `{names}`; `--table` shows why for one");
+            self.diagnostics.push(Diagnostic::new(Severity::Note, message).in_file(path));
+        }
     }
 
     fn count(&self, severity: Severity) -> usize {

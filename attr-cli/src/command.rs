@@ -9,8 +9,9 @@ use crate::{
     check,
     console::{Console, Failure},
     diagnostic::Diagnostic,
+    explain,
     game::{Game, SheetOptions},
-    sim,
+    schema, show, sim, template,
 };
 
 const FAULTS: u8 = 1;
@@ -30,6 +31,14 @@ struct CommandLine {
 enum Command {
     /// Find the mistakes in content files, sheets, level curves and scenarios
     Check(check::Args),
+    /// Print a JSON Schema, with which a text editor completes and checks content files
+    Schema(schema::Args),
+    /// Make a blank sheet
+    Template(template::Args),
+    /// Show where a row's values come from, or compare two builds
+    Explain(explain::Args),
+    /// Print tooltips, with their numbers filled in
+    Show(show::Args),
     /// Play a scenario many times, and say who wins, by how much and why
     Sim(sim::Args),
 }
@@ -45,6 +54,10 @@ pub(crate) fn run<K: AttributeType, C: EffectContext>(
     };
     let result = game.with_options(sheets).and_then(|game| match command {
         Command::Check(args) => check::run(&game, &args, console),
+        Command::Schema(args) => schema::run(&game, &args, console),
+        Command::Template(args) => template::run(&game, &args, console),
+        Command::Explain(args) => explain::run(&game, &args, console),
+        Command::Show(args) => show::run(&game, &args, console),
         Command::Sim(args) => sim::run(&game, &args, console),
     });
     finish(result, console)

@@ -50,3 +50,8 @@ impl From<io::Error> for Failure {
         Self::Output(error)
     }
 }
+
+/// A file's text, which must not send control codes to the terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}

@@ -76,8 +76,16 @@ impl Diagnostic {
         let (whole, message) = (problem.to_string(), problem.kind().to_string());
         let place = whole.split_once(&format!("{message} (")).and_then(|(_, place)| place.strip_suffix(')'));
         let underline = problem.column_number().map_or(Underline::Name, Underline::Cell);
+        let cell = problem.worksheet().map(|worksheet| match problem.cell() {
+            Some(cell) => format!("{worksheet}!{cell}"),
+            None => worksheet.into(),
+        });
+        let place =
+            cell.into_iter().chain(place.map(String::from)).reduce(|cell, place| format!("{cell}, {place}"));
+        // The loader's advice is for a programmer.
+        let message = message.replace("Options::encoding(\"shift_jis\")", "--encoding shift_jis");
         Self {
-            place: place.map(String::from),
+            place,
             details: Box::new(Details { underline, encoding }),
             ..Self::new(severity, message).in_file(problem.file()).at_line(problem.line())
         }

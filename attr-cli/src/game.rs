@@ -2,11 +2,13 @@
 
 mod fit;
 mod sheet;
+#[cfg(feature = "xlsx")]
+mod workbook;
 
 use std::path::{Path, PathBuf};
 
 use attr_core::{
-    AttributeData, AttributeType, Attributes, EffectContext,
+    AttributeData, AttributeType, EffectContext,
     content::{Content, Vocabulary},
     files::Loader,
     schema::UnknownName,
@@ -15,12 +17,20 @@ use attr_core::{
 use serde::de::DeserializeOwned;
 
 pub(crate) use fit::ActorType;
-pub(crate) use sheet::{Sheet, SheetOptions, is_sheet, is_workbook};
+pub(crate) use sheet::{Sheet, SheetOptions, is_sheet, is_workbook, level_attribute};
 
 use crate::{
     console::Failure,
     diagnostic::{self, Diagnostic},
 };
+
+/// What one file holds.
+pub(crate) struct Tables<K: AttributeType> {
+    /// There is at least one.
+    pub read: Vec<Result<Sheet<K>, Vec<Diagnostic>>>,
+    /// The worksheets that are of no struct.
+    pub skipped: Vec<String>,
+}
 
 #[derive(Clone)]
 pub(crate) struct Game<K: AttributeType, C: EffectContext> {
@@ -60,6 +70,11 @@ impl<K: AttributeType, C: EffectContext> Game<K, C> {
         &self.builder
     }
 
+    /// Every struct, or the one that `--type` chose.
+    pub(crate) fn actor_types(&self) -> &[ActorType<K>] {
+        &self.actor_types
+    }
+
     /// The names that the game's code offers to content.
     pub(crate) fn vocabulary(&self) -> Result<Vocabulary, Vec<Diagnostic>> {
         Ok(self.build(Content::default())?.vocabulary().clone())
@@ -77,27 +92,30 @@ impl<K: AttributeType, C: EffectContext> Game<K, C> {
         self.build(content.map_err(|error| diagnostic::of_content(&error))?)
     }
 
-    /// Loads rows or level curves, as the struct that the header fits best.
+    /// Loads rows or level curves, as the struct that the header fits best. A workbook's worksheets
+    /// are joined.
     pub(crate) fn sheet(&self, path: &Path) -> Result<Sheet<K>, Vec<Diagnostic>> {
-        let none = || vec![Diagnostic::error("the tool knows no struct to read this as").in_file(path)];
-        fit::best(&self.actor_types, path, &self.options).ok_or_else(none)?.result
+        let sheets = self.tables(path).read.into_iter();
+        sheets.reduce(|all, next| Ok(all?.joined(next?))).expect("a file has at least one result")
+    }
+
+    /// As [`sheet`](Self::sheet), with each worksheet apart.
+    pub(crate) fn tables(&self, path: &Path) -> Tables<K> {
+        #[cfg(feature = "xlsx")]
+        if is_workbook(path)
+            && self.options.table.is_none()
+            && let Some(tables) = workbook::read(&self.actor_types, path, &self.options)
+        {
+            return tables;
+        }
+        let none = || Err(vec![Diagnostic::error("the tool knows no struct to read this as").in_file(path)]);
+        let result =
+            fit::best(&self.actor_types, path, &self.options).map_or_else(none, |attempt| attempt.result);
+        Tables { read: vec![result], skipped: Vec::new() }
     }
 
     /// Whether a TOML, JSON or RON file has the shape of a sheet, whatever is wrong with its cells.
     pub(crate) fn fits_sheet(&self, path: &Path) -> bool {
         fit::best(&self.actor_types, path, &self.options).is_some_and(|attempt| attempt.is_recognised)
-    }
-
-    /// The actor that a reference like `heroes.csv:Mage` names, with the file relative to `folder`.
-    /// For several actors of one file, load the [`sheet`](Self::sheet) once.
-    #[allow(dead_code)]
-    pub(crate) fn row(
-        &self,
-        folder: &Path,
-        reference: &str,
-        level: Option<f64>,
-    ) -> Result<Attributes<K>, Vec<Diagnostic>> {
-        let (file, name) = attr_sim::split_reference(reference);
-        self.sheet(&folder.join(file))?.actor(name, level)
     }
 }

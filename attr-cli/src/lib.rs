@@ -4,8 +4,14 @@ mod check;
 mod command;
 mod console;
 mod diagnostic;
+mod explain;
 mod game;
+mod loadout;
+mod number;
+mod schema;
+mod show;
 mod sim;
+mod template;
 
 use std::{env, ffi::OsString, fmt, io::Write, process::ExitCode};
 

@@ -62,6 +62,12 @@ pub use problem::{Problem, SheetError};
 pub use rows::Sheet;
 pub use template::template;
 pub use warning::Warning;
+// These are for the command-line tool, which is pinned to this very version.
+#[cfg(feature = "xlsx")]
+#[doc(hidden)]
+pub use options::worksheets;
+#[doc(hidden)]
+pub use template::{Column, Holds, columns};
 
 use crate::schema::AttributeData;
 

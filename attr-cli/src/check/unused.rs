@@ -48,7 +48,7 @@ pub(super) fn find(mut content: Content) -> BTreeMap<&'static str, Vec<String>> 
         let names: Vec<String> = names.into_iter().filter(|name| !is_used(name)).map(String::from).collect();
         unused.extend((!names.is_empty()).then_some((key, names)));
     };
-    let Content { tags, effects, abilities, formulas, tables, .. } = &content;
+    let Content { tags, effects, abilities, formulas, tables, item_slots, variables, .. } = &content;
     list("tags", tags.iter().map(|tag| tag.as_str()).collect(), &|it| is_named(NameKind::Tag, it));
     list("effects", effects.iter().map(|it| it.0.as_str()).collect(), &|it| is_named(NameKind::Effect, it));
     list("abilities", abilities.iter().map(|it| it.0.as_str()).collect(), &|it| {
@@ -56,13 +56,26 @@ pub(super) fn find(mut content: Content) -> BTreeMap<&'static str, Vec<String>> 
     });
     list("formulas", formulas.iter().map(|it| it.0.as_str()).collect(), &|it| is_read("formula", it));
     list("tables", tables.iter().map(|it| it.0.as_str()).collect(), &|it| is_read("table", it));
+    list("item_slots", item_slots.iter().map(|it| it.0.as_str()).collect(), &|it| {
+        is_named(NameKind::Slot, it)
+    });
+    // A formula reads a variable after any of several words, as in `source.Souls`.
+    let endings: HashSet<&str> =
+        mentions.words.iter().filter_map(|word| Some(word.rsplit_once('.')?.1)).collect();
+    list("variables", variables.iter().map(|it| it.0.as_str()).collect(), &|it| {
+        is_named(NameKind::Attribute, it) || endings.contains(it)
+    });
     unused
 }
 
 impl Mentions {
+    fn add_tag(&mut self, tag: &str) {
+        self.names.extend(lineage(tag).map(|it| (NameKind::Tag, it)));
+    }
+
     fn gather(&mut self, part: &mut dyn Part) {
         match part.view() {
-            View::Name(NameKind::Tag, tag) => self.names.extend(lineage(tag).map(|it| (NameKind::Tag, it))),
+            View::Name(NameKind::Tag, tag) => self.add_tag(tag),
             View::Name(kind, name) => _ = self.names.insert((kind, name.to_string())),
             View::Magnitude(amount)
             | View::Span(Span { amount, .. })
@@ -76,7 +89,16 @@ impl Mentions {
             View::List(list) => {
                 (0..list.count()).for_each(|at| list.item(at).into_iter().for_each(|part| self.gather(part)));
             }
-            View::Record(fields) => fields.into_iter().for_each(|field| self.gather(field.part)),
+            View::Record(fields) => {
+                for field in fields {
+                    if let (true, View::List(table)) = (field.rules.has(Rule::TagKeys), field.part.view()) {
+                        for place in 0..table.count() {
+                            table.name(place).into_iter().for_each(|tag| self.add_tag(tag));
+                        }
+                    }
+                    self.gather(field.part);
+                }
+            }
             View::Choice(choice) => choice.payload().into_iter().for_each(|part| self.gather(part)),
             _ => {}
         }

@@ -7,7 +7,7 @@ use std::path::Path;
 use attr_core::{
     AttributeData, AttributeType, Attributes,
     schema::Schema,
-    sheet::{Curves, Fault, Problem, SheetError, Warning},
+    sheet::{self, Curves, Fault, Problem, SheetError, Warning},
 };
 use encoding_rs::Encoding;
 use serde::de::DeserializeOwned;
@@ -19,40 +19,61 @@ use crate::diagnostic::{Diagnostic, Severity};
 #[derive(Clone)]
 pub(crate) struct ActorType<K: AttributeType> {
     pub schema: &'static Schema<K>,
+    /// Gives a blank CSV file.
+    pub template: fn() -> String,
+    #[cfg(feature = "xlsx")]
+    pub columns: fn() -> Vec<sheet::Column<K>>,
+    /// Gives a workbook's worksheets, with whether each has a header of this struct.
+    #[cfg(feature = "xlsx")]
+    pub(super) worksheets: fn(&Path) -> Vec<(String, bool)>,
     rows: fn(&Path, &SheetOptions) -> Attempt<K>,
     curves: fn(&Path, &SheetOptions) -> Attempt<K>,
 }
 
 impl<K: AttributeType> ActorType<K> {
     pub(super) fn of<T: AttributeData<Attribute = K> + DeserializeOwned + 'static>() -> Self {
-        Self { schema: T::SCHEMA, rows: rows::<T>, curves: curves::<T> }
+        Self {
+            schema: T::SCHEMA,
+            template: sheet::template::<T>,
+            #[cfg(feature = "xlsx")]
+            columns: sheet::columns::<T>,
+            #[cfg(feature = "xlsx")]
+            worksheets: sheet::worksheets::<T>,
+            rows: rows::<T>,
+            curves: curves::<T>,
+        }
     }
 }
 
 /// A file, read one way.
 pub(super) struct Attempt<K: AttributeType> {
     pub result: Result<Sheet<K>, Vec<Diagnostic>>,
-    /// How many columns and lines were ignored or missing. It is `usize::MAX` if there was no table.
+    /// How many columns, curves and stray cells were ignored or missing. It is `usize::MAX` if there was no table.
     misfits: usize,
     /// Whether some of its keys are known to be the struct's.
     pub is_recognised: bool,
 }
 
-/// Of structs that fit equally, it takes one that the file is named after, and then the smallest.
+/// Of structs that fit equally, it takes one that the worksheet or the file is named after, and then the smallest.
 pub(super) fn best<K: AttributeType>(
     actor_types: &[ActorType<K>],
     path: &Path,
     options: &SheetOptions,
 ) -> Option<Attempt<K>> {
-    let file_name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let attempts = actor_types.iter().map(|ActorType { schema, rows, curves }| {
+    let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+    let attempts = actor_types.iter().map(|ActorType { schema, rows, curves, .. }| {
         let rows = rows(path, options);
         let curves = (rows.misfits > 0).then(|| curves(path, options));
         let attempt = curves.filter(|curves| curves.misfits < rows.misfits).unwrap_or(rows);
-        let is_namesake = file_name.contains(&schema.name().to_lowercase());
-        ((attempt.misfits, !is_namesake, schema.fields().len()), attempt)
+        let names = [options.table.as_deref().unwrap_or_default(), &file_name];
+        ((attempt.misfits, names.map(|name| !is_named_after(name, schema)), schema.fields().len()), attempt)
     });
     attempts.min_by_key(|(rank, _)| *rank).map(|(_, attempt)| attempt)
+}
+
+/// `Heroes` is named after `Hero`.
+pub(super) fn is_named_after<K: AttributeType>(name: &str, schema: &Schema<K>) -> bool {
+    name.to_lowercase().contains(&schema.name().to_lowercase())
 }
 
 fn rows<T: AttributeData + DeserializeOwned + 'static>(
@@ -75,7 +96,7 @@ fn curves<T: AttributeData + DeserializeOwned + 'static>(
     path: &Path,
     options: &SheetOptions,
 ) -> Attempt<T::Attribute> {
-    let encoding = options.encoding;
+    let (encoding, mut has_single_points) = (options.encoding, false);
     let loaded = options.for_loader().load_curves::<T>(path).map(|file| {
         let (mut names, mut groups): (Vec<String>, Vec<Curves<T>>) =
             file.groups().map(|(name, group)| (name.into(), group.clone())).unzip();
@@ -83,13 +104,16 @@ fn curves<T: AttributeData + DeserializeOwned + 'static>(
             names.push(path.file_stem().unwrap_or_default().to_string_lossy().into());
             groups.push(file.clone());
         }
+        has_single_points = groups.iter().all(|group| group.levels().len() < 2);
         let make = move |place: usize, level: Option<f64>| {
             let data = groups[place].at(level.unwrap_or(f64::NEG_INFINITY));
             data.map(|data| Attributes::new(&data)).map_err(|error| diagnostics(&error, encoding))
         };
         Loaded { names, warnings: file.warnings().to_vec(), make: Box::new(make) }
     });
-    Attempt::new(loaded, T::SCHEMA, true, path, options)
+    let attempt = Attempt::new(loaded, T::SCHEMA, true, path, options);
+    // Rows with a `Level` column also read as curves of one point each, even if a column is missing.
+    if has_single_points { Attempt { misfits: usize::MAX - 1, ..attempt } } else { attempt }
 }
 
 struct Loaded<K: AttributeType> {
@@ -111,14 +135,17 @@ impl<K: AttributeType> Attempt<K> {
             Err(error) => (error.errors(), error.warnings()),
         };
         let missing = errors.iter().filter(|it| matches!(it.kind(), Fault::MissingColumn(_))).count();
-        let ignored = warnings.iter().map(Problem::kind).filter(|kind| {
-            matches!(
-                kind,
-                Warning::IgnoredColumn { .. } | Warning::IgnoredRow { .. } | Warning::SkippedLine(_)
-            )
+        let ignored = warnings.iter().map(|warning| match warning.kind() {
+            // The header of a sheet of rows is such a line, if a row below it is taken for levels.
+            Warning::SkippedLine(cells) => cells.split(", ").count(),
+            Warning::IgnoredColumn { .. } | Warning::IgnoredRow { .. } => 1,
+            Warning::IgnoredColumns(names) | Warning::IgnoredRows(names) => names.len(),
+            _ => 0,
         });
-        let has_table = errors.iter().all(|error| is_within_table(error.kind()));
-        let misfits = if has_table { missing + ignored.count() } else { usize::MAX };
+        // A sheet's last row of numbers would pass for a line of levels with no curves below it.
+        let lacks_curves = is_curves && warnings.iter().any(|it| matches!(it.kind(), Warning::NoRows));
+        let has_table = !lacks_curves && errors.iter().all(|error| is_within_table(error.kind()));
+        let misfits = if has_table { missing + ignored.sum::<usize>() } else { usize::MAX };
         // A struct whose every field has a default can be read from any table at all.
         let needs_columns = is_curves
             || schema
@@ -132,7 +159,15 @@ impl<K: AttributeType> Attempt<K> {
                 .iter()
                 .map(|it| Diagnostic::of_sheet(Severity::Warning, it, options.encoding));
             let Loaded { names, make, .. } = loaded;
-            Sheet { path: path.into(), schema, is_curves, names, warnings: warnings.collect(), make }
+            Sheet {
+                path: path.into(),
+                table: options.table.clone(),
+                schema,
+                is_curves,
+                names,
+                warnings: warnings.collect(),
+                make,
+            }
         });
         Self { result, misfits, is_recognised }
     }
@@ -142,6 +177,7 @@ fn is_within_table(fault: &Fault) -> bool {
     !matches!(
         fault,
         Fault::Io { .. }
+            | Fault::Workbook
             | Fault::NotText
             | Fault::Syntax(_)
             | Fault::NoHeader { .. }

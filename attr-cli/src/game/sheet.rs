@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use attr_core::{
-    AttributeError, AttributeType, Attributes,
+    AttributeType, Attributes,
     schema::{Number, Schema, UnknownName},
-    sheet::Options,
+    sheet::{DecimalMark, Options},
 };
 use encoding_rs::Encoding;
 
@@ -21,13 +21,33 @@ pub(crate) struct SheetOptions {
     /// The worksheet, or the top-level key, to read
     #[arg(long, global = true, value_name = "NAME")]
     pub table: Option<String>,
-    #[arg(skip)]
+    /// The encoding of sheets that are not UTF-8, such as shift_jis, gbk or windows-1251
+    #[arg(long, global = true, value_name = "LABEL", value_parser = encoding)]
+    #[allow(clippy::doc_markdown)]
     pub encoding: Option<&'static Encoding>,
+    /// What stands before a number's decimals, where a sheet leaves that open: . or ,
+    #[arg(long, global = true, value_name = "MARK", value_parser = decimal_mark)]
+    pub decimal_mark: Option<DecimalMark>,
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or("expected a label such as `shift_jis` or `gbk`")
+}
+
+fn decimal_mark(text: &str) -> Result<DecimalMark, &'static str> {
+    match text {
+        "." => Ok(DecimalMark::Point),
+        "," => Ok(DecimalMark::Comma),
+        _ => Err("expected `.` or `,`"),
+    }
 }
 
 impl SheetOptions {
     pub(crate) fn for_loader(&self) -> Options {
-        self.table.iter().fold(Options::new(), Options::table)
+        let options = self.table.iter().fold(Options::new(), Options::table);
+        let options = self.encoding.map(Encoding::name).into_iter().fold(options, Options::encoding);
+        self.decimal_mark.into_iter().fold(options, Options::decimal_mark)
     }
 }
 
@@ -50,6 +70,8 @@ pub(super) type MakeActor<K> = Box<dyn Fn(usize, Option<f64>) -> Result<Attribut
 /// Rows, or groups of level curves.
 pub(crate) struct Sheet<K: AttributeType> {
     pub path: PathBuf,
+    /// The worksheet or the table that was asked for.
+    pub table: Option<String>,
     /// The struct that it was read as.
     pub schema: &'static Schema<K>,
     pub is_curves: bool,
@@ -79,13 +101,27 @@ impl<K: AttributeType> Sheet<K> {
         level: Option<f64>,
     ) -> Result<Attributes<K>, Vec<Diagnostic>> {
         let mut actor = (self.make)(place, level)?;
-        set_bases(&mut actor, self.level_attribute().zip(level))
-            .map_err(|error| vec![Diagnostic::error(error).in_file(&self.path)])?;
+        if let Some((attribute, level)) = level_attribute(&actor).zip(level) {
+            set_level(&mut actor, attribute, level).map_err(|error| vec![error.in_file(&self.path)])?;
+        }
         Ok(actor)
     }
 
-    pub(crate) fn level_attribute(&self) -> Option<K> {
-        Some(self.schema.field_named("level").ok()?.attribute())
+    /// The rows of both. It keeps this one's `schema`, though each actor has its own struct's.
+    pub(super) fn joined(self, other: Self) -> Self {
+        let (count, first, second) = (self.names.len(), self.make, other.make);
+        let make = move |place: usize, level| match place.checked_sub(count) {
+            Some(place) => second(place, level),
+            None => first(place, level),
+        };
+        Self {
+            table: None,
+            is_curves: self.is_curves || other.is_curves,
+            names: [self.names, other.names].concat(),
+            warnings: [self.warnings, other.warnings].concat(),
+            make: Box::new(make),
+            ..self
+        }
     }
 
     fn find(&self, name: Option<&str>) -> Result<usize, Diagnostic> {
@@ -95,7 +131,10 @@ impl<K: AttributeType> Sheet<K> {
             (None, [_]) => return Ok(0),
             (None, [first, ..]) => format!("name a {noun}, as in `{file}:{first}`"),
             (Some(name), names) => match names.iter().position(|known| known == name) {
-                Some(place) => return Ok(place),
+                Some(place) if names[place + 1..].iter().all(|other| other != name) => return Ok(place),
+                Some(_) => format!(
+                    "several rows are called `{name}`; rename one, or choose a worksheet with `--table`"
+                ),
                 None => UnknownName::new(noun, name, names.iter().map(String::as_str)).to_string(),
             },
         };
@@ -103,19 +142,27 @@ impl<K: AttributeType> Sheet<K> {
     }
 }
 
-/// Sets bases, and keeps full the pools that were full and are not among them.
-pub(crate) fn set_bases<K: AttributeType>(
+pub(crate) fn level_attribute<K: AttributeType>(actor: &Attributes<K>) -> Option<K> {
+    Some(actor.schema().field_named("level").ok()?.attribute())
+}
+
+/// Keeps full the pools that were full.
+fn set_level<K: AttributeType>(
     actor: &mut Attributes<K>,
-    bases: impl IntoIterator<Item = (K, f64)>,
-) -> Result<(), AttributeError> {
+    attribute: K,
+    level: f64,
+) -> Result<(), Diagnostic> {
+    // The actor would clamp it in silence.
+    let (low, high) = actor.limits(attribute);
+    let nearest = level.max(low.to_f64()).min(high.to_f64());
+    if nearest != level {
+        return Err(Diagnostic::error(format!("level {level} is past the limit of {nearest}")));
+    }
     let pools = actor.schema().fields().iter().filter(|field| field.pool().is_some());
-    let mut full: Vec<K> = pools
+    let full: Vec<K> = pools
         .map(|field| field.attribute())
         .filter(|&pool| actor.get(pool) == actor.limits(pool).1)
         .collect();
-    for (attribute, value) in bases {
-        actor.set_base(attribute, Number::from_f64(value))?;
-        full.retain(|&pool| pool != attribute);
-    }
-    full.into_iter().try_for_each(|pool| actor.refill(pool).map(drop))
+    actor.set_base(attribute, Number::from_f64(level)).map_err(Diagnostic::error)?;
+    full.into_iter().try_for_each(|pool| actor.refill(pool).map(drop)).map_err(Diagnostic::error)
 }

@@ -81,6 +81,21 @@ fn a_wrong_cell_does_not_pass_as_another_struct() {
 }
 
 #[test]
+fn rows_that_lack_a_column_do_not_pass_as_curves() {
+    for rows in ["Orc,100,500", "Orc,100,500\nImp,10,20", "Orc,100,500\nAttack,10,20"] {
+        let output = Folder::with(&[("a.csv", &format!("Name,Max Health,Atack\n{rows}"))]).run("check ./");
+        assert_eq!(output.code, 1, "{rows}: {}", output.out);
+        assert_has(&output.err, "did you mean `attack`?");
+    }
+    let folder = Folder::with(&[
+        ("rows.csv", "Name,Level,Max Health\nMage,1,80\nKnight,2,150"),
+        ("curves.csv", "Level,Max Health,Attack\n1,80,5\n2,150,9"),
+    ]);
+    assert_eq!(folder.run("check ./rows.csv").code, 1);
+    assert_has(&folder.run("check ./curves.csv").out, "1 curve group");
+}
+
+#[test]
 fn misspelt_content_is_not_taken_for_a_sheet() {
     let output = Folder::with(&[("a.toml", "[efects.slow]\nduration = 3\n")]).run("check ./");
     assert_eq!(output.code, 1);
@@ -119,17 +134,20 @@ fn warnings_alone_pass() {
 #[test]
 fn unused_content_is_listed() {
     let content = "
-        tags = ['Status.Slow', 'Status.Lost', 'Status']
-        formulas = { used = 1, idle = 2 }
+        tags = ['Status.Slow', 'Status.Lost', 'Status', 'Ice']
+        formulas = { used = '1 + source.Souls', idle = 2 }
+        variables = { Souls = 0, Debt = 0 }
         ability_sets.kit = 'frost'
         effects.frost = { duration = 'formula.used', grants = 'Status.Slow' }
         effects.echo = { duration = 1, on_expire.apply = 'echo' }
-        abilities.frost = { delivery = 'target', on_hit.apply = 'frost' }
+        abilities.frost = { delivery = 'target', on_hit = [{ apply = 'frost' }, { damage.parts.Ice = 1 }] }
+        combat.vital = 'Health'
         abilities.spare = {}";
     let folder = Folder::with(&[("a.toml", content)]);
     assert_eq!(
         report(&folder, "./")["unused"],
-        json!({ "tags": ["Status.Lost"], "formulas": ["idle"], "effects": ["echo"], "abilities": ["spare"] })
+        json!({ "tags": ["Status.Lost"], "formulas": ["idle"], "variables": ["Debt"],
+            "effects": ["echo"], "abilities": ["spare"] })
     );
     assert_eq!(folder.run("check ./").code, 0);
 }
@@ -188,4 +206,14 @@ fn watch_checks_again_after_each_change() {
     drop(reports);
     folder.write("new.toml", "");
     watcher.join().unwrap();
+}
+
+#[test]
+fn an_encoding_and_a_decimal_mark_can_be_named() {
+    let folder = Folder::with(&[("b.tsv", "Name\tMax Health\tAttack\nOrc\t1,200\t1\n")]);
+    folder.write("a.csv", b"Name,Max Health,Attack\n\x83\x58\x83\x89\x83\x43\x83\x80,10,x\n");
+    assert_has(&folder.run("check ./a.csv").err, "`--encoding shift_jis`");
+    assert_has(&folder.run("check ./a.csv --encoding shift_jis").err, "2 | スライム,10,x");
+    assert_has(&folder.run("explain ./b.tsv --decimal-mark ,").out, "Max health: 1.2\n");
+    assert_has(&folder.run("explain ./b.tsv --decimal-mark .").out, "Max health: 1200\n");
 }

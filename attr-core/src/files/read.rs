@@ -260,7 +260,7 @@ impl Reader {
                     continue;
                 }
                 Some(place) => place,
-                None if self.path.is_empty() && entry.key == "version" => continue,
+                None if self.path.is_empty() && matches!(&*entry.key, "version" | "$schema") => continue,
                 None => {
                     self.report(
                         ProblemKind::UnknownKey,

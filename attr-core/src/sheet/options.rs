@@ -219,6 +219,16 @@ impl Options {
     }
 }
 
+/// The names of a workbook's worksheets, with whether each has a header of `T`'s rows or curves.
+#[cfg(feature = "xlsx")]
+#[must_use]
+pub fn worksheets<T: AttributeData + DeserializeOwned>(path: &Path) -> Vec<(String, bool)> {
+    let (rows, curves) = (Layout::of::<T>(), Layout::of_attributes::<T>());
+    let finders: [FindHeader<'_>; 2] =
+        [&|lines| header::find(&rows, lines), &|lines| levels::find_header(&curves, lines)];
+    read(path).map(|(_, bytes)| super::workbook::survey(&bytes, &finders)).unwrap_or_default()
+}
+
 fn is_workbook(name: &str, bytes: &[u8]) -> bool {
     let extension = Path::new(name).extension().unwrap_or_default();
     document::is_workbook(bytes) || WORKBOOK_EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it))

@@ -5,7 +5,7 @@ mod worksheet;
 mod xls;
 mod xlsx;
 
-use alloc::{format, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 use core::fmt::Display;
 use std::io::Cursor;
 
@@ -60,6 +60,21 @@ pub(super) fn read(
     }
     worksheet.check_size(report)?;
     Ok(worksheet)
+}
+
+/// Each worksheet's name, and whether one of `finders` sees a header of several fields in it. A
+/// workbook that cannot be opened has none.
+pub(super) fn survey(bytes: &[u8], finders: &[FindHeader<'_>]) -> Vec<(String, bool)> {
+    let mut found = Vec::new();
+    let has_header = |worksheet: &Worksheet| {
+        finders.iter().any(|&find| worksheet.header(find).is_some_and(|header| header.fields > 1))
+    };
+    // Choosing none spares the reading of any beyond its first lines.
+    _ = open(bytes, &mut |worksheets| {
+        found.extend(worksheets.iter().map(|it| (it.name.clone(), has_header(it))));
+        Err(Fault::Workbook)
+    });
+    found
 }
 
 /// The worksheet's table, if it has a header. `name` is that of the worksheet, or of a caption in it.
