@@ -94,6 +94,9 @@ pub(crate) trait Described {
 
     /// Adds a tooltip, unless `doc` is empty.
     fn documented(self, doc: &str) -> Self;
+
+    /// The same, for text that is worth making only while the pointer is over it.
+    fn documented_with(self, doc: impl FnOnce() -> Option<String>) -> Self;
 }
 
 impl Described for Response {
@@ -104,5 +107,10 @@ impl Described for Response {
 
     fn documented(self, doc: &str) -> Self {
         if doc.is_empty() { self } else { self.on_hover_text(doc) }
+    }
+
+    fn documented_with(self, doc: impl FnOnce() -> Option<String>) -> Self {
+        let doc = self.contains_pointer().then(doc).flatten();
+        self.documented(&doc.unwrap_or_default())
     }
 }

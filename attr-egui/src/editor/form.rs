@@ -3,6 +3,7 @@
 //! Each part has a *head*, which shares a row with its label, and a *body*, which is indented below.
 
 mod amount;
+mod data;
 mod list;
 mod name;
 mod plot;
@@ -185,9 +186,10 @@ impl Form<'_> {
                     self.edited(None);
                 }
             }
-            View::Count(count) => self.whole_number(ui, count),
-            View::Layer(layer) => self.whole_number(ui, layer),
+            View::Count(count) => self.number(ui, count),
+            View::Layer(layer) => self.number(ui, layer),
             View::Text(text) => self.free_text(ui, text),
+            View::Data(data) => self.data(ui, data),
             View::Name(kind, name) => self.name_head(ui, kind, name),
             View::Magnitude(magnitude) => self.magnitude(ui, magnitude),
             View::Span(span) => self.span(ui, span),

@@ -1,6 +1,6 @@
 //! Text that is being typed into a field, which reaches the content only when the typing is over.
 
-use attr_core::content::{Content, Name, Path, Segment, part::View};
+use attr_core::content::{Content, Data, Name, Path, Segment, part::View};
 use egui::{Context, Id, Key, Rect};
 
 use super::{
@@ -47,7 +47,7 @@ impl Typing {
             return Some(());
         }
         match find(content, &self.path)?.view() {
-            View::Text(value) => {
+            View::Text(value) | View::Data(Data::Text(value)) => {
                 *value = text.into();
                 return Some(());
             }

@@ -69,5 +69,5 @@ fn effect<K: AttributeType, C: EffectContext>(ui: &mut Ui, effect: EffectRef<'_,
     }
     let times = effect.time_left().zip(effect.duration());
     let share = times.map_or(1.0, |(left, whole)| left.amount() / whole.amount());
-    ui.add(bar(share).text(text)).documented(&effect.definition().description);
+    ui.add(bar(share).text(text)).documented_with(|| Some(effect.tooltip().to_string()));
 }

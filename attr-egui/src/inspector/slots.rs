@@ -166,9 +166,9 @@ fn list_abilities<K: AttributeType, C: EffectContext>(
 ) -> Option<Name> {
     let mut abilities: Vec<_> = world.rules().content().abilities.iter().collect();
     abilities.sort_by_cached_key(|(name, _)| name.to_lowercase());
-    let clicked = abilities.into_iter().filter(|(name, ability)| {
+    let clicked = abilities.into_iter().filter(|(name, _)| {
         let item = ui.selectable_label(held == Some(name), name.as_str());
-        item.documented(&ability.description).clicked()
+        item.documented_with(|| Some(world.ability_tooltip(name, ()).ok()?.to_string())).clicked()
     });
     clicked.last().map(|(name, _)| name.clone())
 }
@@ -189,8 +189,8 @@ fn choose_ability<K: AttributeType, C: EffectContext>(
             let emptied = ui.selectable_label(name.is_none(), "empty").clicked().then_some(None);
             list_abilities(ui, world, name).map(Some).or(emptied)
         });
-    let description = held.map_or("", |ability| &ability.definition().description);
-    menu.response.named(format_args!("Slot {}", place + 1)).documented(description);
+    let description = || Some(held?.tooltip(None).ok()?.to_string());
+    menu.response.named(format_args!("Slot {}", place + 1)).documented_with(description);
     Some(SlotChange::Fill(place, menu.inner??))
 }
 
@@ -242,7 +242,7 @@ fn unslotted<K: AttributeType, C: EffectContext>(
     Grid::new("unslotted").striped(true).show(ui, |ui| {
         for ability in actor.abilities() {
             if actor.slots().all(|slot| slot.ability != Some(ability.id())) {
-                ui.label(ability.name()).documented(&ability.definition().description);
+                ui.label(ability.name()).documented_with(|| Some(ability.tooltip(None).ok()?.to_string()));
                 changes.extend(level_and_state(ui, ability));
                 if ui.button("Revoke").named(format_args!("Revoke {}", ability.name())).clicked() {
                     changes.push(SlotChange::Revoke(ability.id()));

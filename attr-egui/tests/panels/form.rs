@@ -225,6 +225,7 @@ fn set_all(part: &mut dyn Part, name: &str, turn: usize, controls: &mut Vec<Stri
             }
         }
         View::Flag(flag) => *flag = true,
+        View::Data(data) => *data = 7.into(),
         View::Count(count) => *count = 7,
         View::Layer(layer) => *layer = 7,
         View::Text(text) => *text = "text".into(),

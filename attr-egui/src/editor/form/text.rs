@@ -61,8 +61,8 @@ impl Form<'_> {
         self.keep_text(&field, Target::Name, key.into(), text);
     }
 
-    /// A whole number, which is dragged or typed.
-    pub(super) fn whole_number(&mut self, ui: &mut Ui, number: &mut impl Numeric) {
+    /// A plain number, which is dragged or typed.
+    pub(super) fn number(&mut self, ui: &mut Ui, number: &mut impl Numeric) {
         let field = ui.add(patient(ui, DragValue::new(number).speed(0.05)));
         // It keeps its own text, but must be left before a click elsewhere takes it out of view.
         self.keep_text(&field, Target::Value, String::new(), String::new());
