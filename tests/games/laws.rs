@@ -216,6 +216,10 @@ fn the_accounts_of_a_pool_add_up_to_its_changes() {
         game.steps.iter().try_for_each(|step| {
             world.listen_to(Topic::ALL);
             _ = game.play(step, &mut world);
+            // A restored world has changed before it can be asked to listen.
+            if let Step::Restore(_) = step {
+                _ = events(&mut world);
+            }
             // For each pool, what is not accounted for, and the size of its values.
             let (mut gaps, events) = (HashMap::<_, (f64, f64)>::new(), events(&mut world));
             for event in &events {
