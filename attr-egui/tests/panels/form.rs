@@ -224,7 +224,7 @@ fn set_all(part: &mut dyn Part, name: &str, turn: usize, controls: &mut Vec<Stri
                 None => {}
             }
         }
-        View::Flag(flag) => *flag = true,
+        View::Flag(flag) => *flag = !*flag,
         View::Data(data) => *data = 7.into(),
         View::Count(count) => *count = 7,
         View::Layer(layer) => *layer = 7,
