@@ -1,4 +1,4 @@
-//! Workbooks. LibreOffice Calc saved `samples/game.*`, which hold the same five worksheets.
+//! Workbooks. `LibreOffice` Calc saved `samples/game.*`, which hold the same five worksheets.
 
 use attr_core::{
     prelude::*,
@@ -141,6 +141,17 @@ fn formula_without_a_cached_value_is_an_error_where_it_is_read() {
     assert_eq!(faults(&curves.unwrap_err()), uncomputed("C2"));
 
     assert_eq!(load::<Unit>("u.xlsx", xlsx(rows("Name,MaxHP,Note\nAda,1,="))).rows(), [unit("Ada", 1.0)]);
+}
+
+#[test]
+fn one_formula_without_a_value_is_found_among_others() {
+    for cell in
+        [r#"<c><f t="shared" si="0"/></c>"#, "<c><f>1</f><v/></c>", "<x:c><x:f>1</x:f><x:v></x:v></x:c>"]
+    {
+        let last = rows("Bo,1,@").replace(r#"<c t="inlineStr"><is><t>@</t></is></c>"#, cell);
+        let error = refuse("u.xlsx", xlsx(rows("Name,MaxHP,Armor\nAda,=5,=2") + &last + &rows("Cy,=5,=2")));
+        assert_eq!(faults(&error), [("C3".into(), Fault::UncomputedFormula)], "{cell}");
+    }
 }
 
 #[test]

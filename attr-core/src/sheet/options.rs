@@ -252,7 +252,7 @@ fn decode<'a>(
     match chosen {
         None if decoded.legacy => report.warn(Place::default(), Warning::LegacyEncoding),
         Some(chosen) if could_be_utf8(chosen) => {
-            report.warn(Place::default(), Warning::LikeUtf8(chosen.name()))
+            report.warn(Place::default(), Warning::LikeUtf8(chosen.name()));
         }
         _ => {}
     }

@@ -1,4 +1,4 @@
-//! LibreOffice's `.ods`, read from its XML.
+//! An `.ods` workbook, read from its XML.
 //!
 //! calamine's reader of this format forgets which numbers are percentages, and fills in every blank
 //! up to the farthest cell of each worksheet, which can take gigabytes for a file of a kilobyte.

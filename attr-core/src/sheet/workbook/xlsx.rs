@@ -32,7 +32,7 @@ pub(super) fn read(bytes: &[u8], archive: &mut Archive<'_>, choose: Choose<'_>) 
     let (mut worksheet, seen) = values(&mut workbook, sheet, usize::MAX, &mut Usage::default())?;
     // calamine gives a cell's format or its formula, but not both, so formulas take a second pass.
     let zero_is_unknown = seen.zero && asks_to_be_calculated(archive);
-    if (seen.empty || zero_is_unknown) && may_have_formulas(archive).map_err(damaged)? {
+    if (seen.empty || zero_is_unknown) && may_lack_results(archive, zero_is_unknown).map_err(damaged)? {
         let mut cells = workbook.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
         while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
             if cell.formula.is_some() && (cell.value.is_empty() || zero_is_unknown && is_zero(&cell.value)) {
@@ -93,20 +93,45 @@ fn asks_to_be_calculated(archive: &mut Archive<'_>) -> bool {
         && ["fullCalcOnLoad=\"1\"", "fullCalcOnLoad=\"true\""].iter().any(|flag| text.contains(flag))
 }
 
-/// Looks for the end of a formula's tag, `f>`, which is much quicker than parsing.
-fn may_have_formulas(archive: &mut Archive<'_>) -> io::Result<bool> {
+/// Whether any formula may lack its result. It errs towards yes, and is much quicker than parsing.
+fn may_lack_results(archive: &mut Archive<'_>, zero_is_unknown: bool) -> io::Result<bool> {
     for index in 0..archive.len() {
         let part = archive.by_index(index)?;
         let name = String::from_utf8_lossy(part.name_raw());
         if ["styles", "theme", "media", "sharedStrings"].iter().any(|other| name.contains(other)) {
             continue;
         }
-        let mut part = BufReader::new(part);
+        let (mut part, mut buffer) = (BufReader::new(part), Vec::new());
+        // The letter is rare in a worksheet, except as the name of a formula's tag.
         while part.skip_until(b'f')? > 0 {
-            if part.fill_buf()?.starts_with(b">") {
+            let ends_name =
+                part.fill_buf()?.first().is_some_and(|&next| next <= b' ' || b">/".contains(&next));
+            if ends_name && cell_ends_before_value(&mut part, &mut buffer, zero_is_unknown)? {
                 return Ok(true);
             }
         }
     }
     Ok(false)
+}
+
+/// Reads on to the next `</c>`, or to the next `<v>` that holds a result.
+fn cell_ends_before_value(
+    xml: &mut impl BufRead,
+    buffer: &mut Vec<u8>,
+    zero_is_unknown: bool,
+) -> io::Result<bool> {
+    loop {
+        buffer.clear();
+        if xml.read_until(b'<', buffer)? == 0 {
+            return Ok(false);
+        }
+        let piece = String::from_utf8_lossy(buffer);
+        let Some((tag, text)) = piece.trim_end_matches('<').split_once('>') else { continue };
+        let is_missing = text.is_empty() || zero_is_unknown && text.trim().parse() == Ok(0.0);
+        match (tag.starts_with('/'), tag.trim_end().rsplit(['/', ':']).next()) {
+            (true, Some("c")) => return Ok(true),
+            (false, Some("v")) if !is_missing => return Ok(false),
+            _ => {}
+        }
+    }
 }
