@@ -9,6 +9,8 @@ mod harness;
 mod hits;
 mod items;
 mod live;
+mod other_games;
+mod other_games_hits;
 mod pool_changes;
 mod replication;
 mod selectors;
