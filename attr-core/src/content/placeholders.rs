@@ -186,7 +186,7 @@ impl Placeholders {
                 }
             }
             Action::Heal(heal) => {
-                self.add("heal", hit(Heal { then: Vec::new(), ..heal.clone() }.into()), occasion)
+                self.add("heal", hit(Heal { then: Vec::new(), ..heal.clone() }.into()), occasion);
             }
             Action::Apply(apply) => self.start(NameKind::Effect, &apply.effect, Some(apply), occasion),
             _ => {}
@@ -207,10 +207,10 @@ impl Placeholders {
         let within = Place { depth: at.depth + 1, ..at };
         match part.view() {
             View::Count(count) => {
-                self.add(at.name, Quantity::Amount(f64::from(*count).into()), Occasion::Own)
+                self.add(at.name, Quantity::Amount(f64::from(*count).into()), Occasion::Own);
             }
             View::Magnitude(amount) => {
-                self.add(at.name, Quantity::Amount(amount.clone()), at.occasion.once())
+                self.add(at.name, Quantity::Amount(amount.clone()), at.occasion.once());
             }
             View::Span(span) | View::Lifetime(Lifetime::For(span)) => {
                 self.add(at.name, Quantity::Amount(span.amount.clone()), at.occasion.once());
@@ -231,7 +231,7 @@ impl Placeholders {
                             }
                         }
                         (name, Some(item)) => {
-                            self.gather(item, Place { name: name.as_deref().unwrap_or(at.name), ..within })
+                            self.gather(item, Place { name: name.as_deref().unwrap_or(at.name), ..within });
                         }
                         (_, None) => {}
                     }
