@@ -69,8 +69,10 @@ fn play(bot: &mut Bot, session: &mut dyn Session) {
 }
 
 fn follow_files(files: &mut ContentFiles, session: &mut dyn Session) -> Result<(), Failure> {
-    if let Some(fight) = session.fight_mut().filter(|_| files.has_changed()) {
-        let losses = fight.world.reload(files.reload()?.clone())?;
+    if let Some(fight) = session.fight_mut()
+        && let Some(content) = files.reload_settled()
+    {
+        let losses = fight.world.reload(content?.clone())?;
         println!("Reloaded the content");
         losses.iter().for_each(|loss| println!("{loss}"));
     }

@@ -90,6 +90,23 @@ impl Canvas {
     }
 }
 
+/// The places that bars and labels have taken, so that those of fighters in a huddle do not overlap.
+#[derive(Default)]
+pub struct Crowd(Vec<Rect>);
+
+impl Crowd {
+    /// Takes the first free place at `rect`, or above it if `rises`, or else below it.
+    pub fn place(&mut self, mut rect: Rect, rises: bool) -> Rect {
+        while let Some(taken) = self.0.iter().find(|taken| taken.intersects(rect)) {
+            let shift =
+                if rises { taken.top() - rect.bottom() - 1.0 } else { taken.bottom() - rect.top() + 3.0 };
+            rect = rect.translate(vec2(0.0, shift));
+        }
+        self.0.push(rect);
+        rect
+    }
+}
+
 /// Text with a shadow, which can be read over anything.
 pub fn label(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) -> Rect {
     let font = FontId::proportional(size);

@@ -9,7 +9,7 @@ use attr_core::{
 use eframe::egui::{Align2, Color32, FontId, Pos2, Rect, Vec2, vec2};
 
 use super::{
-    canvas::{Canvas, bar, label, pips},
+    canvas::{Canvas, Crowd, bar, label, pips},
     palette,
 };
 use crate::{Stat, aim::estimate, map::BODY_RADIUS, scene::Body};
@@ -80,7 +80,7 @@ impl Disc<'_> {
     }
 
     /// Draws what floats over everything on the floor.
-    pub fn labels(&self, canvas: &Canvas) {
+    pub fn labels(&self, canvas: &Canvas, crowd: &mut Crowd) {
         let (painter, centre) = (&canvas.painter, canvas.to_screen(self.body.position));
         if let Some(returns_at) = self.body.returns_at {
             let wait = returns_at.saturating_sub(self.now).as_secs_f32().ceil();
@@ -88,20 +88,18 @@ impl Disc<'_> {
             return;
         }
         let (reach, width) = (canvas.points(0.8), canvas.points(1.5).max(34.0));
-        let row =
-            |rise: f32, height| Rect::from_center_size(centre - vec2(0.0, reach + rise), vec2(width, height));
+        let (name, size) = (self.actor.to_string(), canvas.text_size(13.0));
+        let text = painter.layout_no_wrap(name.clone(), FontId::proportional(size), palette::TEXT).size();
+        // The name moves with its bars, so that it is clear whose they are.
+        let plate = Align2::CENTER_BOTTOM
+            .anchor_size(centre - vec2(0.0, reach), vec2(width.max(text.x), text.y + 12.0));
+        let foot = crowd.place(plate, true).center_bottom();
+        let row = |rise: f32, height| Rect::from_center_size(foot - vec2(0.0, rise), vec2(width, height));
         let get = |stat| self.actor.get(stat);
         pips(painter, row(3.0, 2.0), get(Stat::Ammo), get(Stat::MaxAmmo), palette::GOLD);
         bar(painter, row(8.0, 5.0), get(Stat::Health) / get(Stat::MaxHealth), palette::HEALTH);
         let colour = palette::side(self.body.side).lerp_to_gamma(Color32::WHITE, 0.55);
-        label(
-            painter,
-            row(12.0, 0.0).center(),
-            Align2::CENTER_BOTTOM,
-            &self.actor.to_string(),
-            canvas.text_size(13.0),
-            colour,
-        );
+        label(painter, row(12.0, 0.0).center(), Align2::CENTER_BOTTOM, &name, size, colour);
 
         let casts = self.actor.abilities().filter_map(|ability| {
             Some((format!("{}…", ability.name()), cast_progress(ability)?, palette::SHIELD))
@@ -112,7 +110,7 @@ impl Disc<'_> {
         });
         let mut top = centre + vec2(0.0, reach + 1.0);
         for (text, share, colour) in casts.chain(effects).take(MAX_CHIPS) {
-            top.y = chip(canvas, top, text, share, colour).bottom() + 3.0;
+            top.y = chip(canvas, crowd, top, text, share, colour).bottom() + 3.0;
         }
     }
 
@@ -125,10 +123,11 @@ impl Disc<'_> {
 }
 
 /// A word on a bar.
-fn chip(canvas: &Canvas, top: Pos2, text: String, share: f32, colour: Color32) -> Rect {
+fn chip(canvas: &Canvas, crowd: &mut Crowd, top: Pos2, text: String, share: f32, colour: Color32) -> Rect {
     let galley =
         canvas.painter.layout_no_wrap(text, FontId::proportional(canvas.text_size(12.0)), palette::TEXT);
     let rect = Align2::CENTER_TOP.anchor_size(top, vec2(galley.size().x.max(30.0) + 8.0, galley.size().y));
+    let rect = crowd.place(rect, false);
     bar(&canvas.painter, rect, share, colour.gamma_multiply(0.5));
     canvas.painter.galley(rect.center() - galley.size() / 2.0, galley, palette::TEXT);
     rect

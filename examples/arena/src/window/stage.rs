@@ -6,7 +6,7 @@ use attr_core::{prelude::*, world::CastEnd};
 use eframe::egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Ui, Vec2, WidgetInfo, WidgetType, vec2};
 
 use super::{
-    canvas::{Canvas, label},
+    canvas::{Canvas, Crowd, label},
     discs::Disc,
     palette, shots,
     sparks::Sparks,
@@ -98,7 +98,8 @@ impl Stage {
         scene.shots.iter().for_each(|shot| shots::draw(&floor, shot, world.rules().content(), now));
         canvas.walls();
         discs.iter().for_each(|disc| disc.body(&canvas));
-        discs.iter().for_each(|disc| disc.labels(&canvas));
+        let mut crowd = Crowd::default();
+        discs.iter().for_each(|disc| disc.labels(&canvas, &mut crowd));
         self.sparks.draw(&canvas, world.time());
         self.captions(&canvas, scene.score, hint);
 

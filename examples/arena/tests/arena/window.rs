@@ -5,7 +5,7 @@ use std::{fs, thread, time::Duration};
 use arena::{Stat, fight::STEP, options::Options, window::Arena};
 use attr_core::world::ActorRef;
 use eframe::egui::{
-    Event, Key, Modifiers, Pos2, ViewportCommand, ViewportEvent, ViewportId, accesskit::Role,
+    Event, Key, Modifiers, Pos2, Shape, ViewportCommand, ViewportEvent, ViewportId, accesskit::Role,
 };
 use egui_kittest::{
     Harness,
@@ -168,4 +168,33 @@ fn quitting_with_unsaved_edits_offers_to_save_them() {
     window.0.run_steps(2);
     window.click(&["Save and quit"]);
     assert!(attr_core::files::load(content.path()).unwrap().abilities.get("new_ability").is_some());
+}
+
+#[test]
+fn the_names_of_fighters_never_overlap() {
+    let content = copy_of_content();
+    let mut window = Window::open(&content, "--bots 7");
+    let mut closest = f32::INFINITY;
+    for _ in 0..300 {
+        window.0.step();
+        let world = window.0.state().session().world();
+        let names: Vec<String> = world.actors().map(|actor| actor.to_string()).collect();
+        // The stage is painted first, and each name after its shadow.
+        let labels = names.iter().filter_map(|name| {
+            let shapes = window.0.output().shapes.iter().map(|clipped| &clipped.shape);
+            let mut texts =
+                shapes.filter(|shape| matches!(shape, Shape::Text(text) if text.galley.text() == name));
+            texts.nth(1).map(Shape::visual_bounding_rect)
+        });
+        let labels: Vec<_> = labels.collect();
+        for (place, label) in labels.iter().enumerate() {
+            assert!(labels[..place].iter().all(|other| !other.intersects(*label)), "{labels:?}");
+        }
+        for (place, name) in names.iter().enumerate() {
+            let gaps =
+                names[..place].iter().map(|other| window.position(name).distance(window.position(other)));
+            closest = gaps.fold(closest, f32::min);
+        }
+    }
+    assert!(closest < 1.2, "no two fighters met");
 }
