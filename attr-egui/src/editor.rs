@@ -174,6 +174,13 @@ impl Editor {
         // Not a panel, which would keep the greatest height that it has had.
         self.toolbar(ui);
         ui.separator();
+        if self.disk.as_ref().is_some_and(|disk| !disk.has_loaded) {
+            // There is nothing to browse yet.
+            if self.source.is_some() {
+                self.form(ui);
+            }
+            return;
+        }
         let browser = Panel::left(ui.id().with("browser")).default_size(150.0).size_range(110.0..=320.0);
         browser.frame(frame(0, 6, 2)).show(ui, |ui| self.browser(ui));
         if !self.problems.is_empty() {

@@ -1,6 +1,6 @@
 //! A panel on one live actor.
 
-mod info;
+pub(crate) mod info;
 mod slots;
 
 use attr_core::{

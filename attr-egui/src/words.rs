@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use attr_core::content::{Name, Problem, Segment};
+use attr_core::content::{Name, Problem, Segment, Severity};
 use egui::{
     Color32, DragValue, Id, Key, Response, TextEdit, Ui,
     text::{CCursor, CCursorRange},
@@ -63,7 +63,11 @@ pub(crate) fn error_colour(ui: &Ui) -> Color32 {
 }
 
 pub(crate) fn problem_colour(ui: &Ui, problem: &Problem) -> Color32 {
-    if problem.is_error() { error_colour(ui) } else { ui.visuals().warn_fg_color }
+    severity_colour(ui, problem.severity())
+}
+
+pub(crate) fn severity_colour(ui: &Ui, severity: Severity) -> Color32 {
+    if severity == Severity::Error { error_colour(ui) } else { ui.visuals().warn_fg_color }
 }
 
 pub(crate) fn error(ui: &mut Ui, text: impl Display) -> Response {

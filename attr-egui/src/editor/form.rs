@@ -3,6 +3,7 @@
 //! Each part has a *head*, which shares a row with its label, and a *body*, which is indented below.
 
 mod amount;
+mod complete;
 mod data;
 mod list;
 mod name;
@@ -38,6 +39,8 @@ pub(super) struct FormState {
     /// The fields that stay in view though they are at their defaults.
     unfolded: HashSet<Path>,
     pub typing: Option<Typing>,
+    /// The name that the arrows have led to, among those that complete a formula.
+    marked: Option<usize>,
     /// What is typed in the open list of names.
     search: String,
     /// The numbers that previews use for variables.

@@ -7,7 +7,7 @@ use attr_core::{
     attributes::Operator,
     content::{
         Ability, Action, Content, Cost, Damage, Delivery, Effect, EffectModifier, Heal, Input, Magnitude,
-        NameKind, Pattern, Projectiles, Reapply, Shield, Stacking, Vocabulary, part::Part,
+        NameKind, Pattern, Projectiles, RankedGroup, Reapply, Shield, Stacking, Vocabulary, part::Part,
     },
 };
 
@@ -51,6 +51,10 @@ pub(super) fn seed(part: &mut dyn Part, content: &Content) {
         *amount = 10.into();
     } else if let Some(Shield { amount, .. }) = part.downcast_mut() {
         *amount = 10.into();
+    } else if let Some(count @ 0) = part.downcast_mut::<u32>() {
+        *count = 1;
+    } else if let Some(RankedGroup { weights, .. }) = part.downcast_mut() {
+        *weights = vec![1.into(), 0.5.into()];
     } else if let Some(cost) = part.downcast_mut::<Cost>() {
         let usual = content.abilities.iter().find_map(|(_, ability)| ability.costs.first());
         *cost = Cost::new(usual.map(|cost| cost.pool.clone()).unwrap_or_default(), 1);

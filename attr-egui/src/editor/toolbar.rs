@@ -1,9 +1,12 @@
 //! Saving, undo, the state of the files, and the list of problems.
 
-use egui::{Button, Key, KeyboardShortcut, Label, Modifiers, RichText, ScrollArea, Sense, Ui};
+use egui::{Button, Label, RichText, ScrollArea, Sense, Ui};
 
 use super::{Editor, disk::WATCH_PERIOD, entry::Entry};
-use crate::words::{counted, error, problem_colour};
+use crate::{
+    keys::Shortcuts,
+    words::{counted, error, problem_colour},
+};
 
 impl Editor {
     /// Draws Save, Undo and Redo, and whatever needs the user's attention. While it is drawn it
@@ -31,21 +34,12 @@ impl Editor {
     }
 
     fn buttons(&mut self, ui: &mut Ui) {
-        let is_typing = ui.ctx().text_edit_focused();
-        let pressed = |ui: &Ui, modifiers, key| {
-            ui.input_mut(|input| {
-                input.consume_shortcut(&KeyboardShortcut::new(Modifiers::COMMAND | modifiers, key))
-            })
-        };
-        // The longer shortcut goes first, since Ctrl+Z also matches it.
-        let mut redo =
-            !is_typing && (pressed(ui, Modifiers::SHIFT, Key::Z) || pressed(ui, Modifiers::NONE, Key::Y));
-        let mut undo = !is_typing && pressed(ui, Modifiers::NONE, Key::Z);
+        let Shortcuts { saves, undoes: mut undo, redoes: mut redo } = Shortcuts::take(ui);
         if let Some(disk) = &self.disk {
             let tip = format!("Save to {} (Ctrl+S)", disk.files.path().display());
             let is_clicked =
                 ui.add_enabled(self.has_unsaved_edits(), Button::new("Save")).on_hover_text(tip).clicked();
-            if is_clicked || pressed(ui, Modifiers::NONE, Key::S) {
+            if is_clicked || saves {
                 // The lists below have every mistake, so the first is enough here.
                 let gist = |text: String| text.replacen(":\n", ": ", 1).lines().take(1).collect::<String>();
                 self.refusal =
@@ -88,7 +82,9 @@ impl Editor {
         self.watch_typing(ui.ctx());
         let mut clicked = None;
         ScrollArea::vertical().id_salt("problems").auto_shrink(false).show(ui, |ui| {
-            for problem in &self.problems {
+            let (errors, warnings): (Vec<_>, Vec<_>) =
+                self.problems.iter().partition(|problem| problem.is_error());
+            for problem in errors.into_iter().chain(warnings) {
                 let around = Entry::around(&self.content, problem.path());
                 let text = match &around {
                     Some((entry, rest)) => format!("{}: {}", entry.spot(rest), problem.message()),

@@ -12,8 +12,9 @@ use super::{
 #[derive(Debug)]
 pub(super) struct Typing {
     pub field: Id,
-    /// A press anywhere else ends the typing.
+    /// A press outside the field and its list of names ends the typing.
     pub area: Rect,
+    pub list: Rect,
     pub path: Path,
     pub target: Target,
     /// What the field showed at first.
@@ -65,9 +66,9 @@ impl Editor {
     /// Ends the typing once its field is left. Each panel calls this first, so that a click acts on
     /// content that has the typed value.
     pub(super) fn watch_typing(&mut self, ctx: &Context) {
-        let Some(Typing { field, area, .. }) = self.form.typing else { return };
+        let Some(Typing { field, area, list, .. }) = self.form.typing else { return };
         let press = ctx.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()));
-        if press.is_some_and(|press| !area.contains(press)) {
+        if press.is_some_and(|press| !area.contains(press) && !list.contains(press)) {
             ctx.memory_mut(|memory| memory.surrender_focus(field));
         }
         if !ctx.memory(|memory| memory.has_focus(field)) {

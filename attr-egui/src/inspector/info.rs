@@ -50,7 +50,7 @@ fn shown(variable: f64) -> String {
     if variable.is_nan() { "hidden".into() } else { brief(variable) }
 }
 
-fn effect<K: AttributeType, C: EffectContext>(ui: &mut Ui, effect: EffectRef<'_, K, C>) {
+pub(crate) fn effect<K: AttributeType, C: EffectContext>(ui: &mut Ui, effect: EffectRef<'_, K, C>) {
     let mut text = effect.to_string();
     if let Some(left) = effect.time_left() {
         _ = write!(text, ", {left} left");

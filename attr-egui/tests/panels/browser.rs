@@ -145,3 +145,24 @@ fn names_are_listed_whatever_their_case() {
         ["burn", "Chill", "haste", "Zeal"].map(|name| studio.control(&format!("Open {name}")).rect().top());
     assert!(tops.is_sorted(), "{tops:?}");
 }
+
+#[test]
+fn every_top_level_table_can_be_added_to_and_saved() {
+    let mut studio = studio();
+    for (section, name) in
+        [("Variables", "Souls"), ("Groups", "speed"), ("Item slots", "hand"), ("Formulas", "power")]
+    {
+        studio.choose(&format!("Open {section}"), &format!("Add {section}"));
+        studio.fill("Name of value1", name);
+    }
+    studio.choose("New item", "Create");
+    studio.choose("Add slots", "hand");
+    studio.choose("Open haste", "modifiers 1 attribute");
+    studio.click("Souls");
+    studio.click("Save");
+    assert!(!studio.state().editor.has_unsaved_edits(), "{:?}", studio.state().editor.problems());
+    let saved = attr_core::files::load(studio.state().file()).unwrap();
+    assert!(saved.groups.get("speed").is_some() && saved.formulas.get("power").is_some());
+    assert_eq!(saved.items.get("new_item").unwrap().slots, ["hand"]);
+    assert_eq!(saved.effects.get("haste").unwrap().modifiers[0].attribute, "Souls");
+}

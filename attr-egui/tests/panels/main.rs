@@ -5,6 +5,8 @@ mod files;
 mod form;
 mod inspector;
 mod log;
+mod sandbox;
+mod sheet;
 mod studio;
 mod typing;
 mod undo;

@@ -88,3 +88,43 @@ fn an_added_percentage_is_warned_of_until_it_is_typed_as_a_number() {
     studio.fill(AMOUNT, "-0.3");
     assert!(studio.state().editor.problems().is_empty());
 }
+
+const DAMAGE: &str = "on hit 1 damage amount";
+
+#[test]
+fn tab_completes_the_name_before_the_cursor() {
+    let extra = "variables.Souls = {}\nformulas.power = 3\n[combat]";
+    let mut studio =
+        studio_with(&CONTENT.replace("[combat]", extra).replace("cooldown = 2", "stats.heat = 1"));
+    studio.click("Open fireball");
+    studio.click(DAMAGE);
+    for (typed, completed) in [
+        ("2 * lev", "2 * level"),
+        ("sou", "source."),
+        ("source.at", "source.Attack"),
+        ("1 + maxh", "1 + source.MaxHealth"),
+        ("holder.So", "holder.Souls"),
+        ("ability.", "ability.heat"),
+        ("formula.p", "formula.power"),
+        ("cla", "clamp("),
+        ("target.stacks(b", "target.stacks(burn)"),
+        ("target.has(burning", "target.has(Status.Burning)"),
+    ] {
+        studio.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        studio.event(Event::Text(typed.into()));
+        studio.settle();
+        studio.press(Key::Tab);
+        assert_eq!(studio.control(DAMAGE).value().unwrap(), completed);
+    }
+}
+
+#[test]
+fn a_name_is_also_chosen_by_a_click_or_the_arrows_and_a_unit_opens_no_list() {
+    let mut studio = typing("fireball", DAMAGE, "source.");
+    studio.click("source.Speed");
+    studio.event(Event::Text(" + target.".into()));
+    studio.settle();
+    [Key::ArrowDown, Key::Enter, Key::Enter].into_iter().for_each(|key| studio.press(key));
+    assert_eq!(*live(&studio), content_with("damage = 20", "damage = 'source.Speed + target.Health'"));
+    assert!(!typing("haste", "duration time", "2 m").shows("Tab completes"));
+}

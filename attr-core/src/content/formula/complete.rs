@@ -76,7 +76,9 @@ impl Content {
             ("formula", keys(&self.formulas)),
             ("table", keys(&self.tables).into_iter().map(|name| name + "(").collect()),
         ];
-        let sides = Who::default().variants().iter().map(|side| (side.name, values.clone()));
+        let mut sides = Who::default().variants().to_vec();
+        sides.sort_by_key(|side| side.name != Who::Source.chosen());
+        let sides = sides.iter().map(|side| (side.name, values.clone()));
         let mut names = Vec::new();
         for (owner, own) in sides.chain(owners).filter(|(_, own)| !own.is_empty()) {
             names.push(format!("{owner}."));

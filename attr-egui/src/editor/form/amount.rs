@@ -1,6 +1,6 @@
 //! Magnitudes and lengths of time, typed as files write them.
 
-use attr_core::content::{Clock, Lifetime, Magnitude, NameKind, Segment, Span, part::Rule};
+use attr_core::content::{Clock, Lifetime, Magnitude, Segment, Span, part::Rule};
 use egui::{CursorIcon, Key, Label, ScrollArea, Sense, TextEdit, TextStyle, Ui};
 
 use super::{Form, text_width};
@@ -14,10 +14,6 @@ const NOTATION: &str = "A number, 30%, a number for each level such as [10, 15, 
 
 const NARROWEST: f32 = 52.0;
 const ROOM_FOR_BUTTONS: f32 = 116.0;
-
-/// The variables of formulas that need no name of the game's.
-const WORDS: [&str; 9] =
-    ["level", "stacks", "held", "combo", "chain", "distance", "hit.amount", "hit.dealt", "random(0.9, 1.1)"];
 
 fn percentage(share: f64) -> String {
     format!("{}%", trimmed(share * 100.0, 10))
@@ -85,6 +81,8 @@ impl Form<'_> {
     fn notation(&mut self, ui: &mut Ui, written: String) {
         let id = ui.id().with(("notation", &self.path));
         let mut text = self.text_of(id, &written);
+        let offer = self.offer(ui, id, &text);
+        offer.iter().for_each(|offer| self.steer(ui, id, &mut text, offer));
         let font = TextStyle::Body.resolve(ui.style());
         let needed = (text_width(ui, text.clone(), font) + 16.0).max(NARROWEST);
         let room = |ui: &Ui| (ui.available_size_before_wrap().x - ROOM_FOR_BUTTONS).max(2.0 * NARROWEST);
@@ -95,14 +93,22 @@ impl Form<'_> {
         let width = needed.min(room(ui));
         let field =
             TextEdit::multiline(&mut text).id(id).desired_rows(1).desired_width(width).return_key(None);
-        let field = ui.add(field).named(self.name());
+        let field = ui.add(field.lock_focus(offer.is_some())).named(self.name());
+        if field.changed() {
+            self.state.marked = None;
+            // The list has Tab only from the pass after the one that opens it.
+            ui.ctx().request_repaint();
+        }
         if self.keep_text(&field, Target::Value, written, text.clone()) && !text.contains(' ') {
             select_all(ui, id, &text);
         }
         if field.has_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
             field.surrender_focus();
         }
-        field.on_hover_text(NOTATION);
+        match self.offer(ui, id, &text) {
+            Some(offer) => self.offer_list(ui, &field, &offer),
+            None => _ = field.on_hover_text(NOTATION),
+        }
     }
 
     /// A handle that changes a plain number as it is dragged, by no less than `finest`. It gives the new number.
@@ -161,16 +167,14 @@ impl Form<'_> {
             _ => at(1).to_string(),
         };
         ui.menu_button("Multiply by", |ui| {
-            let owners = [
-                ("source", NameKind::Attribute),
-                ("target", NameKind::Attribute),
-                ("ability", NameKind::Stat),
-                ("context", NameKind::Context),
-            ];
-            let mut variables: Vec<String> = WORDS.map(Into::into).into();
-            for (owner, kind) in owners {
-                variables.extend(self.candidates(kind).iter().map(|name| format!("{owner}.{name}")));
-            }
+            let mut variables = self.content.formula_names(self.vocabulary, &self.path);
+            // The other sides, and all that takes an argument, are left to typing.
+            let is_side = |name: &str| {
+                ["holder.", "other.", "applier.", "owner."].iter().any(|side| name.starts_with(side))
+            };
+            variables.retain(|name| !name.ends_with(['.', '(']) && !is_side(name));
+            variables.sort_by_key(|name| name.contains('.'));
+            variables.push("random(0.9, 1.1)".into());
             ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
                 for variable in variables.iter().filter(|variable| ui.button(*variable).clicked()) {
                     new = Some(format!("{start} * {variable}").as_str().into());

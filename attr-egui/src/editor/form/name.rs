@@ -41,6 +41,9 @@ impl Form<'_> {
         } else if self.rules.has(Rule::NotPool) {
             known.retain(|name| !is_pool(name));
         }
+        if kind == NameKind::Attribute {
+            known.extend(self.content.variables.iter().map(|(name, _)| name.as_str()));
+        }
         known.into_iter().map(Name::from).collect()
     }
 

@@ -1,7 +1,7 @@
 //! Text fields, whose text is kept apart from the content until the typing is over.
 
 use attr_core::content::Path;
-use egui::{DragValue, Id, Response, TextEdit, Ui, emath::Numeric};
+use egui::{DragValue, Id, Rect, Response, TextEdit, Ui, emath::Numeric};
 
 use super::Form;
 use crate::{
@@ -30,12 +30,22 @@ impl Form<'_> {
         text: String,
     ) -> bool {
         match &mut self.state.typing {
-            Some(typing) if typing.field == field.id => (typing.text, typing.area) = (text, field.rect),
+            Some(typing) if typing.field == field.id => {
+                (typing.text, typing.area, typing.list) = (text, field.rect, Rect::NOTHING)
+            }
             // If Tab led here, the field before it ends its typing first.
             None if field.ctx.memory(|memory| memory.has_focus(field.id)) => {
                 let (area, path, label) = (field.rect, self.value_path(), self.undo_label());
-                self.state.typing =
-                    Some(Typing { field: field.id, area, path, target, original: written, text, label });
+                self.state.typing = Some(Typing {
+                    field: field.id,
+                    area,
+                    list: Rect::NOTHING,
+                    path,
+                    target,
+                    original: written,
+                    text,
+                    label,
+                });
                 return true;
             }
             _ => {}
