@@ -1,6 +1,6 @@
 //! `check`: every mistake in content, sheets, curves and scenarios.
 
-mod files;
+pub(crate) mod files;
 mod unused;
 mod watch;
 

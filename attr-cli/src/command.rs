@@ -41,6 +41,9 @@ enum Command {
     Show(show::Args),
     /// Play a scenario many times, and say who wins, by how much and why
     Sim(sim::Args),
+    /// Edit content and sheets in a window, and try them on two actors
+    #[cfg(feature = "edit")]
+    Edit(crate::edit::Args),
 }
 
 pub(crate) fn run<K: AttributeType, C: EffectContext>(
@@ -59,6 +62,8 @@ pub(crate) fn run<K: AttributeType, C: EffectContext>(
         Command::Explain(args) => explain::run(&game, &args, console),
         Command::Show(args) => show::run(&game, &args, console),
         Command::Sim(args) => sim::run(&game, &args, console),
+        #[cfg(feature = "edit")]
+        Command::Edit(args) => crate::edit::run(&game, &args),
     });
     finish(result, console)
 }

@@ -91,6 +91,12 @@ impl Diagnostic {
         }
     }
 
+    /// The column, from 1, of the cell of a CSV file that it is about.
+    #[cfg(feature = "edit")]
+    pub(crate) fn cell_column(&self) -> Option<u32> {
+        if let Underline::Cell(column) = self.details.underline { Some(column) } else { None }
+    }
+
     pub(crate) fn render(&self, sources: &mut Sources, has_colour: bool) -> String {
         let level = match self.severity {
             Severity::Error => Level::ERROR,

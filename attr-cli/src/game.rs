@@ -114,6 +114,19 @@ impl<K: AttributeType, C: EffectContext> Game<K, C> {
         Tables { read: vec![result], skipped: Vec::new() }
     }
 
+    /// As [`sheet`](Self::sheet), as if the file held `bytes`.
+    #[cfg(feature = "edit")]
+    pub(crate) fn unsaved_sheet(&self, path: &Path, bytes: Vec<u8>) -> Result<Sheet<K>, Vec<Diagnostic>> {
+        let options = SheetOptions { unsaved: Some(bytes), ..self.options.clone() };
+        Self { options, ..self.clone() }.sheet(path)
+    }
+
+    /// The encoding that the command line names for sheets.
+    #[cfg(feature = "edit")]
+    pub(crate) fn encoding(&self) -> Option<&'static encoding_rs::Encoding> {
+        self.options.encoding
+    }
+
     /// Whether a TOML, JSON or RON file has the shape of a sheet, whatever is wrong with its cells.
     pub(crate) fn fits_sheet(&self, path: &Path) -> bool {
         fit::best(&self.actor_types, path, &self.options).is_some_and(|attempt| attempt.is_recognised)

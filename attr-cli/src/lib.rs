@@ -4,6 +4,8 @@ mod check;
 mod command;
 mod console;
 mod diagnostic;
+#[cfg(feature = "edit")]
+mod edit;
 mod explain;
 mod game;
 mod loadout;

@@ -18,14 +18,14 @@ use crate::{
 const MAX_ENTRIES: usize = 10_000;
 
 #[derive(Default)]
-pub(super) struct Files {
+pub(crate) struct Files {
     /// Each file once, in the order in which the game loads a folder.
     pub found: Vec<PathBuf>,
     pub faults: Vec<Diagnostic>,
 }
 
 impl Files {
-    pub(super) fn find(paths: &[PathBuf]) -> Self {
+    pub(crate) fn find(paths: &[PathBuf]) -> Self {
         let (mut files, mut seen) = (Self::default(), HashSet::new());
         for path in paths {
             files.search(path);
@@ -73,7 +73,7 @@ fn is_checked(entry: &DirEntry) -> bool {
     entry.file_type().is_file() && (is_document || is_sheet(entry.path()))
 }
 
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Content,
     Sheet,
     Scenario,
@@ -81,7 +81,7 @@ pub(super) enum Kind {
 
 impl Kind {
     /// A TOML, JSON or RON file is content, unless it is a scenario, or its top level is not and it fits a struct.
-    pub(super) fn of<K: AttributeType, C: EffectContext>(path: &Path, game: &Game<K, C>) -> Self {
+    pub(crate) fn of<K: AttributeType, C: EffectContext>(path: &Path, game: &Game<K, C>) -> Self {
         let is_foreign =
             || files::load(path).is_err_and(|error| error.problems().iter().any(|it| it.path().is_empty()));
         if attr_sim::is_scenario(path) {

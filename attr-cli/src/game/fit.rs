@@ -80,7 +80,11 @@ fn rows<T: AttributeData + DeserializeOwned + 'static>(
     path: &Path,
     options: &SheetOptions,
 ) -> Attempt<T::Attribute> {
-    let loaded = options.for_loader().load::<T>(path).map(|sheet| {
+    let loaded = match &options.unsaved {
+        Some(bytes) => options.for_loader().from_bytes::<T>(&path.to_string_lossy(), bytes),
+        None => options.for_loader().load::<T>(path),
+    };
+    let loaded = loaded.map(|sheet| {
         let name =
             |((key, _), number): ((Option<&str>, &T), usize)| key.map_or(number.to_string(), String::from);
         Loaded {
@@ -97,7 +101,11 @@ fn curves<T: AttributeData + DeserializeOwned + 'static>(
     options: &SheetOptions,
 ) -> Attempt<T::Attribute> {
     let (encoding, mut has_single_points) = (options.encoding, false);
-    let loaded = options.for_loader().load_curves::<T>(path).map(|file| {
+    let loaded = match &options.unsaved {
+        Some(bytes) => options.for_loader().curves_from_bytes::<T>(&path.to_string_lossy(), bytes),
+        None => options.for_loader().load_curves::<T>(path),
+    };
+    let loaded = loaded.map(|file| {
         let (mut names, mut groups): (Vec<String>, Vec<Curves<T>>) =
             file.groups().map(|(name, group)| (name.into(), group.clone())).unzip();
         if groups.is_empty() {

@@ -25,6 +25,9 @@ pub(crate) struct SheetOptions {
     #[arg(long, global = true, value_name = "LABEL", value_parser = encoding)]
     #[allow(clippy::doc_markdown)]
     pub encoding: Option<&'static Encoding>,
+    /// What to read in place of the file.
+    #[arg(skip)]
+    pub unsaved: Option<Vec<u8>>,
     /// What stands before a number's decimals, where a sheet leaves that open: . or ,
     #[arg(long, global = true, value_name = "MARK", value_parser = decimal_mark)]
     pub decimal_mark: Option<DecimalMark>,

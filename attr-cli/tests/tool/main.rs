@@ -1,6 +1,8 @@
 //! The tool, run as a designer runs it.
 
 mod check;
+#[cfg(feature = "edit")]
+mod edit;
 mod explain;
 mod harness;
 mod show;
