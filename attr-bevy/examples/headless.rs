@@ -18,7 +18,6 @@ enum Stat {
 #[derive(AttributeData, serde::Deserialize)]
 #[attribute(types = Stat)]
 struct Fighter {
-    name: String,
     #[attribute(min = 1)]
     max_health: f32,
     #[attribute(min = 0, max = max_health, pool)]

@@ -206,7 +206,7 @@ fn receive<K: AttributeType, C: EffectContext>(
 
 fn advance<K: AttributeType, C: EffectContext>(If(mut world): If<ResMut<AttrWorld<K, C>>>, time: Res<Time>) {
     AttrWorld::edit(&mut world, |world| {
-        world.client.iter_mut().for_each(|client| client.advance(time.delta()))
+        world.client.iter_mut().for_each(|client| client.advance(time.delta()));
     });
 }
 

@@ -155,6 +155,22 @@ pub(crate) fn trigger_all<K: AttributeType, C: EffectContext>(
     messages: &[ActorMessage<K, C>],
 ) {
     let is_watched = is_observed::<ActorMessage<K, C>>(ecs);
+    // A game that only reads messages should not pay a look-up for each.
+    let typed = [
+        is_observed::<HitTaken<K>>,
+        is_observed::<HitDealt<K>>,
+        is_observed::<Died>,
+        is_observed::<Revived>,
+        is_observed::<EffectEvent>,
+        is_observed::<AbilityEvent<K>>,
+        is_observed::<CuePlayed>,
+        is_observed::<LaunchStarted>,
+        is_observed::<LaunchHit>,
+        is_observed::<LaunchEnded>,
+    ];
+    if !is_watched && !typed.iter().any(|is_observed| is_observed(ecs)) {
+        return;
+    }
     for message in messages {
         if is_watched {
             trigger(ecs, || message.clone());
@@ -182,7 +198,7 @@ fn trigger_typed<K: AttributeType, C: EffectContext>(ecs: &mut World, message: &
             trigger(ecs, || AbilityEvent { entity, id, name: name.clone(), moment: moment.clone() });
         }
         EventKind::Cue(name) => {
-            trigger(ecs, || CuePlayed { entity, instigator, point: point(), name: name.clone() })
+            trigger(ecs, || CuePlayed { entity, instigator, point: point(), name: name.clone() });
         }
         EventKind::Launch { moment, .. } => {
             let (caster, Some((entity, target))) = (entity, message.launch) else { return };

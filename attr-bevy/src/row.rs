@@ -65,7 +65,8 @@ fn spawn_when_loaded<T: AttributeData + Send + Sync + 'static>(
 
 fn follow_sheets<T: AttributeData + Send + Sync + 'static>(
     mut events: MessageReader<AssetEvent<SheetAsset<T>>>,
-    rows: Query<(Entity, &SheetRow<T>, Has<AwaitsRow>), Allow<Disabled>>,
+    rows: Query<(Entity, &SheetRow<T>), Allow<Disabled>>,
+    waiting: Query<(), (With<AwaitsRow>, Allow<Disabled>)>,
     mut commands: Commands,
 ) {
     let (mut added, mut modified) = (HashSet::new(), HashSet::new());
@@ -79,8 +80,8 @@ fn follow_sheets<T: AttributeData + Send + Sync + 'static>(
     if added.is_empty() && modified.is_empty() {
         return;
     }
-    for (entity, row, is_waiting) in &rows {
-        if modified.contains(&row.sheet.id()) || is_waiting && added.contains(&row.sheet.id()) {
+    for (entity, row) in &rows {
+        if modified.contains(&row.sheet.id()) || added.contains(&row.sheet.id()) && waiting.contains(entity) {
             commands.queue(move |ecs: &mut World| use_row::<T>(ecs, entity));
         }
     }

@@ -357,7 +357,7 @@ fn send<K: AttributeType, C: EffectContext>(
 
     match &mut server.transport {
         Transport::Game { server, sent, .. } => {
-            server.send(world, |client, bytes| sent.push((client, bytes.to_vec())))
+            server.send(world, |client, bytes| sent.push((client, bytes.to_vec())));
         }
         #[cfg(feature = "udp")]
         Transport::Udp(host) => host.flush(world),

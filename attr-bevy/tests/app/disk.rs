@@ -45,14 +45,19 @@ impl Disk {
         (app, Self { root, tell: Box::new(move |event| sender.try_send(event).unwrap()) })
     }
 
+    pub fn write_bytes(&self, path: &str, bytes: Vec<u8>) {
+        self.root.insert_asset(Path::new(path), bytes);
+        (self.tell)(AssetSourceEvent::ModifiedAsset(path.into()));
+    }
+
+    #[cfg(feature = "world")]
     pub fn remove(&self, path: &str) {
         self.root.remove_asset(Path::new(path));
         (self.tell)(AssetSourceEvent::RemovedAsset(path.into()));
     }
 
     pub fn write(&self, path: &str, text: &str) {
-        self.root.insert_asset_text(Path::new(path), text);
-        (self.tell)(AssetSourceEvent::ModifiedAsset(path.into()));
+        self.write_bytes(path, text.into());
     }
 }
 

@@ -63,7 +63,7 @@ fn a_launch_and_its_entity_end_together_whichever_goes_first() {
 fn a_launch_that_came_and_went_between_syncs_is_still_seen() {
     let mut app = app();
     app.add_observer(|ended: On<LaunchEnded>, launches: Query<&Launch>| {
-        assert!(launches.contains(ended.entity))
+        assert!(launches.contains(ended.entity));
     });
     let (ends, mage) = (app.watch::<LaunchEnded>(), app.spawn(0));
     app.order(mage, |mage| _ = mage.grant("bolt").cast("bolt", ()));

@@ -67,3 +67,26 @@ fn settings_reach_the_reader() {
     let heroes: Heroes = loaded(&mut app, &load.load("all.toml"));
     assert_eq!((heroes.rows().len(), heroes.get("a").map(Hero::speed)), (1, Some(1200.0)));
 }
+
+#[test]
+#[cfg_attr(not(feature = "xlsx"), ignore = "it needs the feature `xlsx`")]
+fn a_workbook_loads_as_a_sheet() {
+    #[derive(AttributeData, Clone, serde::Deserialize)]
+    struct Unit {
+        #[attribute(alias = "MaxHP")]
+        max_health: f32,
+        #[attribute]
+        attack: f32,
+        #[attribute]
+        move_speed: f32,
+    }
+
+    let (mut app, disk, server) = game(&[]);
+    app.add_plugins(SheetPlugin::<Unit>::default());
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/sheets/samples/game.xlsx");
+    disk.write_bytes("units.xlsx", std::fs::read(sample).unwrap());
+    let on_units = |options: &mut Options| *options = Options::new().table("Units");
+    let handle: Handle<SheetAsset<Unit>> = server.load_builder().with_settings(on_units).load("units.xlsx");
+    let attacks: Vec<_> = loaded(&mut app, &handle).iter().map(|unit| unit.attack).collect();
+    assert_eq!(attacks, [35.0, 1500.0, 0.0, 7.0]);
+}
