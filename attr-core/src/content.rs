@@ -33,6 +33,7 @@ mod preview;
 pub mod part;
 mod path;
 mod problem;
+mod reaction;
 mod references;
 mod requirement;
 mod rule;
@@ -53,8 +54,7 @@ pub use action::{
 };
 pub use aura::Aura;
 pub use combat::{
-    Avoid, Combat, ContextWrite, Conversion, Credit, HitKind, Reaction, Regeneration, Scale, Scaling,
-    ShieldPool, Step, Trigger,
+    Avoid, Combat, ContextWrite, Conversion, HitKind, Regeneration, Scale, Scaling, ShieldPool, Step,
 };
 pub use data::Data;
 pub use delivery::{Affects, Anchor, Area, Dash, Delivery, Hitscan, Pattern, Projectiles, Targeted};
@@ -74,6 +74,7 @@ pub use name::{
 };
 pub use path::{Path, Segment};
 pub use problem::{ContentError, Problem, ProblemKind, Severity};
+pub use reaction::{Credit, Reaction, Trigger};
 pub use requirement::{AbilityFilter, EffectFilter, HitFilter, Requirement};
 pub use selector::{Each, Kin};
 pub use table::Table;

@@ -102,6 +102,25 @@ fn variables_scale_hits() {
 }
 
 #[test]
+fn a_variables_conditional_modifiers_count_only_in_their_hits() {
+    let (mut world, a, b) = duel(
+        r#"
+        variables = { Fury = 1, Ward = 0 }
+        effects.pyre = { duration = 9, modifiers = [{ attribute = "Fury", amount = 1 }, { attribute = "Fury", amount = 3, when.hit = "Damage.Fire" }] }
+        effects.damp = { duration = 9, modifiers = { attribute = "Ward", amount = 7, when.hit = "Damage.Fire" } }
+        [combat]
+        vital = "Health"
+        outgoing = "Fury"
+        calculation = "hit.amount - target.Ward"
+        "#,
+    );
+    [(a, "pyre"), (b, "damp")].into_iter().for_each(|(actor, name)| _ = give(&mut world, actor, name));
+    strike(&mut world, a, b, 10.0);
+    world.hit(b, Hit::damage(10.0).tag("Damage.Fire").by(a)).unwrap();
+    assert_eq!((hits_dealt(&mut world), variable(&world, a, "Fury")), (vec![(b, 20.0), (b, 43.0)], 2.0));
+}
+
+#[test]
 fn a_patch_renames_clamps_or_reports_a_variable() {
     let (mut world, a, _) = duel("variables.Souls.max = 20");
     world.set_variable(a, "Souls", 15.0).unwrap();

@@ -5,7 +5,7 @@ use alloc::{collections::BTreeMap, format, vec::Vec};
 use super::growth::components;
 use crate::content::{
     Content, EffectModifier, Fact, Name, Path, Problem, ProblemKind, Property, Segment, Variable, Vocabulary,
-    Who, variable_place,
+    Who,
 };
 
 /// The attributes and variables that a modifier reads of its own holder.
@@ -34,16 +34,7 @@ pub(super) fn report(content: &Content, vocabulary: &Vocabulary, problems: &mut 
                 };
                 modifier.amount.inputs().iter().any(is_own)
             };
-            if modifier.when.is_some() && variable_place(attribute.index()).is_some() {
-                let message = format!(
-                    "`{attribute}` is a variable, whose modifiers take no `when`; put the `when` on the scale or step that reads it"
-                );
-                problems.push(Problem::error(
-                    ProblemKind::WrongAttribute,
-                    &path(effect, place, "when"),
-                    message,
-                ));
-            } else if modifier.live == Some(true) && modifier.when.is_none() {
+            if modifier.live == Some(true) && modifier.when.is_none() {
                 edges.extend(
                     read.iter().map(|&from| (from, attribute.index(), Some((effect, place, attribute)))),
                 );

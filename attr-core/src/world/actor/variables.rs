@@ -9,8 +9,8 @@ use crate::{
     content::{Share, Trigger},
     world::{
         base::{ActorId, EventKind, VarValue, VariableIndex},
-        defs::{ChangeAction, EffectFlags, VariableDef},
-        effect::modifiers::Held,
+        defs::{ChangeAction, EffectFlags, ModifierDef, VariableDef},
+        effect::{modifiers::Held, state::LiveEffect},
         engine::Engine,
         script::{about::Subject, actions::ActionScope},
         view::WorldView,
@@ -18,22 +18,39 @@ use crate::{
 };
 
 impl<K: AttributeType, C: EffectContext> WorldView<'_, K, C> {
-    /// Shows each modifier that the actor's effects put on a variable.
+    /// Shows the modifiers that the actor's effects put on a variable, and that `counts` picks.
     pub(crate) fn each_variable_term(
         self,
         actor: &Actor<K, C>,
         variable: &VariableDef,
+        counts: impl Fn(&ModifierDef, &LiveEffect<K, C>) -> Option<bool>,
         mut show: impl FnMut(Term, Source),
     ) -> Option<()> {
         for live in actor.effects.with(EffectFlags::VARIABLE_MODIFIERS) {
             let modifiers = self.rules.effect(live.def).variable_modifiers.iter().enumerate();
             for (place, def) in modifiers.filter(|(_, def)| def.of == variable.index) {
+                if !counts(def, live)? {
+                    continue;
+                }
                 let amount = self.stacked(live, def.operator, &def.amount, Held::Variable(place))?;
                 let term = Term { operator: def.operator, amount, layer: def.layer, group: def.group };
                 show(term, Source::effect(live.serial.0));
             }
         }
         Some(())
+    }
+
+    /// What those modifiers make of `base`.
+    pub(crate) fn modified_variable(
+        self,
+        actor: &Actor<K, C>,
+        variable: &VariableDef,
+        base: f64,
+        counts: impl Fn(&ModifierDef, &LiveEffect<K, C>) -> Option<bool>,
+    ) -> Option<f64> {
+        let mut terms = SmallVec::<[Term; 8]>::new();
+        self.each_variable_term(actor, variable, counts, |term, _| terms.push(term))?;
+        Some(if terms.is_empty() || base.is_nan() { base } else { variable.clamp(value_of(base, &terms)) })
     }
 }
 
@@ -45,13 +62,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         variable: &VariableDef,
         base: Option<f64>,
     ) -> Option<()> {
-        let (actor, mut terms) = (self.own(id)?, SmallVec::<[Term; 8]>::new());
+        let actor = self.own(id)?;
         let from = Some(variable.value(&actor.vars)).filter(|value| !value.is_nan())?;
-        let clamp = |number: f64| number.clamp(variable.min, variable.max) + 0.0;
-        let written = base.map(clamp);
+        let written = base.map(|base| variable.clamp(base));
         let base = written.unwrap_or_else(|| variable.base(&actor.vars));
-        self.view().each_variable_term(actor, variable, |term, _| terms.push(term))?;
-        let to = if terms.is_empty() { base } else { clamp(value_of(base, &terms, &self.rules.ranks)) };
+        let to = self.view().modified_variable(actor, variable, base, |def, _| Some(def.when.is_none()))?;
         let vars = &mut self.touch(id)?.vars;
         written.into_iter().for_each(|base| vars.set(variable.base, VarValue::Number(base)));
         if to == base {

@@ -1,6 +1,6 @@
 //! A hit on its way through the pipeline, from its amount to the last step before shields.
 
-use alloc::borrow::Cow;
+use alloc::{borrow::Cow, vec::Vec};
 
 use crate::{
     AttributeType, Attributes, EffectContext,
@@ -9,11 +9,11 @@ use crate::{
     world::{
         actor::state::{Actor, Role},
         base::{ActorId, BehaviourIndex, Cause, EffectId, HitNumbers, Rng, TagIndex},
-        defs::{EffectFlags, HitCondition, HitHook, ScaleDef, Stage, StepDef, TagSet},
-        effect::state::Modifiers,
+        defs::{EffectFlags, HitCondition, HitHook, ModifierDef, ScaleDef, Stage, StepDef, TagSet},
+        effect::state::{LiveEffect, Modifiers},
         script::{
             about::About,
-            eval::{EvalContext, HitSides},
+            eval::{EvalContext, HitSides, VariableShift},
         },
         view::WorldView,
     },
@@ -39,6 +39,7 @@ pub struct Calculation<'a, K: AttributeType, C: EffectContext = ()> {
     pub(crate) rng: &'a mut Rng,
     /// The source's and the target's values, if conditional modifiers change them.
     adjusted: [Option<Values<K>>; 2],
+    shifts: Vec<VariableShift>,
     /// The number of tags that `adjusted` took into account.
     adjusted_for: usize,
     /// Those of both sides' effects.
@@ -55,24 +56,53 @@ impl<K: AttributeType, C: EffectContext> WorldView<'_, K, C> {
         out: &mut Modifiers<K>,
     ) -> Option<()> {
         for live in actor.effects.with(EffectFlags::HIT_MODIFIERS) {
-            self.gather_modifiers(actor, live, out, |def| {
-                let Some(when) = &def.when else { return Some(false) };
-                sides.settle(when).or_else(|| {
-                    let about = About::effect(
-                        EffectId { actor: id, serial: live.serial },
-                        live.def,
-                        live.cause.instigator,
-                    );
-                    let context = EvalContext {
-                        cause: &live.cause,
-                        stacks: live.stacks,
-                        about: &about,
-                        hit_tags: sides.hit,
-                        ..*context
-                    };
-                    context.admits(when, sides, &mut { Rng::UNKNOWN })
-                })
-            })?;
+            self.gather_modifiers(actor, live, out, |def| context.counts(def, (id, live), sides))?;
+        }
+        Some(())
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> EvalContext<'_, K, C> {
+    /// Whether a modifier of this holder's effect is a conditional one that counts during this hit.
+    #[inline]
+    fn counts(
+        &self,
+        def: &ModifierDef,
+        (holder, live): (ActorId, &LiveEffect<K, C>),
+        sides: HitSides<'_>,
+    ) -> Option<bool> {
+        let Some(when) = &def.when else { return Some(false) };
+        sides.settle(when).or_else(|| {
+            let about = About::effect(
+                EffectId { actor: holder, serial: live.serial },
+                live.def,
+                live.cause.instigator,
+            );
+            let context = EvalContext {
+                cause: &live.cause,
+                stacks: live.stacks,
+                about: &about,
+                hit_tags: sides.hit,
+                ..*self
+            };
+            context.admits(when, sides, &mut { Rng::UNKNOWN })
+        })
+    }
+
+    /// Adds to `out` what conditional modifiers do to the actor's variables during this hit.
+    fn shift_variables(
+        &self,
+        (id, actor): (ActorId, &Actor<K, C>),
+        sides: HitSides<'_>,
+        out: &mut Vec<VariableShift>,
+    ) -> Option<()> {
+        for variable in &self.view.rules.variables.of_actors {
+            let (base, value) = (variable.base(&actor.vars), variable.value(&actor.vars));
+            let counts = |def: &ModifierDef, live: &_| {
+                Some(def.when.is_none() || self.counts(def, (id, live), sides)?)
+            };
+            let with = self.view.modified_variable(actor, variable, base, counts)?;
+            out.extend((with != value).then(|| (id, variable.index, decimal::difference(with, value))));
         }
         Some(())
     }
@@ -94,6 +124,7 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
                 .iter()
                 .fold(target.1.effects.flags(), |all, (_, actor)| all | actor.effects.flags()),
             adjusted: [None, None],
+            shifts: Vec::new(),
             adjusted_for: usize::MAX,
             effect: None,
             tags: Cow::Borrowed(tags),
@@ -122,6 +153,7 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
             context: &self.context,
             hit: &self.numbers,
             hit_tags: &self.tags,
+            shifts: &self.shifts,
             ..plain
         }
     }
@@ -179,7 +211,9 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
 
     fn adjust_sides(&mut self, scratch: &mut Option<Attributes<K>>) -> Option<()> {
         (self.adjusted[0], self.adjusted[1], self.adjusted_for) = (None, None, self.tags.len());
+        self.shifts.clear();
         if self.former.is_some()
+            || self.flags.has(EffectFlags::VARIABLE_MODIFIERS)
             || self.may_adjust(self.target.1)
             || self.source.is_some_and(|(_, actor)| self.may_adjust(actor))
         {
@@ -205,6 +239,7 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
     #[inline(never)]
     fn apply_modifiers(&mut self, scratch: &mut Option<Attributes<K>>) -> Option<()> {
         let (mut modifiers, context) = ([Modifiers::new(), Modifiers::new()], self.eval_context());
+        let mut shifts = Vec::new();
         let actors = [self.source.filter(|_| context.source.is_some()), Some(self.target)];
         for ((actor, out), side) in actors.into_iter().zip(&mut modifiers).zip([Who::Source, Who::Target]) {
             if let Some(actor) =
@@ -212,8 +247,12 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
             {
                 let sides = HitSides { hit: &self.tags_for(side), ..self.sides() };
                 self.view.hit_modifiers(actor, &context, sides, out)?;
+                if actor.1.effects.flags().has(EffectFlags::VARIABLE_MODIFIERS) {
+                    context.shift_variables(actor, sides, &mut shifts)?;
+                }
             }
         }
+        self.shifts = shifts;
         let plain = self.view.context(self.cause, Some(self.target.1), 1);
         for (side, plain) in [plain.source, plain.target].into_iter().enumerate() {
             let Some(((_, actor), plain)) = actors[side].zip(plain).filter(|_| !modifiers[side].is_empty())

@@ -251,7 +251,8 @@ impl EffectDef {
         let reactions = tables.add_reactions(name, &effect.reactions, tree, &mut vars);
         let has_own_state = !vars.is_empty() || facts.own_state.contains(&name.index());
         let following = tables.following(effect, held_amounts(effect), &mut vars);
-        let filters = || modifiers.iter().filter_map(|modifier| modifier.when.as_ref());
+        let filters =
+            || modifiers.iter().chain(&variable_modifiers).filter_map(|modifier| modifier.when.as_ref());
         let reads_instance = |variable: Variable<'_>| !matches!(variable, Variable::Target(_));
         let flags = [
             (EffectFlags::CONDITIONS, conditions().next().is_some()),

@@ -31,10 +31,14 @@ pub(crate) struct VariableDef {
 }
 
 impl VariableDef {
+    pub(crate) fn clamp(&self, number: f64) -> f64 {
+        number.clamp(self.min, self.max) + 0.0
+    }
+
     /// NaN if it is hidden.
     pub(crate) fn base(&self, vars: &Vars) -> f64 {
         match vars.get(self.base) {
-            Some(VarValue::Number(number)) => number.clamp(self.min, self.max),
+            Some(VarValue::Number(number)) => self.clamp(number),
             _ => self.default,
         }
     }

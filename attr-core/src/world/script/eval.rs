@@ -7,11 +7,14 @@ use crate::{
     schema::{Number, Values},
     world::{
         actor::{state::Actor, tags::TagCounts},
-        base::{Cause, HitNumbers, Length, Rng, StatIndex},
+        base::{ActorId, AttributeIndex, Cause, HitNumbers, Length, Rng, StatIndex},
         defs::{Condition, HitCondition, TagSet, Tagged},
         view::WorldView,
     },
 };
+
+/// What conditional modifiers add to a variable of this actor, during the hit at hand.
+pub(crate) type VariableShift = (ActorId, AttributeIndex, f64);
 
 /// Where a formula's variables come from. What is absent reads 0.
 pub(crate) struct EvalContext<'a, K: AttributeType, C: EffectContext> {
@@ -24,6 +27,7 @@ pub(crate) struct EvalContext<'a, K: AttributeType, C: EffectContext> {
     pub target: Option<&'a Values<K>>,
     pub target_actor: Option<&'a Actor<K, C>>,
     pub about: &'a About,
+    pub shifts: &'a [VariableShift],
     pub context: &'a C,
     pub hit: &'a HitNumbers,
     /// Only a hit that is being worked out has them.
@@ -47,6 +51,7 @@ impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
             target: target.map(|actor| self.values_of(actor)),
             target_actor: target,
             about: &About::NOBODY,
+            shifts: &[],
             context: &cause.context,
             hit: &cause.captured.hit,
             hit_tags: TagSet::EMPTY,

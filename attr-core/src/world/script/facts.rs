@@ -122,7 +122,7 @@ impl<K: AttributeType, C: EffectContext> EvalContext<'_, K, C> {
             && let Some(captured) =
                 self.origin.captured.notes.number(&view.rules.variables.get(variable).note)
         {
-            return captured;
+            return self.shifted(captured, index, |id| Some(id) == source);
         }
         let id = view.side(side, self.about, [source, None]);
         let actor = match id {
@@ -140,7 +140,10 @@ impl<K: AttributeType, C: EffectContext> EvalContext<'_, K, C> {
         let granted = |def: u32| actor.abilities.iter().find(|granted| granted.def.0 == def);
         match property {
             Property::Value(index) => match AttributeIndex(index).variable() {
-                Some(variable) => view.rules.variables.get(variable).value(&actor.vars),
+                Some(variable) => {
+                    let is_meant = |id| view.state.actors.get(id).is_some_and(|it| ptr::eq(it, actor));
+                    self.shifted(view.rules.variables.get(variable).value(&actor.vars), index, is_meant)
+                }
                 None => self.attribute_of(actor, id.is_some() && id == source, index as usize),
             },
             Property::Stacks(def) => instances(def).fold(0.0, |sum, live| sum + f64::from(live.stacks)),
@@ -154,6 +157,12 @@ impl<K: AttributeType, C: EffectContext> EvalContext<'_, K, C> {
                 granted(def).map_or(0.0, |granted| view.charges_in_hand(actor, granted).unwrap_or(f64::NAN))
             }
         }
+    }
+
+    /// The value of the variable with this index, with the conditional modifiers that count in the hit at hand.
+    fn shifted(&self, value: f64, index: u32, is_meant: impl Fn(ActorId) -> bool) -> f64 {
+        let shift = self.shifts.iter().find(|&&(actor, variable, _)| variable.0 == index && is_meant(actor));
+        shift.map_or(value, |&(.., by)| decimal::sum(value, by))
     }
 
     /// Its present value, with the conditional modifiers that count in the hit at hand.

@@ -58,8 +58,12 @@ impl<'a, K: AttributeType, C: EffectContext> ActorRef<'a, K, C> {
     pub fn explain_variable(self, name: &str) -> Result<VariableExplanation<'a, K, C>, UnknownName> {
         let (def, vars) = (self.variable_named(name)?, &self.actor.vars);
         let (name, base, mut listed) = (def.name.as_str(), def.base(vars), (Vec::new(), Vec::new()));
-        let is_known =
-            self.view.each_variable_term(self.actor, def, |term, source| listed.extend([(term, source)]));
+        let is_known = self.view.each_variable_term(
+            self.actor,
+            def,
+            |def, _| Some(def.when.is_none()),
+            |term, source| listed.extend([(term, source)]),
+        );
         let (terms, sources) = is_known.map(|()| listed).unwrap_or_default();
         let steps = steps_of(base, &terms, &self.view.rules.ranks);
         let listed = |(place, standing): (usize, Standing)| {
