@@ -49,8 +49,8 @@ pub(crate) mod written;
 
 pub use ability::{Ability, Cooldown, CooldownStart, Cost, GlobalCooldown, Input, LaunchOn, Payment, Recast};
 pub use action::{
-    Action, Apply, Cancel, Change, CooldownAction, CooldownChange, Cue, Damage, Dispel, Heal, Lockout,
-    Operation, Revive, SetVariable, Share, Signal, When, Who,
+    Action, Apply, Cancel, Change, CooldownAction, CooldownChange, CopyEffects, Cue, Damage, Dispel, Extend,
+    Heal, Kill, Lockout, Operation, Revive, SetVariable, Share, Signal, When, Who,
 };
 pub use aura::Aura;
 pub use combat::{

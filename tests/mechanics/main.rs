@@ -2,9 +2,10 @@
 
 mod abilities;
 mod auras;
+mod effect_actions;
+mod effect_steps;
 mod facts;
 mod groups;
-#[allow(dead_code)]
 mod harness;
 mod hits;
 mod items;

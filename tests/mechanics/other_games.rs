@@ -116,16 +116,26 @@ fn a_combo_is_broken_only_by_another_weaponskill() {
         bash = { delivery = "target", on_hit.damage = 10 }
         [effects.combo]
         duration = 30
+        stacking = 1
         reactions = { on = "cast", when.ability = "Weaponskill", spends = 1 }
     "#;
     let (mut world, hero, foe) = duel(toml);
     set_base(&mut world, foe, Stat::MaxHealth, 5000.0);
     world.attributes_mut(foe).unwrap().refill(Stat::Health).unwrap();
-    for ability in ["fast_blade", "bash", "riot_blade", "riot_blade", "fast_blade", "eclipse", "riot_blade"] {
+    for ability in [
+        "fast_blade",
+        "fast_blade",
+        "bash",
+        "riot_blade",
+        "riot_blade",
+        "fast_blade",
+        "eclipse",
+        "riot_blade",
+    ] {
         cast(&mut world, hero, ability, foe);
         wait(&mut world, 2.5);
     }
-    let dealt = [200.0, 10.0, 300.0, 100.0, 200.0, 50.0, 100.0];
+    let dealt = [200.0, 200.0, 10.0, 300.0, 100.0, 200.0, 50.0, 100.0];
     assert_eq!(hits_dealt(&mut world), dealt.map(|amount| (foe, amount)));
 }
 
@@ -146,7 +156,7 @@ fn a_reprieve_ends_in_death_unless_a_whole_bar_is_healed() {
                 { on = "dying" },
                 { on = "heal_taken", then.set = { variable = "healed", amount = "effect.healed + hit.amount" } },
             ]
-            on_end.when = { test = "end.expired", then.change = { attribute = "Health", operation = "set", amount = 0 } }
+            on_end.when = { test = "end.expired", then.kill = "holder" }
         "#;
         let (mut world, hero, foe) = duel(toml);
         give(&mut world, hero, "living_dead");
@@ -191,18 +201,19 @@ fn corruption_turns_the_newest_boon_into_its_condition() {
     // Guild Wars 2: boon corruption.
     for (older, newer, condition) in [("might", "fury", "blind"), ("fury", "might", "weakness")] {
         let toml = r#"
-            variables = { MightAt = 0, FuryAt = 0 }
+            tags = "Boon"
             [effects]
-            might = { duration = 10, on_apply.change = { attribute = "MightAt", operation = "set", amount = "time" } }
-            fury = { duration = 10, on_apply.change = { attribute = "FuryAt", operation = "set", amount = "time" } }
+            might = { duration = 10, tags = "Boon" }
+            fury = { duration = 10, tags = "Boon" }
             weakness.duration = 5
             blind.duration = 5
             [abilities.corrupt]
             delivery = "target"
-            [abilities.corrupt.on_hit.when]
-            test = "target.stacks(might) and (not target.stacks(fury) or target.MightAt > target.FuryAt)"
-            then = [{ dispel.effects.names = "might" }, { apply = "weakness" }]
-            otherwise.when = { test = "target.stacks(fury)", then = [{ dispel.effects.names = "fury" }, { apply = "blind" }] }
+            [abilities.corrupt.on_hit.dispel]
+            effects = "Boon"
+            count = 1
+            newest = true
+            then.when = { effect.names = "might", then.apply = "weakness", otherwise.apply = "blind" }
         "#;
         let (mut world, hero, foe) = duel(toml);
         give(&mut world, foe, older);

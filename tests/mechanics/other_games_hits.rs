@@ -11,19 +11,13 @@ fn assert_near(actual: f64, expected: f64) {
 fn armour_softens_only_the_damage_that_reaches_it() {
     // Overwatch: overhealth, then armour (here Mana), then health.
     let toml = r#"
-        variables.Overhealth.min = 0
+        effects.overhealth = { duration = "forever", shield = 50 }
         [combat]
         vital = "Health"
         shields = "Mana"
         [combat.finally]
         when.target.test = "target.Mana > 0"
-        amount = "hit.amount - clamp((hit.amount - target.Overhealth) / 2, 0, 5)"
-        [effects.overhealth]
-        duration = "forever"
-        shield = 50
-        variables.left = 50
-        modifiers = { attribute = "Overhealth", amount = "effect.left", live = true }
-        reactions = { on = "hit_taken", procs = true, then.set = { variable = "left", amount = "effect.left - hit.absorbed" } }
+        amount = "hit.amount - clamp((hit.amount - target.shield()) / 2, 0, 5)"
     "#;
     let (mut world, hero, foe) = duel(toml);
     give(&mut world, hero, "overhealth");
@@ -100,9 +94,10 @@ fn elements_react_by_gauge_and_by_an_internal_cooldown() {
 
 #[test]
 fn one_hit_cannot_kill_from_above_half_health() {
-    // Borderlands 2: the health gate, behind a recharging shield (here Mana, at the rate of Haste).
+    // Borderlands 2: the health gate, behind a recharging shield (here Mana).
     let toml = r#"
-        regeneration = { pool = "Mana", rate = "Haste", delay = 3 }
+        variables.Recharge = 20
+        regeneration = { pool = "Mana", rate = "Recharge", delay = 3 }
         [combat]
         vital = "Health"
         shields = "Mana"
@@ -111,7 +106,6 @@ fn one_hit_cannot_kill_from_above_half_health() {
         amount = "min(hit.amount, target.Mana + target.Health - 1)"
     "#;
     let (mut world, hero, foe) = duel(toml);
-    set_base(&mut world, hero, Stat::Haste, 20.0);
     strike(&mut world, foe, hero, 5000.0);
     assert_eq!(value(&world, hero, Stat::Health), 1.0);
     wait(&mut world, 3.0);
@@ -167,10 +161,7 @@ fn a_blade_dulls_by_steps_until_it_is_sharpened() {
 fn armour_blocks_control_until_it_breaks_and_decay_turns_healing_to_harm() {
     // Divinity: Original Sin 2: physical armour and Decaying.
     let toml = r#"
-        tags = ["Control.Physical", "Decaying"]
-        [combat]
-        vital = "Health"
-        calculation = { kind = "heal", when.target = "Decaying", amount = 0 }
+        tags = "Control.Physical"
         [abilities]
         spark = { delivery = "target", tags = "Damage.Magic", on_hit.damage = 30 }
         stomp = { delivery = "target", tags = "Damage.Physical", on_hit = [{ damage = 30 }, { apply = "knocked_down" }] }
@@ -184,7 +175,7 @@ fn armour_blocks_control_until_it_breaks_and_decay_turns_healing_to_harm() {
         tags = "Control.Physical"
         [effects.decaying]
         duration = "2 turns"
-        grants = "Decaying"
+        incoming = { kind = "heal", amount = 0 }
         reactions = { on = "heal_taken", then.damage = { amount = "hit.requested", tags = "Damage.Physical", to = "holder" } }
     "#;
     let (mut world, hero, foe) = duel(toml);
@@ -212,14 +203,14 @@ fn losing_an_aura_spares_the_wounded_and_a_ward_stops_poison_once() {
         on_apply.change = { attribute = "Health", amount = 1 }
         [effects.divine_shield]
         duration = "forever"
-        modifiers = { attribute = "Taken", operator = "set", amount = 0 }
+        incoming.amount = 0
         reactions = { on = "hit_taken", spends = 1 }
         [effects.poisonous]
         duration = "forever"
         [effects.poisonous.reactions]
         on = "hit_dealt"
         when.test = "hit.dealt > 0"
-        then.change = { attribute = "Health", operation = "set", amount = 0 }
+        then.kill = "other"
     "#;
     let (mut world, [champion, hurt, whole, snake]) = fight(toml, [0, 0, 0, 1]);
     give(&mut world, champion, "champion");
@@ -245,16 +236,11 @@ fn losing_an_aura_spares_the_wounded_and_a_ward_stops_poison_once() {
 fn damage_grows_with_each_kind_of_status_on_the_target() {
     // Warframe: Condition Overload.
     let toml = r#"
-        tags = ["Status.Slash", "Status.Viral", "Overload"]
+        tags = ["Status.Slash", "Status.Viral"]
         [effects]
         slash = { duration = 6, grants = "Status.Slash" }
-        viral = { duration = 6, grants = "Status.Viral" }
-        condition_overload = { duration = "forever", grants = "Overload" }
-        [combat]
-        vital = "Health"
-        [combat.calculation]
-        when.source = "Overload"
-        amount = "hit.amount * (1 + 80% * (target.has(Status.Slash) + target.has(Status.Viral) + target.has(Status.Burning)))"
+        viral = { duration = 6, tags = "Status.Viral" }
+        condition_overload = { duration = "forever", outgoing = "hit.amount * (1 + 80% * target.effects(Status))" }
     "#;
     let (mut world, hero, foe) = duel(toml);
     give(&mut world, hero, "condition_overload");

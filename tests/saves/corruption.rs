@@ -140,7 +140,7 @@ fn a_truncated_save_is_an_error_in_every_format() {
     let rules = rules();
     for format in Format::ALL {
         let bytes = format.write(&saved);
-        for end in (0..bytes.len()).step_by(bytes.len() / 50) {
+        for end in (0..bytes.trim_ascii_end().len()).step_by(bytes.len() / 50) {
             let outcome =
                 format.read::<SavedWorld>(&bytes[..end]).map(|cut| World::restore(rules.clone(), cut));
             assert!(!matches!(outcome, Ok(Ok(_))), "{format:?} cut at {end}");

@@ -36,6 +36,12 @@ choice! {
         Each(Each) [Branch] = "each",
         /// Cancels casts that are under way.
         Cancel(Cancel) = "cancel",
+        /// Applies the effects that one actor has to another.
+        Copy(CopyEffects) = "copy",
+        /// Gives effects more time, or less.
+        Extend(Extend) = "extend",
+        /// Kills outright. No shield, tag or `dying` reaction prevents it.
+        Kill(Kill) = "kill",
     }
 
     /// Whom an action is done to.
@@ -89,7 +95,7 @@ choice! {
 }
 
 payloads!(Action: Damage(Damage), Heal(Heal), Change(Change), Apply(Apply), Dispel(Dispel), Cue(Cue));
-payloads!(Action: Cancel(Cancel));
+payloads!(Action: Cancel(Cancel), Copy(CopyEffects), Extend(Extend), Kill(Kill));
 payloads!(Action: Cooldown(CooldownAction), Revive(Revive), When(When));
 payloads!(Action: Set(SetVariable), Signal(Signal), Each(Each));
 
@@ -172,6 +178,44 @@ record! {
         to: one<Who>,
         /// Takes only this many stacks off each, and ends one that has none left.
         stacks: maybe<Magnitude> [NotNegative, WholeSteps, Once, Public],
+        /// Whether it begins with the newest.
+        newest: one<bool>,
+        /// What happens for each effect that it takes. A `when` can ask which, with its `effect`.
+        then: list<Action> [Branch, MainList],
+    }
+
+    /// Applies effects that one actor has to another, oldest first, with their source, stacks and time left.
+    pub struct CopyEffects {
+        /// Which effects. If it is empty, any that a dispel could end.
+        effects: one<EffectFilter>,
+        /// Only those that this action's source applied.
+        from_source: one<bool>,
+        /// At most this many.
+        count: maybe_int<u32>,
+        /// Whether it begins with the newest.
+        newest: one<bool>,
+        /// Who has them.
+        from: one<Who>,
+        /// Who receives them.
+        to: one<Who>,
+    }
+
+    /// Changes the time that effects have left. It skips those that last forever or by the other clock.
+    pub struct Extend {
+        /// How much to add. A negative time shortens them.
+        by: need<Span> [Finite, Once],
+        /// Which effects. If it is empty, any that a dispel could end.
+        effects: one<EffectFilter>,
+        /// Only those that this action's source applied.
+        from_source: one<bool>,
+        /// Whose effects.
+        to: one<Who>,
+    }
+
+    /// Kills outright.
+    pub struct Kill {
+        /// Who dies.
+        to: one<Who>,
     }
 
     /// Asks the game for a sound or a visual.
@@ -251,6 +295,8 @@ record! {
         then: list<Action> [MainList],
         /// What to do if not.
         otherwise: list<Action>,
+        /// What the effect must be that a `dispel` has taken, or that the reaction is about.
+        effect: maybe<EffectFilter>,
     }
 }
 

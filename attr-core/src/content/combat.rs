@@ -112,10 +112,10 @@ record! {
 
     /// Refills a pool by itself, for every living actor that has the pool and the rate.
     pub struct Regeneration {
-        /// The pool.
-        pool: need<AttributeName> [Pool],
-        /// The attribute that gives the gain each second, or each turn. A negative one drains.
-        rate: need<AttributeName>,
+        /// The pool or variable.
+        pool: need<AttributeName> [Pool, OrVariable],
+        /// The attribute or variable that gives the gain each second, or each turn. A negative one drains.
+        rate: need<AttributeName> [OrVariable],
         /// The time between gains.
         period: one<Span> [Once, Interval] = 0.1,
         /// How long it pauses after the pool loses anything.
@@ -149,13 +149,5 @@ choice! {
         Plus = "plus",
         /// Is taken off it.
         Minus = "minus",
-    }
-}
-
-impl Combat {
-    /// The steps of `calculation`, then those of `finally`.
-    #[cfg(feature = "net")]
-    pub(crate) fn steps(&self) -> impl Iterator<Item = &Step> {
-        self.calculation.iter().chain(&self.finally)
     }
 }

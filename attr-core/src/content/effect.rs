@@ -4,8 +4,8 @@ use alloc::string::String;
 
 use super::{
     AbilityFilter, AbilityName, Action, AttributeName, Aura, BehaviourName, Conversion, Data, EffectFilter,
-    EffectName, GroupName, HitFilter, Lifetime, Magnitude, Reaction, Requirement, Span, StatName, TagName,
-    inheritance::Inheritance, part::UNREPORTED,
+    EffectName, GroupName, HitFilter, Lifetime, Magnitude, Reaction, Requirement, Span, StatName, Step,
+    TagName, inheritance::Inheritance, part::UNREPORTED,
 };
 use crate::attributes::Operator;
 
@@ -79,6 +79,10 @@ record! {
         immune_to: list<TagName>; if effect.lasts() => INSTANT,
         /// Shares of the damage that its holder deals which become another type.
         convert: list<Conversion> [DuringHit]; if effect.lasts() => INSTANT,
+        /// Steps that change the hits which its holder deals, before `combat.calculation`.
+        outgoing: list<Step> [DuringHit]; if effect.lasts() => INSTANT,
+        /// Steps that change the hits which its holder takes, before `combat.finally`.
+        incoming: list<Step> [DuringHit]; if effect.lasts() => INSTANT,
         /// Absorbs damage. The effect ends when it is used up.
         shield: maybe<Shield>; if effect.lasts() => INSTANT,
         /// Keeps another effect on the actors near its holder.

@@ -6,7 +6,7 @@ use super::{Data, Magnitude};
 
 record! {
     /// A number that every actor has. It works where an attribute does: in formulas, `change`,
-    /// modifiers, costs and scales.
+    /// modifiers, costs, scales and regeneration.
     pub struct ActorVariable {
         /// What it is until it is changed.
         default: one<Magnitude> [Finite, Public],

@@ -96,7 +96,7 @@ impl Amounts {
         match site.path.last() {
             Some(Segment::Entry(name)) if site.is(Rule::Given) => given.push((name.clone(), amount.clone())),
             Some(Segment::Entry(name)) if site.is(Rule::EffectVariable) => {
-                variables.push((name.index(), amount.clone()))
+                variables.push((name.index(), amount.clone()));
             }
             _ if site.is(Rule::EffectVariable) => variables.push((*named, amount.clone())),
             _ if site.is(Rule::HitAmount) => hits.push(amount.clone()),
@@ -147,7 +147,7 @@ impl Visibility {
     }
 
     /// Whether the attribute or the variable with this index is hidden.
-    fn hides_value(&self, index: usize) -> bool {
+    pub(super) fn hides_value(&self, index: usize) -> bool {
         variable_place(index)
             .map_or_else(|| self.hidden_attributes[index], |place| self.hidden_variables[place])
     }
@@ -159,6 +159,9 @@ impl Visibility {
             Fact::Of(Who::Target, Property::Value(index)) => target.hides_value(index as usize),
             Fact::Of(_, Property::Value(index)) => variable_place(index as usize)
                 .map_or_else(|| attributes[index as usize], |place| variables[place]),
+            Fact::Of(_, Property::Shield(_) | Property::AllShields) => {
+                self.hides_shields || self.hides_captured_hits
+            }
             // Stacks, tags, timers and cooldowns are sent to all.
             Fact::Of(..) | Fact::HitHas(_) | Fact::TimeLeft | Fact::Elapsed | Fact::Time | Fact::Ended(_) => {
                 false
@@ -230,7 +233,8 @@ impl Visibility {
             for (name, amount) in &amounts.variables {
                 visibility.hidden_effect_variables[*name] |= hides(amount);
             }
-            for write in combat.steps().flat_map(|step| &step.writes) {
+            let steps = effects().flat_map(|effect| effect.outgoing.iter().chain(&effect.incoming));
+            for write in steps.chain(&combat.calculation).chain(&combat.finally).flat_map(|it| &it.writes) {
                 if !visibility.hidden_context.contains(&write.field.index()) && hides(&write.value) {
                     visibility.hidden_context.push(write.field.index());
                 }

@@ -96,8 +96,8 @@ fn save_regeneration<K: AttributeType>(regen: &Regeneration<K>) -> saved::Regene
     let Regeneration { rule: _, pool, rate, serial, next, period, paused_until } = *regen;
     saved::Regeneration {
         serial: Wide(serial.0),
-        pool: pool.name().into(),
-        rate: rate.name().into(),
+        pool: pool.map_or("", K::name).into(),
+        rate: rate.map_or("", K::name).into(),
         next: next.map(moment),
         period: Wide(period),
         paused_until: paused_until.map(moment),

@@ -2,6 +2,7 @@
 
 pub(crate) mod about;
 pub(crate) mod actions;
+mod effect_actions;
 pub(crate) mod estimate;
 pub(crate) mod eval;
 mod facts;

@@ -56,7 +56,7 @@ fn scale(r: &mut Record<'_>) {
     r.key("when", 35, hit_filter);
 }
 
-fn step(r: &mut Record<'_>) {
+pub fn step(r: &mut Record<'_>) {
     let amounts = "'hit.amount * 100 / (100 + target.Armour)' | '2 * hit.amount' | 'round(hit.amount)' \
                    | 'hit.amount + 0.2 * source.Attack' | 'hit.amount * random(0.8, 1.2)' | 'hit.requested - 2'";
     r.key("amount", 70, any(amounts));
@@ -94,6 +94,10 @@ pub fn regenerations(at: At<'_>) -> Option<Node> {
         let regeneration = at.child(pool).record(|r| {
             r.key("pool", 55, word(pool));
             r.need("rate", word("Regen Regen Regen Armour"));
+            super::scripting::or_variable(r, "rate", "Fury");
+            if pool == "Ward" {
+                super::scripting::or_variable(r, "pool", "Souls");
+            }
             r.key("period", 85, any("0.25 | 0.5 | 1 | '1 turn' | '2 turns' | '1 / (1 + target.Haste)'"));
             r.key("delay", 45, any("0.5 | 2 | '1 turn' | '1 + target.Haste'"));
             r.key("requires", 35, steady(requirement));

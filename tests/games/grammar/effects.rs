@@ -92,6 +92,8 @@ fn lasting(r: &mut Record<'_>) {
     r.key("shield", 20, record(shield));
     if r.at.recipe.edition >= 3 {
         r.key("convert", 8, in_pipeline(record(super::combat::conversion)));
+        r.key("outgoing", 10, in_pipeline(record(super::combat::step)));
+        r.key("incoming", 10, in_pipeline(record(super::combat::step)));
     }
     r.key("boosts", 20, list(2, record(boost)));
     r.key("reactions", 28, list(2, record(reaction)));

@@ -47,6 +47,10 @@ pub fn fact_amount(at: &At<'_>) -> Option<Node> {
             once,
             "'1 + min(target.time_left(EFFECT), 9)' | '1 + min(source.cooldown(ABILITY), 9)' | '1 + mod(time, 4)'",
         ),
+        (
+            true,
+            "'1 + target.effects(TAG)' | '1 + min(source.shield(), 9)' | '2 + min(target.shield(EFFECT), 9)'",
+        ),
         (once, "'2 + source.charges(ABILITY)' | '1 + paid.Mana / 2 + paid.Souls' | '1 + owner.Attack / 4'"),
         (
             scope.has_own_state,
@@ -123,7 +127,7 @@ pub fn or_variable(r: &mut Record<'_>, key: &str, names: &'static str) {
 pub fn action(at: &At<'_>) -> Option<Node> {
     draws(at, "scripted", 16).then_some(())?;
     let mut at = at.child("scripted");
-    let (name, fill): (_, fn(&mut Record<'_>)) = match at.random.below(10) {
+    let (name, fill): (_, fn(&mut Record<'_>)) = match at.random.below(14) {
         0..3 if at.scope.has_own_state => ("set", |r| {
             r.need("variable", word("tally"));
             r.need("amount", amount);
@@ -137,6 +141,23 @@ pub fn action(at: &At<'_>) -> Option<Node> {
             r.need("tag", tag("Holy Busy"));
             r.key("amount", 50, amount);
             r.key("to", 50, word("holder source"));
+        }),
+        7 => ("copy", |r| {
+            r.need("to", word("source"));
+            r.key("effects", 50, filter(Kind::Effect));
+            r.key("count", 70, any("1 | 2"));
+            r.key("newest", 50, yes);
+        }),
+        8 => ("extend", |r| {
+            r.need("by", any("1 | -0.5 | '1 turn'"));
+            r.key("from_source", 30, yes);
+        }),
+        9 if at.random.fork("kill").chance(40) => ("kill", |r| r.need("to", word("target"))),
+        10 if at.scope.nesting < 2 => ("dispel", |r| {
+            r.at.scope.nesting += 2;
+            r.need("count", any("1 | 2"));
+            r.key("newest", 60, yes);
+            r.key("then", 70, actions);
         }),
         _ if at.scope.nesting < 2 => ("each", each),
         _ => return None,

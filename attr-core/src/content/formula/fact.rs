@@ -26,7 +26,7 @@ pub(crate) enum Fact {
     Ended(Ending),
 }
 
-/// Something about one actor. Each holds the index of a name.
+/// Something about one actor, with the index of the name that it asks about.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Property {
     /// An attribute or a variable.
@@ -37,6 +37,10 @@ pub(crate) enum Property {
     TimeLeft(u32),
     Cooldown(u32),
     Charges(u32),
+    /// How many different effects have or grant the tag.
+    Effects(u32),
+    Shield(u32),
+    AllShields,
 }
 
 /// Why an effect ended, as far as content tells reasons apart.
@@ -53,13 +57,15 @@ pub(crate) enum Ending {
 type Question = (&'static str, NameKind, fn(u32) -> Property);
 
 /// What can be asked of a side, as in `target.stacks(poison)`.
-pub(crate) const QUESTIONS: [Question; 6] = [
+pub(crate) const QUESTIONS: [Question; 8] = [
     ("stacks", NameKind::Effect, Property::Stacks),
     ("own_stacks", NameKind::Effect, Property::OwnStacks),
     ("has", NameKind::Tag, Property::Has),
     ("time_left", NameKind::Effect, Property::TimeLeft),
     ("cooldown", NameKind::Ability, Property::Cooldown),
     ("charges", NameKind::Ability, Property::Charges),
+    ("effects", NameKind::Tag, Property::Effects),
+    ("shield", NameKind::Effect, Property::Shield),
 ];
 
 impl Fact {
@@ -72,11 +78,14 @@ impl Fact {
 
 /// A property of one side, as a formula spells it. `name` gives what an index of some kind stands for.
 pub(crate) fn spell<'n>(side: Who, property: Property, name: impl Fn(NameKind, usize) -> &'n str) -> String {
-    use Property::{Charges, Cooldown, Has, OwnStacks, Stacks, TimeLeft, Value};
+    use Property::{Charges, Cooldown, Effects, Has, OwnStacks, Shield, Stacks, TimeLeft, Value};
 
-    let (Value(index) | Stacks(index) | OwnStacks(index) | Has(index) | TimeLeft(index) | Cooldown(index)
-    | Charges(index)) = property;
     let side = side.chosen();
+    let (Value(index) | Stacks(index) | OwnStacks(index) | Has(index) | TimeLeft(index) | Cooldown(index)
+    | Charges(index) | Effects(index) | Shield(index)) = property
+    else {
+        return format!("{side}.shield()");
+    };
     match QUESTIONS.iter().find(|(.., ask)| ask(index) == property) {
         Some(&(word, kind, _)) => format!("{side}.{word}({})", name(kind, index as usize)),
         None => format!("{side}.{}", name(NameKind::Attribute, index as usize)),
@@ -105,6 +114,7 @@ pub(in crate::content) fn names_in(text: &str, kind: NameKind) -> Vec<Range<usiz
         if QUESTIONS.iter().any(|&(word, known, _)| (Some(word), known) == (asked, kind))
             && found.last().is_none_or(|last| last.end <= open)
             && let Some((name, _)) = argument(&text[open + 1..])
+            && !name.is_empty()
         {
             found.push(open + 1 + name.start..open + 1 + name.end);
         }

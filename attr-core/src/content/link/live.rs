@@ -28,22 +28,28 @@ pub(super) fn report(content: &Content, vocabulary: &Vocabulary, problems: &mut 
     for (effect, def) in content.effects.iter() {
         for (place, modifier) in def.modifiers.iter().enumerate() {
             let (attribute, read) = (&modifier.attribute, holder_values(modifier));
-            let follows_effect = || {
-                let is_own = |input: &Variable<'_>| {
+            let reads_state = || {
+                let is_state = |input: &Variable<'_>| {
                     matches!(input, Variable::Fact(Fact::EffectVariable(_) | Fact::TimeLeft | Fact::Elapsed))
+                        || matches!(input, Variable::Fact(Fact::Of(Who::Target | Who::Holder, _)))
                 };
-                modifier.amount.inputs().iter().any(is_own)
+                modifier.amount.inputs().iter().any(is_state)
             };
             if modifier.live == Some(true) && modifier.when.is_none() {
                 edges.extend(
                     read.iter().map(|&from| (from, attribute.index(), Some((effect, place, attribute)))),
                 );
             } else if modifier.live.is_none()
-                && (!read.is_empty() || follows_effect())
+                && (!read.is_empty() || reads_state())
                 && !read.contains(&attribute.index())
             {
-                let message = "this is worked out once, as the effect is applied; \
-                               write `live = true` for it to follow what it reads, or `live = false` to keep it so";
+                let message = if modifier.when.is_some() && modifier.amount.reads().target {
+                    "`target` is the holder here, as it was when the effect was applied; write `live = true` or \
+                     `live = false`, or to read whoever is hit, write a step in the effect's `outgoing`"
+                } else {
+                    "this is worked out once, as the effect is applied; \
+                     write `live = true` for it to follow what it reads, or `live = false` to keep it so"
+                };
                 problems.push(Problem::warning(ProblemKind::Unused, &path(effect, place, "amount"), message));
             }
         }

@@ -5,8 +5,8 @@ use core::any::Any;
 
 use super::Linker;
 use crate::content::{
-    Ability, Action, Affects, Change, Combat, Conversion, Damage, Heal, Kin, LaunchOn, Magnitude, Name,
-    Problem, ProblemKind, Revive, Scale, Segment, Share, Who,
+    Ability, Action, Affects, Change, Combat, Conversion, Damage, Dispel, Heal, Kin, LaunchOn, Magnitude,
+    Name, Problem, ProblemKind, Revive, Scale, Segment, Share, Who,
     part::{Field, Part, Rule, UNREPORTED, View},
     variable_place,
     walk::{MAX_NESTING, Site, too_deep},
@@ -91,12 +91,14 @@ impl Linker<'_> {
                     "this has no pool; set `combat.vital`, or give it a `pool`",
                 );
             }
-            Action::Damage(Damage { then, .. }) | Action::Heal(Heal { then, .. })
+            Action::Damage(Damage { then, .. })
+            | Action::Heal(Heal { then, .. })
+            | Action::Dispel(Dispel { then, .. })
                 if !then.is_empty() && site.branches == MAX_NESTING =>
             {
                 self.error(ProblemKind::Limit, &site.path, too_deep());
             }
-            Action::Revive(_) if !self.has_vital => {
+            Action::Revive(_) | Action::Kill(_) if !self.has_vital => {
                 self.error(
                     ProblemKind::Missing,
                     &site.path,
@@ -115,6 +117,11 @@ impl Linker<'_> {
             {
                 let message = format!("`{name}` is a variable; take a share of \"base\" or \"current\"");
                 self.error(ProblemKind::WrongAttribute, &site.path, message);
+            }
+            Action::Copy(copy) if copy.from == copy.to => {
+                let message =
+                    "this copies effects to the actor that has them; name another in `from` or `to`";
+                self.error(ProblemKind::Unused, &site.path, message);
             }
             Action::Apply(apply) => self.apply(site, apply),
             Action::When(_) | Action::Each(_) if site.branches == MAX_NESTING => {
@@ -189,7 +196,7 @@ impl Linker<'_> {
         if variable_place(name.index()).is_some() && !site.is(Rule::OrVariable) {
             let message = format!(
                 "`{name}` is a variable, and this takes an attribute of the game's; \
-                 a variable works in formulas, `change`, modifiers, costs and scales"
+                 a variable works in formulas, `change`, modifiers, costs, scales and regeneration"
             );
             return self.error(ProblemKind::WrongAttribute, &site.path, message);
         }

@@ -10,7 +10,7 @@ use crate::{
         NetError,
         snapshot::{Section, Snapshot},
         visibility::NetSchema,
-        wire::{ReadResult, Reader, WireAttribute, WireNumber, read_cause, take_float},
+        wire::{ReadResult, Reader, WireNumber, read_cause, take_float},
     },
     schema::{Number, Schema},
     world::{
@@ -173,7 +173,8 @@ fn read_section<K: AttributeType, C: EffectContext>(
         Section::Regeneration => {
             let rule = from
                 .valid("regeneration", |&rule: &u32| (rule as usize) < rules.content().regeneration.len())?;
-            let (WireAttribute(pool), WireAttribute(rate)) = from.take()?;
+            let def = &rules.regeneration[rule as usize];
+            let (pool, rate) = (def.pool.attribute(), def.rate.attribute());
             let (serial, next, period, paused_until) =
                 (from.take()?, from.take()?, from.take()?, from.take()?);
             actor.regeneration.push(Regeneration { rule, pool, rate, serial, next, period, paused_until });

@@ -13,13 +13,13 @@ use crate::{
     net::{
         snapshot::{Section, SectionKey, Snapshot},
         visibility::{Audience, is_computable, is_sent},
-        wire::{Detail, WireAttribute, WireNumber, Writer, put_float, write_cause},
+        wire::{Detail, WireNumber, Writer, put_float, write_cause},
     },
-    schema::{Number, NumberKind},
+    schema::{FieldInfo, Number, NumberKind},
     world::{
         ability::state::{ActiveCast, CastPhase},
         actor::state::Actor,
-        base::Vars,
+        base::{AttributeIndex, Vars},
         binding::Binding,
     },
 };
@@ -220,10 +220,17 @@ impl<K: AttributeType, C: EffectContext> SnapshotWriter<'_, K, C> {
         self.end(Section::Slots, 0);
         for regen in &actor.regeneration {
             // Regeneration timers would reveal whether a hidden pool is full.
-            let is_known = schema.field(regen.pool).is_some_and(|pool| is_computable(schema, pool))
-                && schema.field(regen.rate).is_some_and(|rate| is_sent(rate, true));
-            if is_known {
-                self.out.put(&regen.rule).put(&WireAttribute(regen.pool)).put(&WireAttribute(regen.rate));
+            let (def, hidden) =
+                (&self.rules.regeneration[regen.rule as usize], self.audience.actor_visibility());
+            let is_known =
+                |value: AttributeIndex, test: &dyn Fn(&FieldInfo<K>) -> bool| match value.attribute() {
+                    Some(attribute) => schema.field(attribute).is_some_and(test),
+                    None => !hidden.hides_value(value.get()),
+                };
+            if is_known(def.pool, &|pool| is_computable(schema, pool))
+                && is_known(def.rate, &|rate| is_sent(rate, true))
+            {
+                self.out.put(&regen.rule);
                 self.out.put(&regen.serial).put(&regen.next).put(&regen.period).put(&regen.paused_until);
             }
         }

@@ -142,7 +142,11 @@ impl<K: AttributeType, C: EffectContext> Reader<'_, K, C> {
         let serial =
             if next.is_none() && saved.serial.0 == 0 { Serial(0) } else { self.serial(saved.serial)? };
         let paused_until = saved.paused_until.map(|until| self.moment(until));
-        let attribute = |name| attributes.schema().field_named(name).ok().map(|field| field.attribute());
+        // A variable is saved with no name.
+        let attribute = |name: &str| match name {
+            "" => Some(None),
+            _ => attributes.schema().field_named(name).ok().map(|field| Some(field.attribute())),
+        };
         let pair = attribute(&saved.pool).zip(attribute(&saved.rate));
         Ok(pair.map(|(pool, rate)| Regeneration { rule: 0, pool, rate, serial, next, period, paused_until }))
     }

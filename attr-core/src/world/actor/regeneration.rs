@@ -11,7 +11,8 @@ use crate::{
     content::Clock,
     schema::{Number, decimal},
     world::{
-        base::{ActorId, Deadline, Due, Now, PoolReason, Rng, Serial},
+        base::{ActorId, AttributeIndex, Deadline, Due, Now, PoolReason, Rng, Serial},
+        defs::RegenerationDef,
         engine::Engine,
         script::actions::ActionScope,
         view::WorldView,
@@ -19,17 +20,33 @@ use crate::{
 };
 
 impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
+    /// The gain in a second or a turn. `None` if it is hidden.
+    #[inline]
+    fn rate_of(self, actor: &Actor<K, C>, rate: AttributeIndex) -> Option<f64> {
+        match rate.variable() {
+            Some(variable) => {
+                Some(self.rules.variables.get(variable).value(&actor.vars)).filter(|it| !it.is_nan())
+            }
+            None => (!self.state.is_hidden(rate.variant::<K>()))
+                .then(|| actor.attributes.get(rate.variant()).to_f64()),
+        }
+    }
+
     /// Whether a gain would change the pool.
     #[inline]
     fn would_regenerate(self, actor: &'a Actor<K, C>, regen: &Regeneration<K>) -> Option<bool> {
-        if self.state.is_hidden(regen.pool) || self.state.is_hidden(regen.rate) {
-            return None;
-        }
-        let (amount, (min, max)) =
-            (actor.attributes.pool_amount(regen.pool), actor.attributes.pool_limits(regen.pool));
-        let (rate, zero) = (actor.attributes.get(regen.rate), K::Value::default());
-        let has_room = (rate > zero && amount < max) || (rate < zero && amount > min);
-        let requires = &self.rules.regeneration[regen.rule as usize].requires;
+        let RegenerationDef { pool, rate, requires, .. } = &self.rules.regeneration[regen.rule as usize];
+        let (amount, (min, max)) = match pool.variable().map(|it| self.rules.variables.get(it)) {
+            Some(variable) => {
+                (Some(variable.base(&actor.vars)).filter(|it| !it.is_nan())?, (variable.min, variable.max))
+            }
+            None => {
+                let pool = regen.pool.filter(|&pool| !self.state.is_hidden(pool))?;
+                (actor.attributes.pool_amount(pool), actor.attributes.pool_limits(pool))
+            }
+        };
+        let rate = self.rate_of(actor, *rate)?;
+        let has_room = (rate > 0.0 && amount < max) || (rate < 0.0 && amount > min);
         Some(
             has_room
                 && !actor.is_dead()
@@ -48,8 +65,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let actor = self.touch(id)?;
         let mut old = mem::take(&mut actor.regeneration);
         for (rule, def) in (0..).zip(rules) {
-            let (pool, rate): (K, K) = (def.pool.variant(), def.rate.variant());
-            if actor.has_pool(pool) && actor.attributes.has(rate) {
+            let (pool, rate) = (def.pool.attribute(), def.rate.attribute());
+            if pool.is_none_or(|it| actor.has_pool(it)) && rate.is_none_or(|it| actor.attributes.has(it)) {
                 let kept = old
                     .iter()
                     .position(|old| (old.pool, old.rate) == (pool, rate))
@@ -101,13 +118,19 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     }
 
     /// Delays the regeneration of a pool that has lost something. The pool must have been written.
+    #[inline]
     pub(crate) fn pause_regeneration(&mut self, id: ActorId, pool: K) -> Option<()> {
+        self.pause_regeneration_of(id, AttributeIndex(pool.index() as u32))
+    }
+
+    /// The same, for a pool or a variable.
+    pub(super) fn pause_regeneration_of(&mut self, id: ActorId, pool: AttributeIndex) -> Option<()> {
         for place in 0..self.own(id)?.regeneration.len() {
             let (view, rng) = self.view_and_rng();
             let actor = view.state.actors.get(id)?;
-            let regen = &actor.regeneration[place];
-            if regen.pool == pool
-                && let Some(delay) = &view.rules.regeneration[regen.rule as usize].delay
+            let def = &view.rules.regeneration[actor.regeneration[place].rule as usize];
+            if def.pool == pool
+                && let Some(delay) = &def.delay
             {
                 let until =
                     view.state.now(id).after(view.own_context(&view.rules.blank, actor).length(delay, rng)?);
@@ -124,14 +147,20 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let actor = self.touch(id)?;
         // The flush that follows starts the next period, if there is still something to do.
         actor.regeneration[place].next = None;
-        let Regeneration { pool, rate, period, paused_until, .. } = actor.regeneration[place];
+        let Regeneration { rule, period, paused_until, .. } = actor.regeneration[place];
         // A pause on the other clock cannot be scheduled around.
         if paused_until.is_some_and(|pause| now.until(pause).amount > 0) {
             actor.tags.mark_changed();
             return Some(());
         }
         let length = if deadline.clock == Clock::Seconds { period as f64 / 1e9 } else { period as f64 };
-        let gain = decimal::product(actor.attributes.get(rate).to_f64() * length);
+        let (rules, actor) = (self.rules, self.own(id)?);
+        let def = &rules.regeneration[rule as usize];
+        let gain = decimal::product(self.view().rate_of(actor, def.rate)? * length);
+        if let Some(variable) = def.pool.variable().map(|it| rules.variables.get(it)) {
+            return self.write_variable(id, variable, Some(decimal::sum(variable.base(&actor.vars), gain)));
+        }
+        let pool = def.pool.variant();
         let (wanted, blank) = (decimal::sum(actor.attributes.pool_amount(pool), gain), &self.rules.blank);
         self.note_pool_write(
             id,

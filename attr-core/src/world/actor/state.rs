@@ -35,8 +35,9 @@ pub(crate) enum Life {
 pub(crate) struct Regeneration<K> {
     /// Its place in the content's `regeneration`.
     pub rule: u32,
-    pub pool: K,
-    pub rate: K,
+    /// By these it is known after a reload or a restore. `None` is a variable.
+    pub pool: Option<K>,
+    pub rate: Option<K>,
     pub serial: Serial,
     /// The next gain. It sleeps while it would do nothing.
     pub next: Option<Deadline>,

@@ -50,13 +50,32 @@ impl<K: AttributeType, C: EffectContext> WorldView<'_, K, C> {
     ) -> Option<f64> {
         let mut terms = SmallVec::<[Term; 8]>::new();
         self.each_variable_term(actor, variable, counts, |term, _| terms.push(term))?;
-        Some(if terms.is_empty() || base.is_nan() { base } else { variable.clamp(value_of(base, &terms)) })
+        Some(if terms.is_empty() || base.is_nan() {
+            base
+        } else {
+            variable.clamp(value_of(base, &terms, &self.rules.ranks))
+        })
     }
 }
 
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Works the variable out again, with a new base if there is one, and tells of any change.
     pub(crate) fn update_variable(
+        &mut self,
+        id: ActorId,
+        variable: &VariableDef,
+        base: Option<f64>,
+    ) -> Option<()> {
+        let before = variable.base(&self.own(id)?.vars);
+        self.write_variable(id, variable, base)?;
+        if base.is_some_and(|base| variable.clamp(base) < before) {
+            self.pause_regeneration_of(id, variable.index);
+        }
+        Some(())
+    }
+
+    /// The same, but a loss does not delay its regeneration.
+    pub(super) fn write_variable(
         &mut self,
         id: ActorId,
         variable: &VariableDef,

@@ -190,6 +190,11 @@ impl AttributeIndex {
         variable_place(self.get()).map(|place| VariableIndex(place as u32))
     }
 
+    /// `None` if it stands for a variable.
+    pub(crate) fn attribute<K: AttributeType>(self) -> Option<K> {
+        K::ALL.get(self.get()).copied()
+    }
+
     #[inline]
     pub(crate) fn variant<K: AttributeType>(self) -> K {
         K::ALL[self.get()]

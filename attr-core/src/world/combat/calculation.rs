@@ -28,7 +28,7 @@ pub struct Calculation<'a, K: AttributeType, C: EffectContext = ()> {
     /// In a tooltip there may be none, and then `target` is a blank that nothing reads.
     pub(super) has_target: bool,
     pub(crate) source: Option<(ActorId, &'a Actor<K, C>)>,
-    /// The effect whose behaviour is being asked.
+    /// The effect whose step, conversion or behaviour is at work.
     pub(crate) effect: Option<EffectId>,
     pub(crate) tags: Cow<'a, TagSet>,
     /// The tag that this part had before it was converted, which the source's bonuses still see.
@@ -331,8 +331,29 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
             Stage::Scale(scale) => self.scale(scale),
             Stage::Step(step) => self.step(step, scratch),
             Stage::Readjust => self.adjust(scratch),
+            Stage::Effects(side) => self.run_effects(*side, scratch),
             Stage::Behaviours(hook) => self.ask_behaviours(*hook, dealer, scratch),
         }
+    }
+
+    /// Runs the steps of the effects on one side, oldest first.
+    #[inline(never)]
+    fn run_effects(&mut self, side: Who, scratch: &mut Option<Attributes<K>>) -> Option<()> {
+        let holder = if side == Who::Source { self.source } else { Some(self.target) };
+        let (Some((actor, holder)), rules, kind) = (holder, self.view.rules, self.kind) else {
+            return Some(());
+        };
+        for live in holder.effects.with(EffectFlags::STEPS) {
+            for step in rules.effect(live.def).steps.iter().filter(|it| (it.side, it.kind) == (side, kind)) {
+                // A client learns late of the effects of an actor that is not its own.
+                (holder.role != Role::Remote).then_some(())?;
+                self.effect = Some(EffectId { actor, serial: live.serial });
+                self.run_stage(&step.stage, None, scratch)?;
+                self.effect = None;
+                self.adjust(scratch)?;
+            }
+        }
+        Some(())
     }
 
     /// The value that a scale reads. `None` if its side lacks it, and NaN if it is hidden.
@@ -380,14 +401,30 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
     }
 
     #[inline]
-    fn admits(&mut self, when: &HitCondition) -> Option<bool> {
+    pub(super) fn admits(&mut self, when: &HitCondition) -> Option<bool> {
         self.sides().settle(when).or_else(|| self.test(when, Who::Target))
     }
 
     #[inline(never)]
     fn test(&mut self, when: &HitCondition, side: Who) -> Option<bool> {
+        self.eval(|hit, context, rng| {
+            context.admits(when, HitSides { hit: &hit.tags_for(side), ..hit.sides() }, rng)
+        })
+    }
+
+    /// Evaluates formulas with the level, stacks and variables of the effect at work, if there is one.
+    #[inline(always)]
+    fn eval<R>(&mut self, eval: impl FnOnce(&Self, &EvalContext<'_, K, C>, &mut Rng) -> R) -> R {
         self.with_rng(|hit, rng| {
-            hit.eval_context().admits(when, HitSides { hit: &hit.tags_for(side), ..hit.sides() }, rng)
+            let about;
+            let mut context = hit.eval_context();
+            if let Some(id) = hit.effect
+                && let Some(live) = hit.view.state.effect(id)
+            {
+                about = About::effect(id, live.def, live.cause.instigator);
+                (context.cause, context.stacks, context.about) = (&live.cause, live.stacks, &about);
+            }
+            eval(hit, &context, rng)
         })
     }
 
@@ -401,12 +438,12 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
     }
 
     #[inline]
-    fn number(&mut self, amount: &Magnitude) -> Option<f64> {
+    pub(super) fn number(&mut self, amount: &Magnitude) -> Option<f64> {
         if let Magnitude::Number(number) = amount { Some(*number) } else { self.compute(amount) }
     }
 
     fn compute(&mut self, amount: &Magnitude) -> Option<f64> {
-        self.with_rng(|hit, rng| hit.eval_context().number(amount, rng))
+        self.eval(|_, context, rng| context.number(amount, rng))
     }
 
     #[inline]

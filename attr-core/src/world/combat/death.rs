@@ -96,6 +96,21 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         }
     }
 
+    /// The `kill` action.
+    #[cold]
+    pub(crate) fn kill(&mut self, id: ActorId, scope: &ActionScope<'_, K, C>) -> Option<()> {
+        let vital = self.rules.vital?;
+        let actor =
+            self.own(id).filter(|it| !it.is_dead() && it.role == Role::Authority && it.has_pool(vital))?;
+        let (min, _) = actor.attributes.pool_limits(vital);
+        (!actor.attributes.is_pinned(vital)).then_some(())?;
+        self.note_pool_write(id, (vital, min), PoolReason::Change, scope);
+        self.touch(id)?.attributes.put_pool(vital, min);
+        self.publish_values(id, OnLoss::Pause);
+        self.die(&Payload::new(scope.cause, id, Subject::None), &self.hit_listeners(id, scope.cause, None));
+        Some(())
+    }
+
     /// Kills the payload's target.
     #[cold]
     pub(super) fn die(&mut self, payload: &Payload<'_, K, C>, listeners: &[BehaviourIndex]) {

@@ -12,7 +12,7 @@ use crate::{
         base::{BehaviourIndex, EffectId, HitOutcome, HitPart, TagIndex},
         defs::{ConversionDef, Defs, EffectFlags, TagSet, Tagged},
         effect::state::LiveEffect,
-        script::{about::About, actions::ActionScope, eval::EvalContext},
+        script::actions::ActionScope,
     },
 };
 
@@ -137,17 +137,10 @@ impl<'a, K: AttributeType, C: EffectContext> Calculation<'a, K, C> {
         // A client learns late of the effects of an actor that is not its own.
         (live.is_none() || !self.has_remote_source()).then_some(())?;
         let stacks = live.map_or(1, |live| live.stacks);
-        let share = self.with_rng(|hit, rng| {
-            let inside = hit.eval_context();
-            let about = live.zip(hit.source).map_or(About::NOBODY, |(live, (actor, _))| {
-                About::effect(EffectId { actor, serial: live.serial }, live.def, live.cause.instigator)
-            });
-            let cause = live.map_or(inside.cause, |live| &live.cause);
-            let context = EvalContext { cause, stacks, about: &about, ..inside };
-            let is_admitted =
-                def.when.as_ref().map_or(Some(true), |when| context.admits(when, hit.sides(), rng))?;
-            if is_admitted { context.number(&def.share, rng) } else { Some(0.0) }
-        })?;
+        self.effect = live.zip(self.source).map(|(live, (actor, _))| EffectId { actor, serial: live.serial });
+        let is_admitted = def.when.as_ref().map_or(Some(true), |when| self.admits(when))?;
+        let share = if is_admitted { self.number(&def.share)? } else { 0.0 };
+        self.effect = None;
         let times = if def.share.reads().stacks { 1 } else { stacks };
         Some(decimal::product(share.max(0.0) * f64::from(times)))
     }

@@ -43,6 +43,17 @@ pub(crate) enum Action {
     },
     Each(Box<Selector>),
     Cancel(Box<CancelAction>),
+    Copy {
+        picks: EffectPicks,
+        from: Who,
+        to: Who,
+    },
+    Extend {
+        picks: EffectPicks,
+        by: Span,
+        to: Who,
+    },
+    Kill(Who),
 }
 
 /// Damage or healing.
@@ -75,11 +86,18 @@ pub(crate) struct ApplyAction {
     pub duration: Option<Span>,
 }
 
-pub(crate) struct DispelAction {
+/// Which of an actor's effects an action is for.
+pub(crate) struct EffectPicks {
     pub effects: Filter<EffectIndex>,
     pub from_source: bool,
     pub count: Option<u32>,
+    pub newest: bool,
+}
+
+pub(crate) struct DispelAction {
+    pub picks: EffectPicks,
     pub stacks: Option<Magnitude>,
+    pub then: Actions,
     pub to: Who,
 }
 
@@ -98,6 +116,7 @@ pub(crate) struct CancelAction {
 pub(crate) struct Branch {
     pub target: Condition,
     pub source: Condition,
+    pub effect: Option<Filter<EffectIndex>>,
     pub test: Option<Magnitude>,
     pub chance: Option<Magnitude>,
     pub then: Actions,
@@ -188,15 +207,37 @@ impl Action {
                     to: *to,
                 })
             }
-            &content::Action::Dispel(content::Dispel { ref effects, from_source, count, to, ref stacks }) => {
-                Self::Dispel(DispelAction {
-                    effects: effects.into(),
-                    from_source,
-                    count,
-                    stacks: stacks.clone(),
-                    to,
-                })
+            &content::Action::Dispel(content::Dispel {
+                ref effects,
+                from_source,
+                count,
+                to,
+                ref stacks,
+                newest,
+                ref then,
+            }) => Self::Dispel(DispelAction {
+                picks: EffectPicks { effects: effects.into(), from_source, count, newest },
+                stacks: stacks.clone(),
+                then: compile_actions(then, tree),
+                to,
+            }),
+            &content::Action::Copy(content::CopyEffects {
+                ref effects,
+                from_source,
+                count,
+                newest,
+                from,
+                to,
+            }) => Self::Copy {
+                picks: EffectPicks { effects: effects.into(), from_source, count, newest },
+                from,
+                to,
+            },
+            &content::Action::Extend(content::Extend { ref by, ref effects, from_source, to }) => {
+                let picks = EffectPicks { effects: effects.into(), from_source, count: None, newest: false };
+                Self::Extend { picks, by: by.clone(), to }
             }
+            content::Action::Kill(content::Kill { to }) => Self::Kill(*to),
             content::Action::Cue(content::Cue { name, to }) => Self::Cue { cue: index_of(name), to: *to },
             content::Action::Launch(name) => Self::Launch(index_of(name)),
             content::Action::Cooldown(content::CooldownAction { change, abilities, to }) => {
@@ -223,16 +264,23 @@ impl Action {
                 Self::Signal { tag: index_of(tag), amount: amount.clone(), to: *to }
             }
             content::Action::Each(each) => Self::Each(Box::new(Selector::compile(each, tree))),
-            content::Action::When(content::When { target, source, test, chance, then, otherwise }) => {
-                Self::When(Box::new(Branch {
-                    target: Condition::compile(target),
-                    source: Condition::compile(source),
-                    test: test.clone(),
-                    chance: chance.clone(),
-                    then: compile_actions(then, tree),
-                    otherwise: compile_actions(otherwise, tree),
-                }))
-            }
+            content::Action::When(content::When {
+                target,
+                source,
+                test,
+                chance,
+                then,
+                otherwise,
+                effect,
+            }) => Self::When(Box::new(Branch {
+                target: Condition::compile(target),
+                source: Condition::compile(source),
+                effect: effect.as_ref().map(Into::into),
+                test: test.clone(),
+                chance: chance.clone(),
+                then: compile_actions(then, tree),
+                otherwise: compile_actions(otherwise, tree),
+            })),
         }
     }
 }

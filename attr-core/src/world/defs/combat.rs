@@ -46,6 +46,8 @@ pub(crate) enum Stage {
     Step(StepDef),
     /// Judges the conditional modifiers again, as the hit may have changed.
     Readjust,
+    /// The steps of one side's effects.
+    Effects(Who),
     Behaviours(HitHook),
 }
 
@@ -54,8 +56,10 @@ impl Stage {
     #[cold]
     pub(crate) fn reads_target(&self) -> bool {
         let (when, amounts) = match self {
-            Self::Scale(ScaleDef { side: Who::Target, .. }) | Self::Behaviours(_) => return true,
-            Self::Readjust => return false,
+            Self::Scale(ScaleDef { side: Who::Target, .. })
+            | Self::Effects(Who::Target)
+            | Self::Behaviours(_) => return true,
+            Self::Readjust | Self::Effects(_) => return false,
             Self::Scale(ScaleDef { when, .. }) => (when, [&None, &None]),
             Self::Step(StepDef { when, chance, amount, .. }) => (when, [chance, amount]),
         };
@@ -88,6 +92,41 @@ pub(crate) struct StepDef {
     /// By the place of the context's field.
     pub writes: Box<[(usize, Magnitude)]>,
     pub tags: TagSet,
+}
+
+impl StepDef {
+    fn compile(step: &content::Step, tree: &TagTree) -> Self {
+        let content::Step { amount, kind: _, when, chance, through_shields, tags, writes } = step;
+        Self {
+            when: HitCondition::compile(when.as_ref()),
+            chance: chance.clone(),
+            amount: amount.clone(),
+            through_shields: through_shields.clone(),
+            writes: writes.iter().map(|write| (write.field.index(), write.value.clone())).collect(),
+            tags: tree.set(tags),
+        }
+    }
+}
+
+/// One of an effect's `outgoing` or `incoming` steps.
+pub(crate) struct EffectStep {
+    /// The side of a hit that the holder must be.
+    pub side: Who,
+    pub kind: HitKind,
+    pub stage: Stage,
+}
+
+impl EffectStep {
+    pub(super) fn compile_all(effect: &content::Effect, tree: &TagTree) -> Box<[Self]> {
+        let outgoing = effect.outgoing.iter().map(|step| (Who::Source, step));
+        (outgoing.chain(effect.incoming.iter().map(|step| (Who::Target, step))))
+            .map(|(side, step)| Self {
+                side,
+                kind: step.kind,
+                stage: Stage::Step(StepDef::compile(step, tree)),
+            })
+            .collect()
+    }
 }
 
 pub(crate) struct AvoidDef {
@@ -125,6 +164,8 @@ impl CombatDef {
         let [damage, healing] = [HitKind::Damage, HitKind::Heal].map(|kind| {
             let stages = pipeline(combat, kind, tree).into_iter().filter(|stage| match stage {
                 Stage::Readjust => has_tests,
+                Stage::Effects(Who::Source) => effects().any(|effect| !effect.outgoing.is_empty()),
+                Stage::Effects(_) => effects().any(|effect| !effect.incoming.is_empty()),
                 Stage::Behaviours(_) => has_behaviours,
                 _ => true,
             });
@@ -143,7 +184,10 @@ impl CombatDef {
         });
         let filters =
             filters.chain(avoid.iter().map(|def| &def.when)).chain(convert.iter().map(|def| &def.when));
-        let reads_source_tags = filters.flatten().any(|when| when.source.reads_tags());
+        let of_effects: Vec<_> = (effects().flat_map(|effect| &effect.incoming))
+            .map(|step| HitCondition::compile(step.when.as_ref()))
+            .collect();
+        let reads_source_tags = filters.chain(&of_effects).flatten().any(|when| when.source.reads_tags());
         let shield = |content::ShieldPool { pool, absorbs }: &content::ShieldPool| {
             (index_of(pool), Condition::compile(absorbs))
         };
@@ -195,26 +239,17 @@ fn pipeline(combat: &content::Combat, kind: HitKind, tree: &TagTree) -> Vec<Stag
         stages.push(Stage::Readjust);
     };
     let steps = |steps: &[content::Step], stages: &mut Vec<Stage>| {
-        let steps = steps.iter().filter(|step| step.kind == kind);
-        for content::Step { amount, kind: _, when, chance, through_shields, tags, writes } in steps {
-            stages.push(Stage::Step(StepDef {
-                when: HitCondition::compile(when.as_ref()),
-                chance: chance.clone(),
-                amount: amount.clone(),
-                through_shields: through_shields.clone(),
-                writes: writes.iter().map(|write| (write.field.index(), write.value.clone())).collect(),
-                tags: tree.set(tags),
-            }));
-            stages.push(Stage::Readjust);
+        for step in steps.iter().filter(|step| step.kind == kind) {
+            stages.extend([Stage::Step(StepDef::compile(step, tree)), Stage::Readjust]);
         }
     };
     let mut stages = vec![Stage::Readjust];
     scales(&combat.outgoing, Who::Source, &mut stages);
-    stages.push(Stage::Behaviours(HitHook::Outgoing));
+    stages.extend([Stage::Effects(Who::Source), Stage::Behaviours(HitHook::Outgoing)]);
     steps(&combat.calculation, &mut stages);
     stages.push(Stage::Behaviours(HitHook::Calculate));
     scales(&combat.incoming, Who::Target, &mut stages);
-    stages.push(Stage::Behaviours(HitHook::Incoming));
+    stages.extend([Stage::Effects(Who::Target), Stage::Behaviours(HitHook::Incoming)]);
     steps(&combat.finally, &mut stages);
     stages
 }
@@ -225,7 +260,7 @@ pub(crate) struct RegenerationDef {
     pub period: Span,
     pub delay: Option<Span>,
     pub requires: Condition,
-    /// Its `requires` reads more than attributes and tags.
+    /// It depends on more than attributes and tags.
     pub reads_facts: bool,
 }
 
@@ -239,7 +274,8 @@ impl RegenerationDef {
             period: period.clone(),
             delay: delay.clone(),
             requires: Condition::compile(requires),
-            reads_facts: Condition::compile(requires).reads(&|read| matches!(read, Variable::Fact(_))),
+            reads_facts: [pool, rate].iter().any(|name| content::variable_place(name.index()).is_some())
+                || Condition::compile(requires).reads(&|read| matches!(read, Variable::Fact(_))),
         }
     }
 }

@@ -5,7 +5,7 @@ use core::ops::BitOr;
 
 use super::{
     action::{Actions, compile_actions},
-    combat::ConversionDef,
+    combat::{ConversionDef, EffectStep},
     condition::{ActorInputs, Condition, Filter, HitCondition},
     following::Following,
     tables::Tables,
@@ -56,6 +56,10 @@ impl EffectFlags {
     /// It is a worn item.
     pub(crate) const ITEM: Self = Self(1 << 20);
     pub(crate) const CONVERTS: Self = Self(1 << 16);
+    /// It has `outgoing` or `incoming` steps.
+    pub(crate) const STEPS: Self = Self(1 << 17);
+    /// It has a reaction that `spends`.
+    pub(crate) const SPENDS: Self = Self(1 << 18);
     /// Its instances are listed under their sources, for `WorldView::applied_by`.
     pub(crate) const BY_SOURCE: Self = Self(1 << 25);
     pub(crate) const AURA: Self = Self(1 << 26);
@@ -117,6 +121,7 @@ pub(crate) struct EffectDef {
     pub blocks: Filter<EffectIndex>,
     pub immune_to: TagList,
     pub convert: Box<[ConversionDef]>,
+    pub steps: Box<[EffectStep]>,
     pub shield: Option<Box<ShieldDef>>,
     pub aura: Option<Box<AuraDef>>,
     pub boosts: Box<[BoostDef]>,
@@ -262,6 +267,8 @@ impl EffectDef {
             (EffectFlags::BLOCKS, !effect.blocks.is_empty()),
             (EffectFlags::IMMUNITY, !effect.immune_to.is_empty()),
             (EffectFlags::CONVERTS, !effect.convert.is_empty()),
+            (EffectFlags::STEPS, !(effect.outgoing.is_empty() && effect.incoming.is_empty())),
+            (EffectFlags::SPENDS, effect.reactions.iter().any(|reaction| reaction.spends.is_some())),
             (EffectFlags::SHIELD, effect.shield.is_some()),
             (EffectFlags::BOOSTS, !effect.boosts.is_empty()),
             (EffectFlags::AURA, effect.aura.is_some()),
@@ -303,6 +310,7 @@ impl EffectDef {
             blocks: (&effect.blocks).into(),
             immune_to: TagList::new(&effect.immune_to),
             convert: effect.convert.iter().map(ConversionDef::compile).collect(),
+            steps: EffectStep::compile_all(effect, tree),
             shield: effect.shield.as_ref().map(|content::Shield { amount, absorbs }| {
                 Box::new(ShieldDef { amount: amount.clone(), absorbs: Condition::compile(absorbs) })
             }),

@@ -148,6 +148,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             self.unindex_by_source(id, def, source);
             self.index_by_source(id);
         }
+        if effect.flags.has(EffectFlags::SPENDS) {
+            self.spare_stacks(id, added);
+        }
         self.note_live_reader(id, effect, cause);
         if effect.flags.has(EffectFlags::INPUTS) {
             self.read_inputs(id, Reread::Reapplied);

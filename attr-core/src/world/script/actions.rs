@@ -16,10 +16,8 @@ use crate::{
             Topic, index_of,
         },
         combat::damage::{Amount, HitRequest},
-        defs::{
-            AbilityDef, Action, ApplyAction, Branch, ChangeAction, DispelAction, EffectDef, HitAction, TagSet,
-        },
-        effect::{apply::Overrides, state::LiveEffect},
+        defs::{AbilityDef, Action, ApplyAction, Branch, ChangeAction, EffectDef, Filter, HitAction, TagSet},
+        effect::apply::Overrides,
         engine::Engine,
     },
 };
@@ -185,6 +183,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 let amount = self.eval(scope, |context, rng| context.number(amount, rng))?;
                 self.signal(self.who(scope, *to)?, *tag, amount, scope.cause)
             }
+            Action::Copy { picks, from, to } => {
+                self.copy_effects(picks, self.who(scope, *from)?, self.who(scope, *to)?, scope)
+            }
+            Action::Extend { picks, by, to } => self.extend_effects(picks, by, self.who(scope, *to)?, scope),
+            Action::Kill(to) => self.kill(self.who(scope, *to)?, scope),
             Action::Each(selector) => self.run_selected(selector, scope),
         }
     }
@@ -194,7 +197,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let (view, rng) = self.view_and_rng();
         let [target, source] = [scope.target, scope.cause.instigator].map(|id| view.state.actors.get(id?));
         let context = view.context(scope.cause, target, scope.stacks).about(&scope.about);
-        let holds = context.holds(&branch.target, &target.map(|actor| &actor.tags), rng)?
+        let is_meant = |only: &Filter<_>| {
+            scope.about.subject.effect().is_some_and(|def| only.picks(def, &view.rules.effect(def).tags))
+        };
+        let holds = branch.effect.as_ref().is_none_or(is_meant)
+            && context.holds(&branch.target, &target.map(|actor| &actor.tags), rng)?
             && context.holds(&branch.source, &source.map(|actor| &actor.tags), rng)?
             && context.is_true(branch.test.as_ref(), rng)?
             && context.passes(branch.chance.as_ref(), rng)?;
@@ -259,19 +266,5 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             apply.given.iter().zip(numbers).for_each(|((name, _), number)| cause.give(name.clone(), number));
         });
         self.apply_with(target, apply.effect, &cause, None, &overrides).map(drop)
-    }
-
-    #[inline(never)]
-    fn run_dispel(&mut self, dispel: &DispelAction, scope: &ActionScope<'_, K, C>) -> Option<()> {
-        let rules = self.rules;
-        let picks = |live: &LiveEffect<K, C>| {
-            dispel.effects.picks(live.def, &rules.effect(live.def).tags)
-                && (!dispel.from_source || live.cause.instigator == scope.cause.instigator)
-        };
-        let stacks = match &dispel.stacks {
-            Some(stacks) => Some(self.eval(scope, |context, rng| context.count(stacks, 0, rng))?),
-            None => None,
-        };
-        self.dispel(self.who(scope, dispel.to)?, dispel.count, stacks, &picks).map(drop)
     }
 }

@@ -1,5 +1,6 @@
 //! Looking up what a formula asks of an actor, of its own effect or of its trigger.
 
+use alloc::collections::BTreeSet;
 use core::ptr;
 
 use super::{
@@ -14,9 +15,10 @@ use crate::{
         ability::state::GrantedAbility,
         actor::state::{Actor, Role},
         base::{
-            ActorId, AttributeIndex, Cause, Deadline, EffectEnd, Length, Now, Rng, TagIndex, VarValue, Wait,
+            ActorId, AttributeIndex, Cause, Deadline, EffectEnd, EffectIndex, Length, Now, Rng, TagIndex,
+            VarIndex, VarValue, Wait,
         },
-        defs::Tagged,
+        defs::{EffectFlags, Tagged},
         effect::state::LiveEffect,
         view::WorldView,
     },
@@ -29,6 +31,11 @@ fn amount(length: Length) -> f64 {
 /// An effect that lasts for ever has the longest time that there is.
 fn time_left<K: AttributeType, C>(live: &LiveEffect<K, C>, now: Now) -> f64 {
     amount(live.ends().map_or(Length::new(u64::MAX, Clock::Seconds), |ends| now.until(ends)))
+}
+
+fn add_shield<K: AttributeType, C>(sum: f64, live: &LiveEffect<K, C>) -> f64 {
+    let left = live.extras.vars.number(VarIndex::SHIELD);
+    if left.is_nan() || sum.is_nan() { f64::NAN } else { decimal::sum(sum, left) }
 }
 
 fn ending(reason: EffectEnd) -> Ending {
@@ -149,6 +156,16 @@ impl<K: AttributeType, C: EffectContext> EvalContext<'_, K, C> {
             Property::Stacks(def) => instances(def).fold(0.0, |sum, live| sum + f64::from(live.stacks)),
             Property::OwnStacks(def) => (instances(def).filter(|live| live.cause.instigator == source))
                 .fold(0.0, |sum, live| sum + f64::from(live.stacks)),
+            Property::Effects(tag) => {
+                let is_tagged = |def: &EffectIndex| {
+                    let (effect, tag) = (view.rules.effect(*def), TagIndex(tag));
+                    effect.tags.has(view.rules.tag(tag)) || effect.grants.contains(&tag)
+                };
+                actor.effects.iter().map(|live| live.def).filter(is_tagged).collect::<BTreeSet<_>>().len()
+                    as f64
+            }
+            Property::Shield(def) => instances(def).fold(0.0, add_shield),
+            Property::AllShields => actor.effects.with(EffectFlags::SHIELD).fold(0.0, add_shield),
             Property::Has(tag) => (actor.tags.count(TagIndex(tag)) > 0).into(),
             Property::TimeLeft(def) => instances(def).map(|live| time_left(live, now)).fold(0.0, f64::max),
             Property::Cooldown(def) => (granted(def).and_then(|granted| view.cooldown(actor, granted)))

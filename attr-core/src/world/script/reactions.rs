@@ -13,7 +13,7 @@ use crate::{
     content::{HitNumber, Name},
     schema::decimal,
     world::{
-        base::{ActorId, EffectEnd, EventKind, ReactionIndex, Rng, SharedCause},
+        base::{ActorId, EffectEnd, EffectId, EventKind, ReactionIndex, Rng, SharedCause},
         defs::{Condition, Defs, Tagged},
         engine::Engine,
         scratch::Job,
@@ -35,6 +35,8 @@ pub(crate) struct QueuedReaction<K: AttributeType, C> {
     /// `None` if nothing runs in between.
     pub excused: Option<u64>,
     pub has_passed_gates: bool,
+    /// The stacks that its effect has gained or renewed since the trigger, which it does not spend.
+    pub newer_stacks: u32,
 }
 
 impl<K: AttributeType, C: EffectContext> QueuedReaction<K, C> {
@@ -178,7 +180,18 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.run(&def.then, &scope);
         let spends = def.spends.as_ref()?;
         let count = self.eval(&scope, |context, rng| context.count(spends, 0, rng))?;
-        self.remove_stacks(reaction.about.effect_id().filter(|_| count > 0)?, count, EffectEnd::Depleted)
-            .map(drop)
+        let id = reaction.about.effect_id()?;
+        let older = self.state.effect(id)?.stacks.saturating_sub(reaction.newer_stacks);
+        self.remove_stacks(id, count.min(older), EffectEnd::Depleted)
+    }
+
+    /// Keeps the reactions that are waiting from spending stacks which their effect has just been given.
+    #[inline(never)]
+    pub(crate) fn spare_stacks(&mut self, id: EffectId, stacks: u32) {
+        let queued = (self.scratch.jobs.iter_mut())
+            .filter_map(|(_, job)| if let Job::React(reaction) = job { Some(reaction) } else { None });
+        for reaction in queued.chain(&mut self.scratch.prompt).filter(|it| it.about.effect_id() == Some(id)) {
+            reaction.newer_stacks = reaction.newer_stacks.saturating_add(stacks);
+        }
     }
 }

@@ -194,6 +194,7 @@ impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
             hit,
             excused: None,
             has_passed_gates: false,
+            newer_stacks: 0,
         })
     }
 }

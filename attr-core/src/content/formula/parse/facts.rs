@@ -45,6 +45,9 @@ impl<S: Scope> Parser<'_, S> {
                 None => format!("unknown function `{word}`; an actor has `{}`", words.join("`, `")),
             }));
         };
+        if name.is_empty() && matches!(ask(0), Property::Shield(_)) {
+            return Ok(self.fact(Fact::Of(side, Property::AllShields)));
+        }
         let index = self.scope.resolve(kind, &rest[name]);
         Ok(index.and_then(|index| self.fact(Fact::Of(side, ask(index as u32)))))
     }
