@@ -27,10 +27,10 @@ impl Editor {
         match (&mut self.source, Source::open(problem)) {
             (Some(open), Some(new)) if open.is_edited() && open.path == new.path => open.goal = new.goal,
             (Some(open), _) if open.is_edited() => {
-                self.notice = Some("Save or discard the open file first.".into())
+                self.notice = Some("Save or discard the open file first.".into());
             }
             (_, None) => {
-                self.notice = Some("That file cannot be read as UTF-8, so mend it in a text editor.".into())
+                self.notice = Some("That file cannot be read as UTF-8, so mend it in a text editor.".into());
             }
             (open, new) => *open = new,
         }

@@ -31,7 +31,7 @@ impl Form<'_> {
     ) -> bool {
         match &mut self.state.typing {
             Some(typing) if typing.field == field.id => {
-                (typing.text, typing.area, typing.list) = (text, field.rect, Rect::NOTHING)
+                (typing.text, typing.area, typing.list) = (text, field.rect, Rect::NOTHING);
             }
             // If Tab led here, the field before it ends its typing first.
             None if field.ctx.memory(|memory| memory.has_focus(field.id)) => {
