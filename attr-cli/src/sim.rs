@@ -72,8 +72,8 @@ pub(crate) fn run<K: AttributeType, C: EffectContext>(
     if let Some((name, json)) = earlier {
         report.compare(&name, &json).map_err(|problem| Diagnostic::from(&problem))?;
     }
-    let outputs: [(_, fn(&Report) -> String); 2] =
-        [(&args.json, Report::to_json), (&args.html, Report::to_html)];
+    type Render = fn(&Report) -> String;
+    let outputs: [(_, Render); 2] = [(&args.json, Report::to_json), (&args.html, Report::to_html)];
     let unwritten = outputs.into_iter().filter_map(|(path, render)| {
         let error = fs::write(path.as_ref()?, render(&report)).err()?;
         Some(Diagnostic::error(format!("cannot write it: {error}")).in_file(path.as_ref()?))

@@ -52,10 +52,10 @@ fn repository() -> Vec<(String, Value)> {
         let (name, read) = (path.display().to_string(), || fs::read_to_string(&path).unwrap());
         match path.extension().and_then(|extension| extension.to_str()) {
             Some("toml") if files::load(&path).is_ok() => {
-                found.push((name, toml::from_str(&read()).unwrap()))
+                found.push((name, toml::from_str(&read()).unwrap()));
             }
             Some("json") if files::load(&path).is_ok() => {
-                found.push((name, serde_json::from_str(&read()).unwrap()))
+                found.push((name, serde_json::from_str(&read()).unwrap()));
             }
             Some("md") => {
                 let text = read();
@@ -99,7 +99,7 @@ fn misspellings(value: &Value, path: &str, seen: &mut HashSet<String>) -> Vec<Va
         all.extend(misspellings(item, &path, seen).iter().map(|item| with(&|copy| copy[key] = item.clone())));
         if seen.insert(path) {
             all.push(with(&|copy| {
-                copy[format!("{key}x")] = copy.as_object_mut().unwrap().remove(key).unwrap()
+                copy[format!("{key}x")] = copy.as_object_mut().unwrap().remove(key).unwrap();
             }));
         }
     }

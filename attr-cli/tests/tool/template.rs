@@ -72,7 +72,7 @@ mod workbook {
             #[serde(rename = "=1+1")]
             sum: String,
             element: Element,
-            /// =NOW() & <b>
+            /// =2+2 & <b>
             #[attribute(min = 0)]
             speed: f32,
         }
@@ -83,7 +83,7 @@ mod workbook {
         assert!(!sheet.contains("<f>"));
         assert_has(&sheet, "<formula1>\"Fire,Ice\"</formula1>");
         assert_has(&part(&folder, "sharedStrings"), "<t>=1+1</t>");
-        assert_has(&part(&folder, "comments1"), "=NOW() &amp; &lt;b&gt;");
+        assert_has(&part(&folder, "comments1"), "=2+2 &amp; &lt;b&gt;");
         // Number format 49 is text.
         assert_has(&part(&folder, "styles"), r#"numFmtId="49""#);
     }
