@@ -5,6 +5,8 @@ mod auras;
 mod effect_actions;
 mod effect_steps;
 mod facts;
+mod further_games;
+mod further_games_hits;
 mod groups;
 mod harness;
 mod hits;
