@@ -1,6 +1,7 @@
 //! Hits: the calculation, shields and pools, and death.
 
 pub(crate) mod calculation;
+mod conditional;
 pub(crate) mod damage;
 mod death;
 mod parts;
