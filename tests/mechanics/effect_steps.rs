@@ -46,19 +46,3 @@ fn a_step_can_tag_a_hit_and_a_suspended_effect_has_none() {
     strike(&mut world, hero, second, 10.0);
     assert_eq!(hits_dealt(&mut world), [(first, 30.0), (first, 10.0), (second, 10.0)]);
 }
-
-#[test]
-fn a_variable_regenerates_after_its_delay_and_stops_at_its_limit() {
-    let toml = r#"
-        variables = { Heat = { default = 10, min = 0, max = 10 }, Cooling = 2 }
-        regeneration = { pool = "Heat", rate = "Cooling", period = 1, delay = 3 }
-        abilities.vent.costs = { pool = "Heat", amount = 5 }
-    "#;
-    let (mut world, hero, _) = duel(toml);
-    cast(&mut world, hero, "vent", ());
-    for (seconds, heat) in [(3.5, 5.0), (0.5, 7.0), (1.0, 9.0), (9.0, 10.0)] {
-        assert_survives(&world);
-        wait(&mut world, seconds);
-        assert_eq!(variable(&world, hero, "Heat"), heat);
-    }
-}

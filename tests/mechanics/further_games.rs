@@ -91,33 +91,30 @@ fn a_shield_recharges_after_five_quiet_seconds() {
 
 #[test]
 fn overheal_is_capped_and_decays() {
-    // Team Fortress 2: healing goes on to 150% of health, and a full overheal, here Mana, decays in 15 s.
+    // Team Fortress 2: healing goes on to 150% of health, and a full overheal decays in 15 s.
     let (mut world, [medic, soldier, spy]) = fight(
         r#"
-        [combat]
-        vital = "Health"
-        shields = "Mana"
-
         [abilities.medigun]
         delivery = "target"
         affects = "friendly"
         on_hit.heal = { amount = 60, overflow = "overheal" }
 
         [effects.overheal]
-        duration = 15
+        duration = "forever"
         stacking = 1
         period = 1
-        on_apply.change = { attribute = "Mana", amount = "min(hit.overkill, target.MaxHealth / 2 - target.Mana)" }
-        on_tick.change = { attribute = "Mana", amount = "-target.MaxHealth / 2 / 15" }
+        shield.amount = "min(target.shield(overheal) + hit.overkill, target.MaxHealth / 2)"
+        shield.decay = "target.MaxHealth / 2 / 15"
         "#,
         [0, 0, 1],
     );
     set_base(&mut world, soldier, MaxHealth, 150.0);
-    strike(&mut world, spy, soldier, 110.0);
+    strike(&mut world, spy, soldier, 10.0);
     cast(&mut world, medic, "medigun", soldier);
-    assert_eq!(value(&world, soldier, Mana), 50.0);
+    let overheal = world.rules().formula("source.shield()").unwrap();
+    assert_eq!(world.evaluate(&overheal, soldier, None), Ok(50.0));
     cast(&mut world, medic, "medigun", soldier);
-    assert_eq!(value(&world, soldier, Mana), 75.0);
+    assert_eq!(world.evaluate(&overheal, soldier, None), Ok(75.0));
     wait(&mut world, 6.0);
     strike(&mut world, spy, soldier, 50.0);
     assert_eq!(wounds(&world, soldier), 50.0 - (75.0 - 6.0 * 5.0));
@@ -128,14 +125,18 @@ fn a_heal_outruns_mortal_damage_on_a_rolling_meter() {
     // EarthBound: the meter rolls towards the true hit points, here Mana, and only the meter reaching 0 is fatal.
     let (mut world, starman, ness) = duel(
         r#"
+        [combat]
+        vital = "Health"
+        pool = "Mana"
+
         [effects.meter]
         duration = "forever"
         period = 0.1
         on_tick.change = { attribute = "Health", amount = "clamp(target.Mana - target.Health, -1, 1)" }
 
         [abilities]
-        beam = { delivery = "target", on_hit.damage = { amount = 300, pool = "Mana" } }
-        lifeup.on_hit.heal = { amount = 40, pool = "Mana" }
+        beam = { delivery = "target", on_hit.damage = 300 }
+        lifeup.on_hit.heal = 40
         "#,
     );
     set_base(&mut world, ness, MaxHealth, 100.0);
@@ -262,7 +263,12 @@ fn focus_turns_soul_into_a_mask_unless_it_is_interrupted() {
     // Hollow Knight: the nail gains 11 soul up to 99; Focus drains 33 as it is held, then heals 1; a hit wastes it.
     let (mut world, knight, husk) = duel(
         r#"
+        tags = "Fragile"
         variables.Soul = { default = 0, min = 0, max = 99 }
+
+        [combat]
+        vital = "Health"
+        reactions = { on = "hit_taken", then.cancel = { abilities = "Fragile", to = "holder" } }
 
         [abilities.nail]
         delivery = "target"
@@ -273,12 +279,8 @@ fn focus_turns_soul_into_a_mask_unless_it_is_interrupted() {
         duration = 0.9
         period = 0.3
         costs = { pool = "Soul", amount = 11, each_tick = true }
-        effects = "focusing"
+        tags = "Fragile"
         on_end.heal = 1
-
-        [effects.focusing]
-        duration = "forever"
-        reactions = { on = "hit_taken", then.cancel = { abilities.names = "focus", to = "holder" } }
         "#,
     );
     for _ in 0..10 {

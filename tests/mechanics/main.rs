@@ -2,6 +2,7 @@
 
 mod abilities;
 mod auras;
+mod drift;
 mod effect_actions;
 mod effect_steps;
 mod facts;

@@ -11,6 +11,8 @@ record! {
     pub struct Combat as combat {
         /// The pool that hits drain. An actor dies when it is empty.
         vital: maybe<AttributeName> [Pool],
+        /// The pool that hits drain and fill in place of the vital one, unless they name their own.
+        pool: maybe<AttributeName> [Pool]; if combat.vital.is_some() => "without a `vital` pool",
         /// The tag that the dead have.
         dead: maybe<TagName>; if combat.vital.is_some() => "without a `vital` pool",
         /// An actor with this tag takes no damage.
@@ -118,7 +120,7 @@ record! {
         rate: need<AttributeName> [OrVariable],
         /// The time between gains.
         period: one<Span> [Once, Interval] = 0.1,
-        /// How long it pauses after the pool loses anything.
+        /// How long it pauses after the pool loses anything, or the variable moves against the rate.
         delay: maybe<Span> [NotNegative, Once],
         /// What the actor must be like.
         requires: one<Requirement>,

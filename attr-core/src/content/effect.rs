@@ -155,6 +155,8 @@ record! {
         amount: need<Magnitude> [NotNegative, Once, ShieldAmount],
         /// What a hit must be like to be absorbed.
         absorbs: one<Requirement> [Once, DuringHit],
+        /// How much it loses at each tick of its effect, for each stack unless it reads `stacks`.
+        decay: maybe<Magnitude> [NotNegative, Once, ShieldAmount],
     }
 
     /// Changes some of the holder's abilities.

@@ -46,6 +46,8 @@ pub(crate) struct Binding<K: AttributeType, C: EffectContext> {
     pub hooks: Arc<dyn Hooks<K, C>>,
     pub vocabulary: Vocabulary,
     pub vital: Option<K>,
+    /// The pool of a hit that names none.
+    pub hit_pool: Option<K>,
     /// The cause that names nobody and nothing.
     pub blank: SharedCause<K, C>,
     /// A hash of the content, once a save has asked for it.

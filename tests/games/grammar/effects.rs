@@ -100,6 +100,9 @@ fn lasting(r: &mut Record<'_>) {
     r.key("on_end", 22, actions);
     r.key("persists", 20, yes);
     r.key("period", 38, short_span);
+    if r.at.recipe.edition >= 3 && r.has("period") {
+        r.key("shield", 10, record(decaying_shield));
+    }
     if !r.is("duration", "forever") {
         r.key("on_expire", 22, actions);
         if !r.has("period") {
@@ -171,6 +174,11 @@ fn stacking(r: &mut Record<'_>) {
 fn shield(r: &mut Record<'_>) {
     r.need("amount", amount);
     r.key("absorbs", 30, in_pipeline(hit_requirement));
+}
+
+fn decaying_shield(r: &mut Record<'_>) {
+    shield(r);
+    r.need("decay", amount);
 }
 
 fn boost(r: &mut Record<'_>) {

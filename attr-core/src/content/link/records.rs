@@ -5,8 +5,8 @@ use core::any::Any;
 
 use super::Linker;
 use crate::content::{
-    Ability, Action, Affects, Change, Combat, Conversion, Damage, Dispel, Heal, Kin, LaunchOn, Magnitude,
-    Name, Problem, ProblemKind, Revive, Scale, Segment, Share, Who,
+    Ability, Action, Affects, Change, Combat, Conversion, Damage, Dispel, Effect, Heal, Kin, LaunchOn,
+    Magnitude, Name, Problem, ProblemKind, Revive, Scale, Segment, Share, Who,
     part::{Field, Part, Rule, UNREPORTED, View},
     variable_place,
     walk::{MAX_NESTING, Site, too_deep},
@@ -42,6 +42,8 @@ impl Linker<'_> {
             self.ability(site, ability);
         } else if let Some(combat) = part.downcast_ref() {
             self.combat(site, combat);
+        } else if let Some(effect) = part.downcast_ref() {
+            self.shield(site, effect);
         } else if let Some(aura) = part.downcast_ref() {
             self.aura(site, aura);
         } else if let Some(table) = part.downcast_ref() {
@@ -65,6 +67,13 @@ impl Linker<'_> {
             self.hit_filter(site, filter);
         } else if let Some(fault) = part.downcast_ref().and_then(|&side| self.side_fault(site, side)) {
             self.error(ProblemKind::Unused, &site.path, fault);
+        }
+    }
+
+    fn shield(&mut self, site: &Site, effect: &Effect) {
+        if effect.shield.as_ref().is_some_and(|shield| shield.decay.is_some()) && !effect.is_periodic() {
+            let at = site.path.join(Segment::Key("shield")).join(Segment::Key("decay"));
+            self.error(ProblemKind::Unused, &at, "a shield decays at each tick; give the effect a `period`");
         }
     }
 

@@ -22,7 +22,7 @@ use crate::{
 impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
     /// The gain in a second or a turn. `None` if it is hidden.
     #[inline]
-    fn rate_of(self, actor: &Actor<K, C>, rate: AttributeIndex) -> Option<f64> {
+    pub(super) fn rate_of(self, actor: &Actor<K, C>, rate: AttributeIndex) -> Option<f64> {
         match rate.variable() {
             Some(variable) => {
                 Some(self.rules.variables.get(variable).value(&actor.vars)).filter(|it| !it.is_nan())
@@ -120,16 +120,19 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Delays the regeneration of a pool that has lost something. The pool must have been written.
     #[inline]
     pub(crate) fn pause_regeneration(&mut self, id: ActorId, pool: K) -> Option<()> {
-        self.pause_regeneration_of(id, AttributeIndex(pool.index() as u32))
+        self.pause_regeneration_if(id, |_, _, def| def.pool.get() == pool.index())
     }
 
-    /// The same, for a pool or a variable.
-    pub(super) fn pause_regeneration_of(&mut self, id: ActorId, pool: AttributeIndex) -> Option<()> {
+    pub(super) fn pause_regeneration_if(
+        &mut self,
+        id: ActorId,
+        is_meant: impl Fn(WorldView<'_, K, C>, &Actor<K, C>, &RegenerationDef) -> bool,
+    ) -> Option<()> {
         for place in 0..self.own(id)?.regeneration.len() {
             let (view, rng) = self.view_and_rng();
             let actor = view.state.actors.get(id)?;
             let def = &view.rules.regeneration[actor.regeneration[place].rule as usize];
-            if def.pool == pool
+            if is_meant(view, actor, def)
                 && let Some(delay) = &def.delay
             {
                 let until =

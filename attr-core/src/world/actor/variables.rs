@@ -9,7 +9,7 @@ use crate::{
     content::{Share, Trigger},
     world::{
         base::{ActorId, EventKind, VarValue, VariableIndex},
-        defs::{ChangeAction, EffectFlags, ModifierDef, VariableDef},
+        defs::{ChangeAction, EffectFlags, ModifierDef, RegenerationDef, VariableDef},
         effect::{modifiers::Held, state::LiveEffect},
         engine::Engine,
         script::{about::Subject, actions::ActionScope},
@@ -68,13 +68,18 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     ) -> Option<()> {
         let before = variable.base(&self.own(id)?.vars);
         self.write_variable(id, variable, base)?;
-        if base.is_some_and(|base| variable.clamp(base) < before) {
-            self.pause_regeneration_of(id, variable.index);
+        if let Some(base) = base {
+            let change = variable.clamp(base) - before;
+            let is_against = |view: WorldView<'_, K, C>, actor: &Actor<K, C>, def: &RegenerationDef| {
+                def.pool == variable.index
+                    && view.rate_of(actor, def.rate).is_some_and(|rate| rate * change < 0.0)
+            };
+            self.pause_regeneration_if(id, is_against);
         }
         Some(())
     }
 
-    /// The same, but a loss does not delay its regeneration.
+    /// The same, but it does not delay its regeneration.
     pub(super) fn write_variable(
         &mut self,
         id: ActorId,

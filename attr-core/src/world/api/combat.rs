@@ -104,7 +104,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         let amount = checked(hit.amount)?;
         let mut engine = self.engine();
         let (rules, kind) = (engine.rules, hit.kind);
-        let Some(pool) = hit.pool.or(rules.vital) else { return Err(WorldError::NoVitalPool) };
+        let Some(pool) = hit.pool.or(rules.hit_pool) else { return Err(WorldError::NoVitalPool) };
         if engine.view().actor(target)?.attributes.schema().require(pool)?.pool().is_none() {
             return Err(AttributeError::NotAPool { attribute: pool.name() }.into());
         }

@@ -145,6 +145,7 @@ impl<K: AttributeType, C: EffectContext> RulesBuilder<K, C> {
         Binding {
             schemas: registry.schemas.clone(),
             hooks: registry.clone(),
+            hit_pool: defs.combat.pool.map(AttributeIndex::variant),
             vital: defs.combat.vital.map(AttributeIndex::variant),
             blank: SharedCause::default(),
             digest: OnceBox::new(),

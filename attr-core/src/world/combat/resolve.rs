@@ -154,7 +154,9 @@ impl<K: AttributeType, C: EffectContext> Calculation<'_, K, C> {
                 hit.shields.push((live.serial, decimal::difference(left, room).max(0.0)));
             }
         }
-        for (shield, absorbs) in view.rules.combat.shields.iter().filter(|_| view.rules.vital == Some(pool)) {
+        for (shield, absorbs) in
+            view.rules.combat.shields.iter().filter(|_| view.rules.hit_pool == Some(pool))
+        {
             let (shield, room): (K, f64) = (shield.variant(), decimal::difference(most, absorbed));
             if room > 0.0
                 && shield != pool
@@ -191,7 +193,7 @@ impl<K: AttributeType, C: EffectContext> WorldView<'_, K, C> {
         let stand_in = target.unwrap_or((ActorId::NOBODY, &nobody));
         let mut hit = Calculation::new(self, scope.cause, action.kind, stand_in, &tags, rng);
         hit.has_target = target.is_some();
-        let pool = action.pool.map(AttributeIndex::variant).or(self.rules.vital)?;
+        let pool = action.pool.map(AttributeIndex::variant).or(self.rules.hit_pool)?;
         hit.resolve(Amount::of(action), pool, scope, &mut resolved, &mut None)?;
         Some((resolved.numbers[HitNumber::Amount as usize], resolved.parts))
     }

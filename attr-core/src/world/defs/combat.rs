@@ -16,6 +16,8 @@ use crate::{
 /// Fields that `content::Combat` has too mean the same here.
 pub(crate) struct CombatDef {
     pub vital: Option<AttributeIndex>,
+    /// That of a hit which names none.
+    pub pool: Option<AttributeIndex>,
     /// With its parents.
     pub dead: Box<[TagIndex]>,
     pub invincible: TagList,
@@ -199,6 +201,7 @@ impl CombatDef {
             all_triggers: effects()
                 .fold(flags, |all, effect| all | EffectFlags::of_reactions(&effect.reactions)),
             vital: combat.vital.as_deref().map(index_of),
+            pool: combat.pool.as_deref().or(combat.vital.as_deref()).map(index_of),
             dead: tree.grants(combat.dead.as_slice()),
             invincible: TagList::new(combat.invincible.as_slice()),
             harmful: TagList::new(&combat.harmful),

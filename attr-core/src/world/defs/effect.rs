@@ -157,6 +157,7 @@ pub(crate) struct ModifierDef<I = AttributeIndex> {
 pub(crate) struct ShieldDef {
     pub amount: Magnitude,
     pub absorbs: Condition,
+    pub decay: Option<Magnitude>,
 }
 
 pub(crate) struct AuraDef {
@@ -286,8 +287,10 @@ impl EffectDef {
         ];
         let flags = flags.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag));
         let shield_vars = effect.shield.iter().flat_map(|shield| {
-            [VarIndex::SHIELD, VarIndex::SHIELD_FULL]
-                .map(|var| VarDef { var, inputs: [shield.amount.clone()].into() })
+            [VarIndex::SHIELD, VarIndex::SHIELD_FULL].map(|var| VarDef {
+                var,
+                inputs: shield.decay.iter().chain([&shield.amount]).cloned().collect(),
+            })
         });
         Self {
             name: EffectName(name.clone()),
@@ -311,8 +314,12 @@ impl EffectDef {
             immune_to: TagList::new(&effect.immune_to),
             convert: effect.convert.iter().map(ConversionDef::compile).collect(),
             steps: EffectStep::compile_all(effect, tree),
-            shield: effect.shield.as_ref().map(|content::Shield { amount, absorbs }| {
-                Box::new(ShieldDef { amount: amount.clone(), absorbs: Condition::compile(absorbs) })
+            shield: effect.shield.as_ref().map(|content::Shield { amount, absorbs, decay }| {
+                Box::new(ShieldDef {
+                    amount: amount.clone(),
+                    absorbs: Condition::compile(absorbs),
+                    decay: decay.clone(),
+                })
             }),
             aura: effect.aura.as_ref().map(aura),
             boosts: effect.boosts.iter().map(|def| boost(def, tree)).collect(),

@@ -4,10 +4,12 @@ use super::modifiers::Held;
 use crate::{
     AttributeType, EffectContext,
     attributes::Operator,
+    content::Magnitude,
     schema::decimal,
     world::{
-        base::{EffectId, VarIndex, VarValue},
+        base::{EffectEnd, EffectId, VarIndex, VarValue},
         engine::Engine,
+        script::actions::ActionScope,
     },
 };
 
@@ -31,6 +33,22 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.update_shield(id, |left, _, full, stacks| {
             decimal::product(left + full * f64::from(added) / f64::from(stacks)).min(full).max(left)
         });
+    }
+
+    /// Takes one tick's `decay` off it, and ends the effect if nothing is left.
+    #[inline(never)]
+    pub(super) fn decay_shield(
+        &mut self,
+        id: EffectId,
+        decay: &Magnitude,
+        scope: &ActionScope<'_, K, C>,
+    ) -> Option<()> {
+        let loss = self.eval(scope, |context, rng| context.number(decay, rng))? * scope.times_for(decay);
+        let before =
+            Some(self.state.effect(id)?.extras.vars.number(VarIndex::SHIELD)).filter(|it| !it.is_nan())?;
+        let left = decimal::difference(before, decimal::product(loss.max(0.0))).max(0.0);
+        self.touch_effect(id)?.extras.vars.set(VarIndex::SHIELD, VarValue::Number(left));
+        if left == 0.0 { self.end_effect(id, EffectEnd::Depleted) } else { Some(()) }
     }
 
     /// Cuts it to what its stacks now come to.

@@ -123,10 +123,12 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             cause = Arc::clone(&self.state.effect(id)?.cause);
         }
         self.emit_effect(id, def, &cause, EffectMoment::Ticked);
-        self.run(
-            &effect.on_tick,
-            &ActionScope { times: stacks, share, ..ActionScope::of_effect(effect, &cause, id, stacks) },
-        );
+        let scope =
+            ActionScope { times: stacks, share, ..ActionScope::of_effect(effect, &cause, id, stacks) };
+        self.run(&effect.on_tick, &scope);
+        if let Some(decay) = effect.shield.as_ref().and_then(|shield| shield.decay.as_ref()) {
+            self.decay_shield(id, decay, &scope);
+        }
         Some(())
     }
 

@@ -144,7 +144,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         match action {
             Action::Hit(hit) => {
                 let HitAction { kind, ref tags, pool, overflow, ref then, to, .. } = *hit;
-                let pool = pool.map(AttributeIndex::variant).or(self.rules.vital)?;
+                let pool = pool.map(AttributeIndex::variant).or(self.rules.hit_pool)?;
                 let mut request = HitRequest {
                     kind,
                     amount: Amount::of(hit),
