@@ -65,6 +65,8 @@ pub(crate) struct Setup<K: AttributeType, C: EffectContext> {
     pub turn_order: Option<Formula>,
     /// What the world's clock gains in each round of turns.
     pub turn_time: Time,
+    /// Between two enemies of whom neither has a distance of its own.
+    pub distance: f32,
     /// In the file's order.
     pub groups: Vec<Group<K>>,
     pub events: Vec<Scheduled>,
@@ -127,8 +129,8 @@ pub(crate) struct Group<K: AttributeType> {
 /// What stands in for positions and aim.
 #[derive(Clone, Copy)]
 pub(crate) struct Space {
-    /// How far it keeps from its enemies.
-    pub distance: f32,
+    /// How far it keeps from its enemies, if it has a distance of its own.
+    pub distance: Option<f32>,
     /// The most actors that one of its areas or piercing shots reaches.
     pub area_targets: u32,
     /// The chance that one of its rays, projectiles or dashes lands.

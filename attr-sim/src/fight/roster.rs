@@ -34,7 +34,7 @@ pub(super) struct Fighter {
     pub id: Option<ActorId>,
     pub team: Team,
     pub life: Life,
-    pub distance: f32,
+    pub distance: Option<f32>,
     /// The key of its own rolls, from the run's seed and its name.
     pub luck: u64,
     /// How many times it has made each kind of roll.

@@ -110,7 +110,7 @@ impl<K: AttributeType, C: EffectContext> Fight<'_, K, C> {
                 event.actions.iter().filter(|_| fighter.group.is_some_and(|it| event.to.contains(&it)))
             {
                 match (action, fighter.id.filter(|&id| self.world.contains(id))) {
-                    (Action::Move(distance), _) => fighter.distance = *distance,
+                    (Action::Move(distance), _) => fighter.distance = Some(*distance),
                     (_, Some(id)) => act_on(&mut self.world, id, action, &cause).map_err(fault)?,
                     (_, None) => {}
                 }

@@ -1,7 +1,7 @@
 //! The stand-in for space.
 //!
 //! Seen from a caster, everyone stands on one line: its allies with it, and each enemy at the larger of
-//! the two actors' distances. Nobody moves unless an event says so.
+//! the two actors' own distances, or else at the scenario's. Nobody moves unless an event says so.
 
 use std::mem;
 
@@ -41,9 +41,12 @@ impl<K: AttributeType, C: EffectContext> Fight<'_, K, C> {
         let caster = &self.roster.fighters[who];
         match self.roster.find(other).filter(|&other| other != who).map(|other| &self.roster.fighters[other])
         {
-            Some(other) if self.world.is_hostile(caster.team, other.team) => {
-                caster.distance.max(other.distance)
-            }
+            Some(other) if self.world.is_hostile(caster.team, other.team) => caster
+                .distance
+                .into_iter()
+                .chain(other.distance)
+                .reduce(f32::max)
+                .unwrap_or(self.setup.distance),
             _ => 0.0,
         }
     }

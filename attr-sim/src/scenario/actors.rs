@@ -47,9 +47,10 @@ impl Reader {
         Some(self.number(node, 0.0..=1e9)? as f32)
     }
 
+    /// The distance alone does not fall back on `default`.
     pub(super) fn space(&self, node: &Node, default: Space) -> Space {
         Space {
-            distance: node.get("distance").and_then(|it| self.distance(it)).unwrap_or(default.distance),
+            distance: node.get("distance").and_then(|it| self.distance(it)),
             area_targets: (node.get("area_targets").and_then(|it| self.whole(it, 1..=MAX_ACTORS)))
                 .unwrap_or(default.area_targets),
             accuracy: node

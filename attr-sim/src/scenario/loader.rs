@@ -80,7 +80,20 @@ impl<K: AttributeType, C: EffectContext> Loader<'_, K, C> {
         }
         let Timing { clock, length, vary, poll, turn_time } = timing;
         let pools = Pools::new(rules.content(), &groups);
-        let setup = Setup { rules, clock, length, vary, poll, turn_order, turn_time, groups, events, pools };
+        let distance = scope.space.distance.unwrap_or(0.0);
+        let setup = Setup {
+            rules,
+            distance,
+            clock,
+            length,
+            vary,
+            poll,
+            turn_order,
+            turn_time,
+            groups,
+            events,
+            pools,
+        };
         for (place, (_, node)) in actors.iter().enumerate() {
             reader.accept(node, fight::rehearse(&setup, place));
         }
@@ -91,7 +104,7 @@ impl<K: AttributeType, C: EffectContext> Loader<'_, K, C> {
     where
         Self: 's,
     {
-        let mut space = Space { distance: 0.0, area_targets: u32::MAX, accuracy: 1.0 };
+        let mut space = Space { distance: None, area_targets: u32::MAX, accuracy: 1.0 };
         if let Some(node) = root.get("space") {
             self.reader.record(node, &SPACE_KEYS);
             space = self.reader.space(node, space);

@@ -40,7 +40,7 @@ fn a_condition_keeps_an_effect_up_and_each_source_has_its_share() {
     assert_means(&report, "actors.fighter.", &means);
     assert_means(&report, "actors.", &[("dummy.uptime.burn", 1.0), ("fighter.priority[0].fired", 2.0)]);
     let refused = &json(&report)["actors"]["fighter"]["priority"][0]["refused"];
-    assert_eq!(refused.as_object().unwrap().keys().collect::<Vec<_>>(), ["condition"]);
+    assert_eq!(refused.as_object().unwrap().keys().collect::<Vec<_>>(), ["condition", "cooldown"]);
 }
 
 #[test]
@@ -66,6 +66,14 @@ fn a_charged_ability_is_held_to_its_limit_or_for_as_long_as_the_line_says() {
         mean(&drill(content, "6.5", &priority), "actors.fighter.damage_dealt")
     };
     assert_eq!([dealt(""), dealt(", hold = 1")], [3.0 * 40.0, 6.0 * 10.0]);
+}
+
+#[test]
+fn charges_are_spent_at_once_and_a_global_cooldown_spaces_casts() {
+    let content = "abilities.twin = { extends = 'jab', cooldown = { duration = 4, charges = 2 } }
+        abilities.paced = { extends = 'jab', global_cooldown = 2.5 }";
+    let casts = |line| mean(&drill(content, "10", line), "actors.fighter.priority[0].fired");
+    assert_eq!([casts("priority = 'twin'"), casts("priority = 'paced'")], [4.0, 4.0]);
 }
 
 #[test]

@@ -68,3 +68,9 @@ fn an_aura_reaches_those_within_its_radius() {
     let keys = "effects = 'presence'\ndistance = 20\n[[events]]\nat = 6\ndistance = 10";
     assert_means(&drill(content, "10", keys), "actors.dummy.", &[("uptime.dread", 0.4)]);
 }
+
+#[test]
+fn an_actors_own_distance_comes_before_the_scenarios() {
+    assert_eq!(dealt("10", "stomp", "[space]\ndistance = 20"), 0.0);
+    assert_eq!(dealt("10", "stomp", "distance = 2\n[space]\ndistance = 20"), 4.0);
+}
