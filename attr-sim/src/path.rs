@@ -1,10 +1,7 @@
 //! Paths such as `actors.mage.priority[0].if`, into a scenario, content or a report.
 
 /// Splits off the first step. A name may hold dots, so the longest of `names` that fits is taken whole.
-pub(crate) fn split<'a>(
-    path: &'a str,
-    names: impl IntoIterator<Item = impl AsRef<str>>,
-) -> (&'a str, &'a str) {
+pub(crate) fn split(path: &str, names: impl IntoIterator<Item = impl AsRef<str>>) -> (&str, &str) {
     let ends_a_step = |rest: &str| rest.is_empty() || rest.starts_with(['.', '[']);
     let fitting = names.into_iter().filter_map(|name| {
         let name = name.as_ref();

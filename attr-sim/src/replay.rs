@@ -86,7 +86,7 @@ impl<K: AttributeType, C: EffectContext> Scenario<K, C> {
             };
             match (&event.kind, actor) {
                 (EventKind::Ability { name, moment: AbilityMoment::Committed, .. }, _) => {
-                    mark(Lane::Cast, name, true)
+                    mark(Lane::Cast, name, true);
                 }
                 (
                     EventKind::Effect {

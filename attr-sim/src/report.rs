@@ -204,7 +204,7 @@ impl Faults {
         match known.or(is_full.then_some(MAX_FAULTS - 1)) {
             Some(place) => self.0[place].fights += fights,
             None => {
-                self.0.push(FaultReport { variant: variant.into(), message: message.into(), fights, seed })
+                self.0.push(FaultReport { variant: variant.into(), message: message.into(), fights, seed });
             }
         }
     }

@@ -85,7 +85,7 @@ impl<K: AttributeType, C: EffectContext> Tournament<K, C> {
         let (pairs, mut scores) = (self.pairs().collect::<Vec<_>>(), Vec::new());
         for batch in pairs.chunks(pairs.len().div_ceil(100)) {
             pool.install(|| {
-                scores.par_extend(batch.par_iter().map(|&pair| self.play_pair(pair, seed, runs)))
+                scores.par_extend(batch.par_iter().map(|&pair| self.play_pair(pair, seed, runs)));
             });
             progress(scores.len() as u64);
         }

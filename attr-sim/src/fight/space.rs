@@ -156,10 +156,10 @@ impl<K: AttributeType, C: EffectContext> Fight<'_, K, C> {
         }
         match shot.ending {
             Ending::Spent if is_live(self) => {
-                self.world.end_launch(shot.launch, [shot.stop, 0.0]).map_err(fault)?
+                self.world.end_launch(shot.launch, [shot.stop, 0.0]).map_err(fault)?;
             }
             Ending::Lasting if is_live(self) => {
-                self.shots.push(Shot { at: self.now + self.setup.poll, ..shot })
+                self.shots.push(Shot { at: self.now + self.setup.poll, ..shot });
             }
             _ => {}
         }

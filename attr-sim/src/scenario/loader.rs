@@ -47,7 +47,7 @@ impl<K: AttributeType, C: EffectContext> Loader<'_, K, C> {
         for (path, node) in changes {
             match path::split(path, [""; 0]) {
                 ("content", rest) if !rest.is_empty() && !path.starts_with("content[") => {
-                    edits.push((rest, node))
+                    edits.push((rest, node));
                 }
                 (key, _) if FIGHT_KEYS.contains(&key) => _ = reader.accept(node, root.set(path, node)),
                 (key, _) if QUESTION_KEYS.contains(&key) => {
@@ -55,7 +55,7 @@ impl<K: AttributeType, C: EffectContext> Loader<'_, K, C> {
                 }
                 (key, _) if content_keys().contains(&key) => edits.push((path, node)),
                 (key, _) => {
-                    reader.error(node, unknown("key", key, FIGHT_KEYS.into_iter().chain(content_keys())))
+                    reader.error(node, unknown("key", key, FIGHT_KEYS.into_iter().chain(content_keys())));
                 }
             }
         }
