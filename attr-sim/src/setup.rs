@@ -76,6 +76,7 @@ pub(crate) struct Setup<K: AttributeType, C: EffectContext> {
 /// What the content makes of the game's pools.
 #[derive(Clone)]
 pub(crate) struct Pools<K> {
+    /// The pool that hits go to unless they name another.
     pub vital: Option<K>,
     /// The other pools that some actor has.
     pub resources: Vec<K>,
@@ -90,7 +91,8 @@ impl<K: AttributeType> Pools<K> {
             let aliased = groups.iter().find_map(|group| group.attributes.schema().field_named(name).ok());
             K::from_name(name).ok().or(aliased.map(|field| field.attribute()))
         };
-        let vital = content.combat.vital.as_ref().and_then(|name| named(name));
+        let vital =
+            content.combat.pool.as_ref().or(content.combat.vital.as_ref()).and_then(|name| named(name));
         let is_resource =
             |it: &K| Some(*it) != vital && fields().any(|f| f.attribute() == *it && f.pool().is_some());
         let resources = K::ALL.iter().copied().filter(is_resource).collect();
