@@ -22,3 +22,5 @@ mod stacks;
 mod tooltips;
 mod triggers;
 mod variables;
+mod varied_games;
+mod varied_games_hits;
