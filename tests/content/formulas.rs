@@ -91,6 +91,8 @@ fn every_function_works() {
         ("round(-2.5)", -3.0),
         ("abs(-4)", 4.0),
         ("sqrt(16)", 4.0),
+        ("round(1000 * exp(1))", 2718.0),
+        ("round(1000 * ln(2))", 693.0),
         ("pow(2, level)", 8.0),
         ("random()", 0.25),
         ("random(10, 30)", 15.0),

@@ -212,3 +212,12 @@ fn mistakes_with_variables_say_what_to_write() {
         assert_refused(toml, words);
     }
 }
+
+#[test]
+fn a_mistake_in_a_table_that_a_child_adds_to_is_reported_once() {
+    let toml = r#"
+        effects.meat = { duration = 9, variables = { health = 30, total = "effect.time_left" } }
+        effects.fish = { extends = "meat", variables.health = 45 }
+    "#;
+    assert_eq!(refusal(toml).matches("until the effect has begun").count(), 1);
+}

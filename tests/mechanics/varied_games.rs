@@ -139,9 +139,8 @@ fn three_foods_fade() {
         duration = 1200
         stacking = 1
         requires.test = "target.effects(Food) < 3"
-        variables = { health = 30, total = 1200 }
-        on_apply.set = { variable = "total", amount = "effect.time_left" }
-        modifiers = { attribute = "MaxHealth", amount = "effect.health * pow(effect.time_left / effect.total, 0.3)", live = true }
+        variables.health = 30
+        modifiers = { attribute = "MaxHealth", amount = "effect.health * pow(effect.time_left / effect.duration, 0.3)", live = true }
         "#,
     );
     for food in ["meat", "meat", "berry", "honey", "fish"] {

@@ -42,7 +42,7 @@ fn damage_grows_with_the_difference_in_strength() {
     // Civilization VI: damage is 30 * e ^ (0.04 * difference), and wounds cost up to 10 strength.
     let (mut world, a, b) = duel(
         r#"
-        abilities.shoot = { delivery = "target", on_hit.damage = "round(30 * pow(2.71828, 0.04 * (source.Strength - target.Strength)))" }
+        abilities.shoot = { delivery = "target", on_hit.damage = "round(30 * exp(0.04 * (source.Strength - target.Strength)))" }
 
         [effects.wounded]
         duration = "forever"
@@ -257,8 +257,7 @@ fn a_weapon_breaks_with_a_double_hit() {
     let (mut world, a, b) = duel(
         r#"
         [items.branch]
-        rolls.durability = { min = 3, max = 3 }
-        variables.left = "given.durability"
+        variables.left = 3
         removed_when.test = "effect.left <= 0"
         outgoing = "hit.amount * if(effect.left == 1, 2, 1)"
         reactions = { on = "hit_dealt", then.set = { variable = "left", amount = "effect.left - 1" } }
@@ -267,11 +266,8 @@ fn a_weapon_breaks_with_a_double_hit() {
     wear(&mut world, a, 1, "branch");
     assert_eq!(dealt(&mut world, a, b, 10.0), 10.0);
 
-    // The game carries the wear over while the weapon is put away.
-    let left = world.actor(a).unwrap().effect("branch").unwrap().variable("left").unwrap();
-    let mut branch = world.actor(a).unwrap().items().next().unwrap();
-    world.unequip(a, branch.id).unwrap();
-    branch.rolls.insert("durability".into(), left);
+    let id = world.actor(a).unwrap().items().next().unwrap().id;
+    let branch = world.unequip(a, id).unwrap();
     world.equip(a, &branch).unwrap();
 
     assert_eq!([10.0, 10.0].map(|amount| dealt(&mut world, a, b, amount)), [10.0, 20.0]);

@@ -163,9 +163,13 @@ impl Visibility {
                 self.hides_shields || self.hides_captured_hits
             }
             // Stacks, tags, timers and cooldowns are sent to all.
-            Fact::Of(..) | Fact::HitHas(_) | Fact::TimeLeft | Fact::Elapsed | Fact::Time | Fact::Ended(_) => {
-                false
-            }
+            Fact::Of(..)
+            | Fact::HitHas(_)
+            | Fact::TimeLeft
+            | Fact::Duration
+            | Fact::Elapsed
+            | Fact::Time
+            | Fact::Ended(_) => false,
             Fact::EffectVariable(name) => self.hidden_effect_variables[name as usize],
             Fact::Paid(pool) => self.hides_costs || self.hides_value(pool as usize),
             // These may come from any value.

@@ -47,13 +47,18 @@ impl Report {
             if !child.is_whole {
                 return *key == Segment::Key("extends");
             }
+            // A table of the child's own still holds the base's other entries.
+            let may_be_inherited =
+                !child.own.contains(key) || matches!(rest.first(), Some(Segment::Entry(_)));
+            let base = [table.clone(), Segment::Entry(child.base.clone()), key.clone()];
+            if may_be_inherited
+                && all.contains(&(base.iter().chain(rest).cloned().collect(), problem.message.clone()))
+            {
+                return false;
+            }
             if let Segment::Key(inherited) = key
                 && !child.own.contains(key)
             {
-                let base = [table.clone(), Segment::Entry(child.base.clone()), key.clone()];
-                if all.contains(&(base.iter().chain(rest).cloned().collect(), problem.message.clone())) {
-                    return false;
-                }
                 problem.message += &format!(
                     " (it is inherited from `{}`; `without = \"{inherited}\"` leaves it out)",
                     child.base

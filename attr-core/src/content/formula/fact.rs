@@ -12,6 +12,7 @@ pub(crate) enum Fact {
     /// `effect.name`, by the index of its `VariableName`.
     EffectVariable(u32),
     TimeLeft,
+    Duration,
     Elapsed,
     Time,
     /// `paid.X`, by the index of its `AttributeName`.

@@ -29,7 +29,7 @@ const MAX_LENGTH: usize = 1024;
 /// How deeply brackets, calls, signs and `not` may nest.
 const MAX_DEPTH: usize = 32;
 
-pub(crate) const WORDS: [(&str, Variable<'static>); 25] = [
+pub(crate) const WORDS: [(&str, Variable<'static>); 26] = [
     ("level", Variable::Level),
     ("stacks", Variable::Stacks),
     ("held", Variable::Held),
@@ -44,6 +44,7 @@ pub(crate) const WORDS: [(&str, Variable<'static>); 25] = [
     ("hit.overkill", Variable::Hit(HitNumber::Overkill)),
     ("time", Variable::Fact(Fact::Time)),
     ("effect.time_left", Variable::Fact(Fact::TimeLeft)),
+    ("effect.duration", Variable::Fact(Fact::Duration)),
     ("effect.elapsed", Variable::Fact(Fact::Elapsed)),
     ("change.from", Variable::Fact(Fact::ChangeFrom)),
     ("change.to", Variable::Fact(Fact::ChangeTo)),
@@ -62,7 +63,7 @@ const OWNERS: [&str; 14] = [
 ];
 
 /// Each function's name, and how it is called.
-pub(super) const FUNCTIONS: [(&str, &str); 12] = [
+pub(super) const FUNCTIONS: [(&str, &str); 14] = [
     ("if", "`if(condition, then, otherwise)`"),
     ("min", "`min(a, b, …)`"),
     ("max", "`max(a, b, …)`"),
@@ -72,6 +73,8 @@ pub(super) const FUNCTIONS: [(&str, &str); 12] = [
     ("round", "`round(x)`"),
     ("abs", "`abs(x)`"),
     ("sqrt", "`sqrt(x)`"),
+    ("exp", "`exp(x)`"),
+    ("ln", "`ln(x)`"),
     ("pow", "`pow(x, exponent)`"),
     ("mod", "`mod(x, divisor)`"),
     ("random", "`random()` or `random(low, high)`"),
@@ -431,6 +434,8 @@ fn apply(function: &str, mut arguments: Vec<Node>) -> Option<Node> {
         ("round", 1) => unary(Unary::Round, arguments),
         ("abs", 1) => unary(Unary::Abs, arguments),
         ("sqrt", 1) => unary(Unary::Sqrt, arguments),
+        ("exp", 1) => unary(Unary::Exp, arguments),
+        ("ln", 1) => unary(Unary::Ln, arguments),
         ("pow", 2) => run(Binary::Pow, arguments),
         ("mod", 2) => Some(Node::Unary(Unary::Exact, run(Binary::Remainder, arguments)?.into())),
         ("random", 0) => Some(Node::Random),

@@ -66,7 +66,7 @@ impl Linker<'_> {
                 }
                 self.side_fault(site, side).map_or(Ok(()), Err)
             }
-            Fact::EffectVariable(_) | Fact::TimeLeft | Fact::Elapsed => {
+            Fact::EffectVariable(_) | Fact::TimeLeft | Fact::Duration | Fact::Elapsed => {
                 let effect = self.own_effect(site).ok_or(
                     "`effect.*` is for an effect's own formulas; of another, ask `target.time_left(name)`",
                 )?;

@@ -30,8 +30,12 @@ pub(super) fn report(content: &Content, vocabulary: &Vocabulary, problems: &mut 
             let (attribute, read) = (&modifier.attribute, holder_values(modifier));
             let reads_state = || {
                 let is_state = |input: &Variable<'_>| {
-                    matches!(input, Variable::Fact(Fact::EffectVariable(_) | Fact::TimeLeft | Fact::Elapsed))
-                        || matches!(input, Variable::Fact(Fact::Of(Who::Target | Who::Holder, _)))
+                    matches!(
+                        input,
+                        Variable::Fact(
+                            Fact::EffectVariable(_) | Fact::TimeLeft | Fact::Duration | Fact::Elapsed
+                        )
+                    ) || matches!(input, Variable::Fact(Fact::Of(Who::Target | Who::Holder, _)))
                 };
                 modifier.amount.inputs().iter().any(is_state)
             };

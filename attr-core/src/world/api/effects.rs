@@ -20,7 +20,7 @@ use crate::{
 #[must_use = "it does nothing until it is passed to `apply_with`"]
 pub struct Applying<'a> {
     name: &'a str,
-    overrides: Overrides,
+    overrides: Overrides<'static>,
 }
 
 impl<'a> Applying<'a> {

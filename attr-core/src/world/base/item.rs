@@ -22,12 +22,15 @@ pub struct RolledItem {
     pub level: u32,
     /// What its formulas read as `given.name`. One that is missing counts as the lowest roll.
     pub rolls: BTreeMap<String, f64>,
+    /// What its formulas read as `effect.name`, such as its wear. One that is missing takes its first value.
+    #[serde(default)]
+    pub variables: BTreeMap<String, f64>,
 }
 
 impl RolledItem {
     /// A copy at level 1, with the lowest rolls.
     #[must_use]
     pub fn new(id: Source, name: &str) -> Self {
-        Self { id, name: name.into(), level: 1, rolls: BTreeMap::new() }
+        Self { id, name: name.into(), level: 1, rolls: BTreeMap::new(), variables: BTreeMap::new() }
     }
 }

@@ -59,7 +59,10 @@ impl Condition {
 
     pub(crate) fn reads_own_effect(&self) -> bool {
         self.reads(&|read| {
-            matches!(read, Variable::Fact(Fact::EffectVariable(_) | Fact::TimeLeft | Fact::Elapsed))
+            matches!(
+                read,
+                Variable::Fact(Fact::EffectVariable(_) | Fact::TimeLeft | Fact::Duration | Fact::Elapsed)
+            )
         })
     }
 

@@ -14,7 +14,7 @@ use crate::{
         actor::state::Role,
         base::{
             ActorId, Blocked, Cause, Due, EffectId, EffectIndex, EffectMoment, EventKind, Length, Rng,
-            Serial, SharedCause, WorldError, index_of,
+            Serial, SharedCause, VarIndex, VarValue, WorldError, index_of,
         },
         defs::{Condition, EffectDef, EffectFlags},
         engine::Engine,
@@ -52,14 +52,16 @@ impl Applied {
 
 /// What an application says in place of the effect's definition.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Overrides {
+pub(crate) struct Overrides<'a> {
     /// How many stacks it adds: 1 or more.
     pub stacks: u32,
     pub duration: Option<Length>,
+    /// What some of a new instance's variables begin as.
+    pub variables: &'a [(VarIndex, f64)],
 }
 
-impl Overrides {
-    pub(crate) const NONE: Self = Self { stacks: 1, duration: None };
+impl Overrides<'_> {
+    pub(crate) const NONE: Self = Self { stacks: 1, duration: None, variables: &[] };
 }
 
 impl<K: AttributeType, C: EffectContext> WorldView<'_, K, C> {
@@ -119,7 +121,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         def: EffectIndex,
         cause: &SharedCause<K, C>,
         owner: Option<EffectOwner>,
-        overrides: &Overrides,
+        overrides: &Overrides<'_>,
     ) -> Option<Applied> {
         self.nested(target, |engine| {
             let effect = engine.rules.effect(def);
@@ -211,7 +213,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         def: EffectIndex,
         cause: &SharedCause<K, C>,
         owner: Option<EffectOwner>,
-        overrides: &Overrides,
+        overrides: &Overrides<'_>,
     ) -> Option<EffectId> {
         let (rules, effect) = (self.rules, self.rules.effect(def));
         let with_target = if effect.reads_target {
@@ -265,6 +267,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             }
             self.note_live_reader(id, effect, cause);
             if effect.flags.has(EffectFlags::OWN_STATE | EffectFlags::INPUTS) {
+                for &(var, number) in overrides.variables {
+                    self.touch_effect(id)?.extras.vars.set(var, VarValue::Number(number));
+                }
                 self.fill_in_variables(id);
             }
             if effect.is_periodic() {

@@ -13,7 +13,7 @@ use crate::{
         actor::state::Actor,
         base::{
             AbilityId, ActorId, Blocked, Cause, EffectEnd, EffectId, EffectIndex, RolledItem, Serial,
-            WorldError,
+            VarIndex, WorldError,
         },
         defs::{Defs, EffectFlags},
         engine::Engine,
@@ -49,8 +49,16 @@ impl<K: AttributeType, C> LiveEffect<K, C> {
             name: rules.effect(self.def).name.as_str().into(),
             level: self.cause.level,
             rolls: self.cause.given.iter().map(|(name, number)| (name.as_str().into(), *number)).collect(),
+            variables: (variables_of(rules, self.def))
+                .map(|(name, var)| (name.into(), self.extras.vars.number(var)))
+                .collect(),
         })
     }
+}
+
+fn variables_of(rules: &Defs, def: EffectIndex) -> impl Iterator<Item = (&str, VarIndex)> {
+    let declared = rules.content().effects.0[def.get()].1.variables.iter();
+    declared.map(|(name, _)| (name.as_str(), rules.variables.of_effects[name.index()]))
 }
 
 /// The items that must come off for `added` to fit, oldest first. The newest keep their slots.
@@ -123,7 +131,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let taken_off = displaced.into_iter().filter_map(take_off).collect();
         // What it reads of its wearer must not depend on what was worn before.
         let cause = self.derive(&cause, |view, cause| view.capture_source(cause));
-        self.begin(wearer, def, &cause, None, &Overrides::NONE);
+        let variables: Vec<_> = variables_of(rules, def)
+            .filter_map(|(name, var)| Some((var, *item.variables.get(name).filter(|it| it.is_finite())?)))
+            .collect();
+        self.begin(wearer, def, &cause, None, &Overrides { variables: &variables, ..Overrides::NONE });
         self.note_wearer(wearer, item.id);
         Ok(taken_off)
     }

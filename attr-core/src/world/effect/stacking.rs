@@ -91,7 +91,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         id: EffectId,
         stacking: &Stacking,
         cause: &SharedCause<K, C>,
-        overrides: &Overrides,
+        overrides: &Overrides<'_>,
     ) -> Option<()> {
         let live = self.state.effect(id)?;
         let (def, before, expires, level) = (live.def, live.stacks, live.expires, live.cause.level);

@@ -82,8 +82,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 continue;
             };
             let duration = live.ends().map(|ends| self.state.now(from).until(ends).at_least(1));
-            let (def, overrides, cause) =
-                (live.def, Overrides { stacks: live.stacks, duration }, Arc::clone(&live.cause));
+            let (def, overrides, cause) = (
+                live.def,
+                Overrides { stacks: live.stacks, duration, ..Overrides::NONE },
+                Arc::clone(&live.cause),
+            );
             // The copy reads its own holder as `target`.
             let cause = self.derive(&cause, |_, _| {});
             self.apply_with(to, def, &cause, None, &overrides);

@@ -100,6 +100,10 @@ impl<K: AttributeType, C: EffectContext> EvalContext<'_, K, C> {
                 own().map(|(live, _)| live.extras.vars.number(variables.of_effects[name as usize]))
             }
             (Fact::TimeLeft, _) => own().map(|(live, now)| time_left(live, now)),
+            (Fact::Duration, _) => own().map(|(live, now)| match live.expires {
+                Some(ends) => amount(Length::new(live.duration, ends.clock)),
+                None => time_left(live, now),
+            }),
             (Fact::Elapsed, _) => {
                 own().and_then(|(live, now)| match live.extras.vars.get(variables.started)? {
                     VarValue::Deadline(Deadline { at, clock }) => {
