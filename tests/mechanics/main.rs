@@ -1,6 +1,8 @@
 //! Mechanics of real games, each written as content alone.
 
 mod abilities;
+mod assorted_games;
+mod assorted_games_hits;
 mod auras;
 mod drift;
 mod effect_actions;
