@@ -54,17 +54,14 @@ fn half_of_a_hit_is_spread_over_the_linked() {
     // Warcraft III, Spirit Link: half of a hit is divided among all the linked units.
     let toml = r#"
         tags = "Shared"
-        variables.Linked = 0
 
         [effects.link]
         duration = 75
-        on_apply.change = { attribute = "Linked", amount = 1, to = "source" }
-        on_end.change = { attribute = "Linked", amount = -1, to = "source" }
         incoming = { when.hit.none = "Shared", amount = "hit.amount / 2" }
 
         [effects.link.reactions]
         on = "hit_taken"
-        then.each = { of.holders = "link", whose = "applier", then.damage = { amount = "hit.amount / applier.Linked", tags = "Shared" } }
+        then.each = { of.holders = "link", whose = "applier", then.damage = { amount = "hit.amount / applier.holders(link)", tags = "Shared" } }
     "#;
     let (mut world, [a, b, c, foe]) = fight(toml, [0, 0, 0, 1]);
     let links = [a, b, c].map(|unit| world.apply(unit, "link", a).unwrap().id().unwrap());

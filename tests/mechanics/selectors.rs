@@ -129,3 +129,9 @@ fn the_game_supplies_the_candidates_and_the_content_picks() {
     cast(&mut world, a, "smite", in_range);
     assert_eq!(hits_dealt(&mut world), [(strong, 3.0), (near, 3.0), (near, 3.0)]);
 }
+
+#[test]
+fn a_count_of_holders_is_refused_where_it_would_go_stale() {
+    let toml = r#"effects.pack = { duration = 9, modifiers = { attribute = "Attack", amount = "source.holders(pack)", live = true } }"#;
+    assert_refused(toml, "nothing follows `holders(…)`");
+}

@@ -162,6 +162,8 @@ impl Visibility {
             Fact::Of(_, Property::Shield(_) | Property::AllShields) => {
                 self.hides_shields || self.hides_captured_hits
             }
+            // It counts actors that a client may not see.
+            Fact::Of(_, Property::Holders(_)) => true,
             // Stacks, tags, timers and cooldowns are sent to all.
             Fact::Of(..)
             | Fact::HitHas(_)

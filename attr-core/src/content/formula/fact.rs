@@ -40,6 +40,8 @@ pub(crate) enum Property {
     Charges(u32),
     /// How many different effects have or grant the tag.
     Effects(u32),
+    /// How many actors have the effect from it.
+    Holders(u32),
     Shield(u32),
     AllShields,
 }
@@ -58,7 +60,7 @@ pub(crate) enum Ending {
 type Question = (&'static str, NameKind, fn(u32) -> Property);
 
 /// What can be asked of a side, as in `target.stacks(poison)`.
-pub(crate) const QUESTIONS: [Question; 8] = [
+pub(crate) const QUESTIONS: [Question; 9] = [
     ("stacks", NameKind::Effect, Property::Stacks),
     ("own_stacks", NameKind::Effect, Property::OwnStacks),
     ("has", NameKind::Tag, Property::Has),
@@ -66,6 +68,7 @@ pub(crate) const QUESTIONS: [Question; 8] = [
     ("cooldown", NameKind::Ability, Property::Cooldown),
     ("charges", NameKind::Ability, Property::Charges),
     ("effects", NameKind::Tag, Property::Effects),
+    ("holders", NameKind::Effect, Property::Holders),
     ("shield", NameKind::Effect, Property::Shield),
 ];
 
@@ -79,11 +82,11 @@ impl Fact {
 
 /// A property of one side, as a formula spells it. `name` gives what an index of some kind stands for.
 pub(crate) fn spell<'n>(side: Who, property: Property, name: impl Fn(NameKind, usize) -> &'n str) -> String {
-    use Property::{Charges, Cooldown, Effects, Has, OwnStacks, Shield, Stacks, TimeLeft, Value};
+    use Property::{Charges, Cooldown, Effects, Has, Holders, OwnStacks, Shield, Stacks, TimeLeft, Value};
 
     let side = side.chosen();
     let (Value(index) | Stacks(index) | OwnStacks(index) | Has(index) | TimeLeft(index) | Cooldown(index)
-    | Charges(index) | Effects(index) | Shield(index)) = property
+    | Charges(index) | Effects(index) | Holders(index) | Shield(index)) = property
     else {
         return format!("{side}.shield()");
     };

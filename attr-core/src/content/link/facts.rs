@@ -21,7 +21,7 @@ pub(crate) struct FactsRead {
     pub paid: BTreeSet<usize>,
     /// The places of the variables that are read as `source.X`.
     pub of_source: BTreeSet<usize>,
-    /// The effects whose holders an `each` asks for.
+    /// The effects whose holders an `each` or a formula asks for.
     pub holders: BTreeSet<usize>,
 }
 
@@ -59,6 +59,18 @@ impl Linker<'_> {
         match fact {
             Fact::Of(_, Property::Charges(_)) if site.is(Rule::Stats) || site.is(Rule::ChargeCount) => {
                 Err("`charges(…)` cannot be read here, since this may decide how many there are".into())
+            }
+            Fact::Of(side, Property::Holders(effect)) => {
+                self.facts.holders.insert(effect as usize);
+                only(
+                    side != Who::Target,
+                    "`holders(…)` is asked of whoever applied the effect, such as `source` or `applier`",
+                )?;
+                only(
+                    site.is_within(Rule::Once) && !site.is(Rule::Guarded),
+                    "nothing follows `holders(…)` as it changes; read it in an action or in a step of a hit",
+                )?;
+                self.side_fault(site, side).map_or(Ok(()), Err)
             }
             Fact::Of(side, property) => {
                 if let (Who::Source, Property::Value(index)) = (side, property) {

@@ -168,6 +168,11 @@ impl<K: AttributeType, C: EffectContext> EvalContext<'_, K, C> {
                 actor.effects.iter().map(|live| live.def).filter(is_tagged).collect::<BTreeSet<_>>().len()
                     as f64
             }
+            Property::Holders(_) if view.state.is_client() => f64::NAN,
+            Property::Holders(def) => {
+                let applied = id.into_iter().flat_map(|source| view.applied_by(source, EffectIndex(def)));
+                applied.map(|effect| effect.actor).collect::<BTreeSet<_>>().len() as f64
+            }
             Property::Shield(def) => instances(def).fold(0.0, add_shield),
             Property::AllShields => actor.effects.with(EffectFlags::SHIELD).fold(0.0, add_shield),
             Property::Has(tag) => (actor.tags.count(TagIndex(tag)) > 0).into(),
