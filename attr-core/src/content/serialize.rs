@@ -8,7 +8,7 @@ use serde::{
 };
 
 use super::{
-    Content, Magnitude, Name,
+    Content, Data, Magnitude, Name,
     table::KEY_ORDER,
     written::{Entries, Written},
 };
@@ -29,8 +29,11 @@ impl Serialize for Content {
 fn record<S: Serializer>(fields: &Entries, serializer: S) -> Result<S::Ok, S::Error> {
     let mut orders = BTreeMap::<&Name, Vec<&Name>>::new();
     for (key, value) in fields.iter().filter(|_| serializer.is_human_readable()) {
+        // TOML writes tables, and lists of them, after plain values.
+        let may_move =
+            |(_, value): &(Name, Written)| matches!(value, Written::Data(Data::Table(_) | Data::List(_)));
         if let Written::Table(entries) = value
-            && !entries.is_sorted_by_key(|(name, _)| name)
+            && (!entries.is_sorted_by_key(|(name, _)| name) || entries.iter().rev().skip(1).any(may_move))
         {
             orders.insert(key, entries.iter().map(|(name, _)| name).collect());
         }

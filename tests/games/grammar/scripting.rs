@@ -142,10 +142,11 @@ pub fn action(at: &At<'_>) -> Option<Node> {
             r.key("amount", 50, amount);
             r.key("to", 50, word("holder source"));
         }),
-        7 => ("copy", |r| {
+        // An effect that copies itself would double at each tick.
+        7 if !at.scope.in_effect => ("copy", |r| {
             r.need("to", word("source"));
             r.key("effects", 50, filter(Kind::Effect));
-            r.key("count", 70, any("1 | 2"));
+            r.need("count", any("1 | 2"));
             r.key("newest", 50, yes);
         }),
         8 => ("extend", |r| {
