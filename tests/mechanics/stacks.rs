@@ -206,7 +206,7 @@ fn a_source_keeps_an_effect_on_so_many_holders() {
     [x, y, y].into_iter().for_each(|target| run(&mut world, target, "mark", a));
     assert_eq!(marked(&world), [1, 1, 0]);
 
-    let (mut world, _) = World::restore(world.rules().clone(), &world.save()).unwrap();
+    let (mut world, _) = World::restore(world.rules().clone(), world.save()).unwrap();
     run(&mut world, z, "mark", a);
     assert_eq!(marked(&world), [0, 1, 1]);
 

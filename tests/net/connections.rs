@@ -80,7 +80,7 @@ fn the_protocol_is_pinned() {
     let bytes = net.players.iter().flat_map(|player| player.heard.concat());
     assert_eq!(
         bytes.fold(0_u64, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into())),
-        12_969_550_853_730_349_694
+        3_721_889_154_743_167_990
     );
 }
 

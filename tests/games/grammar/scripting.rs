@@ -82,7 +82,7 @@ pub fn variables(r: &mut Record<'_>) {
             record(|r| {
                 [("Souls", &souls as &dyn Make), ("Fury", &fury)]
                     .into_iter()
-                    .for_each(|(name, make)| r.need(name, make))
+                    .for_each(|(name, make)| r.need(name, make));
             }),
         );
     }
