@@ -252,7 +252,10 @@ fn a_tooltip_agrees_with_the_other_views() {
             let costs = actor.abilities().flat_map(|ability| {
                 [None, Some(actor.id())].map(|target| {
                     let shown = ability.tooltip(target).unwrap().value("cost").map(|cost| cost.min.max(0.0));
-                    (shown, ability.costs().next().map(|cost| cost.amount))
+                    let is_first = |name: &str| ability.definition().costs[0].pool.as_str() == name;
+                    let of_variable = ability.variable_costs().next().filter(|cost| is_first(cost.pool));
+                    let of_pool = ability.costs().next().map(|cost| cost.amount);
+                    (shown, of_variable.map(|cost| cost.amount).or(of_pool))
                 })
             });
             let stacks = actor.effects().map(|effect| {

@@ -202,3 +202,17 @@ fn labels_icons_and_data_are_inherited_and_stored() {
     );
     assert!(refusal("effects.x.data.odd = nan").contains("a finite number"));
 }
+
+#[test]
+fn modifiers_of_variables_and_of_attributes_each_show_their_own_amount() {
+    let toml = r#"
+        variables.Fury = 0
+        [effects.rage]
+        duration = 9
+        modifiers = [{ attribute = "Fury", amount = "1 + level" }, { attribute = "Attack", amount = "7 * level" }]
+    "#;
+    let (mut world, hero, _) = duel(toml);
+    give(&mut world, hero, "rage");
+    let tooltip = world.actor(hero).unwrap().effect("rage").unwrap().tooltip();
+    assert_eq!(["Fury", "Attack"].map(|name| tooltip.value(name).unwrap().min), [2.0, 7.0]);
+}

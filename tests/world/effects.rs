@@ -381,7 +381,8 @@ fn the_next_deadline_is_the_first_tick_or_expiry() {
     world.apply(actor, "slow", ()).unwrap();
     world.apply(actor, "burn", ()).unwrap();
     let mut stops = Vec::new();
-    while let Some(deadline) = world.next_deadline() {
+    while world.actor(actor).unwrap().effects().count() > 0 {
+        let deadline = world.next_deadline().unwrap();
         world.advance(deadline - world.time());
         stops.push(deadline.as_secs_f64());
     }

@@ -6,7 +6,7 @@ use super::state::{EffectOwner, LiveEffect, Modifiers};
 use crate::{
     AttributeType, Attributes, EffectContext,
     attributes::{Modifier, ModifierId, Operator, Source},
-    content::Magnitude,
+    content::{Effect, EffectModifier, Magnitude, variable_place},
     schema::{Float, Number, decimal},
     world::{
         actor::state::Actor,
@@ -29,6 +29,17 @@ pub(crate) enum Held {
 }
 
 impl Held {
+    /// The modifier at `place` in content, where those of attributes and of variables share one list.
+    pub(crate) fn as_written(effect: &Effect, place: usize) -> Self {
+        let is_of_variable = |modifier: &EffectModifier| variable_place(modifier.attribute.index()).is_some();
+        let earlier = effect.modifiers[..place].iter().filter(|it| is_of_variable(it)).count();
+        if is_of_variable(&effect.modifiers[place]) {
+            Self::Variable(earlier)
+        } else {
+            Self::Modifier(place - earlier)
+        }
+    }
+
     fn key(self) -> u64 {
         match self {
             Self::Shield => 0,

@@ -173,7 +173,9 @@ impl<'a, K: AttributeType, C: EffectContext> Estimate<'a, K, C> {
             match (quantity, &self.subject) {
                 (Quantity::Held(amount, operator, by), Subject::Effect(_, Some(live))) => {
                     let which = match *by {
-                        HeldBy::Modifier(place) => Held::Modifier(place),
+                        HeldBy::Modifier(place) => {
+                            Held::as_written(self.view.rules.effect_content(live.def), place)
+                        }
                         HeldBy::Boost(boost, place) => Held::Boost(boost, place),
                         HeldBy::Shield => Held::Shield,
                     };
