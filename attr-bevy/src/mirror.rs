@@ -70,7 +70,7 @@ impl Mirror {
                 log::warn!("no entity will get `{}`: {error}", type_name::<T>());
             }
             mark::<K, C, T>(ecs, actors, |world, actor| {
-                tag.as_ref().is_ok_and(|tag| world.actor(actor).is_ok_and(|actor| actor.holds(tag)))
+                tag.as_ref().is_ok_and(|tag| world.actor(actor).is_ok_and(|actor| actor.has_tag_handle(tag)))
             });
         })
     }

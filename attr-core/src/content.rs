@@ -49,8 +49,8 @@ pub(crate) mod written;
 
 pub use ability::{Ability, Cooldown, CooldownStart, Cost, GlobalCooldown, Input, LaunchOn, Payment, Recast};
 pub use action::{
-    Action, Apply, Cancel, Change, CooldownAction, CooldownChange, CopyEffects, Cue, Damage, Dispel, Extend,
-    Heal, Kill, Lockout, Operation, Revive, SetVariable, Share, Signal, When, Who,
+    Action, Apply, Cancel, Change, CooldownAction, CooldownChange, CopyEffects, Cue, Damage, Dispel,
+    ExtendEffects, Heal, Kill, Lockout, Operation, Revive, SetEffectVariable, Share, Signal, When, Who,
 };
 pub use aura::Aura;
 pub use combat::{
@@ -59,8 +59,8 @@ pub use combat::{
 pub use data::Data;
 pub use delivery::{Affects, Anchor, Area, Dash, Delivery, Hitscan, Pattern, Projectiles, Targeted};
 pub use effect::{
-    Boost, Effect, EffectModifier, Expiry, LastTick, Reapply, Shield, SourceValues, StackPer, Stacking,
-    StatModifier, Tie,
+    Boost, Effect, EffectModifier, EndsWith, Expiry, LastTick, Reapply, Shield, SourceValues, StackPer,
+    Stacking, StatModifier,
 };
 pub use formula::Formula;
 pub use group::RankedGroup;
@@ -69,16 +69,16 @@ pub use library::{Aliases, Content};
 pub use lookup::{LookupRow, LookupTable};
 pub use magnitude::{Clock, Lifetime, Magnitude, Span};
 pub use name::{
-    AbilityName, AttributeName, BehaviourName, ContextName, CueName, EffectName, GroupName, ItemName, Name,
-    NameKind, SlotName, StatName, TagName, VariableName,
+    AbilityName, AttributeName, BehaviourName, ContextName, CueName, EffectName, EffectVariableName,
+    GroupName, ItemName, ItemSlotName, Name, NameKind, StatName, TagName,
 };
 pub use path::{Path, Segment};
 pub use problem::{ContentError, Problem, ProblemKind, Severity};
 pub use reaction::{Credit, Reaction, Trigger};
 pub use requirement::{AbilityFilter, EffectFilter, HitFilter, Requirement};
-pub use selector::{Each, Kin};
+pub use selector::{Each, Relation};
 pub use table::Table;
-pub use variable::{ActorVariable, SentTo};
+pub use variable::ActorVariable;
 pub use vocabulary::Vocabulary;
 
 pub(crate) use formula::{Ending, Fact, HitNumber, Inputs, Property, Reads, Variable, WORDS, spell};

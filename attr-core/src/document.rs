@@ -4,7 +4,7 @@
 //! to serde: `&Node` is a `Deserializer` whose errors carry the line.
 
 // The content loader, which is behind another feature, is the only caller of some of this.
-#![allow(dead_code)]
+#![cfg_attr(not(feature = "world"), allow(dead_code, unused_imports))]
 
 mod de;
 mod error;
@@ -23,12 +23,9 @@ use std::path::Path;
 
 pub(crate) use de::forward;
 pub(crate) use error::{Error, ErrorKind};
-#[allow(unused_imports)]
 pub(crate) use limits::{MAX_BYTES, MAX_DEPTH, MAX_VALUES};
-#[allow(unused_imports)]
 pub(crate) use node::{Entry, Named, Node, Numeral, Value};
 pub(crate) use source::Lines;
-#[allow(unused_imports)]
 pub(crate) use text::{Decoded, decode, decode_as, is_workbook, read, with_lf};
 
 /// The syntax of a document.

@@ -48,10 +48,13 @@ fn a_variable_is_changed_within_its_range_and_tells_of_it() {
 fn a_variable_takes_modifiers_and_explains_them() {
     let (mut world, a, _) = duel(SOULS);
     world.set_variable(a, "Souls", 10.0).unwrap();
-    give(&mut world, a, "hoard");
+    let hoard = give(&mut world, a, "hoard");
     assert_eq!(variable(&world, a, "Souls"), 15.0);
     world.set_variable(a, "Souls", 16.0).unwrap();
-    let explained = world.actor(a).unwrap().explain_variable("Souls").unwrap().to_string();
+    let explained = world.actor(a).unwrap().explain_variable("Souls").unwrap();
+    let source = explained.modifiers[0].0.source().unwrap();
+    assert_eq!(explained.effect(source).unwrap().id(), hoard);
+    let explained = explained.to_string();
     assert!(explained.starts_with("Souls: 20\n  base 16"), "{explained}");
     assert!(explained.contains("hoard") && explained.ends_with("clamped to 20"), "{explained}");
     wait(&mut world, 2.0);

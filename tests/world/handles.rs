@@ -3,6 +3,7 @@
 use attr_core::{
     content::{EffectName, TagName},
     prelude::*,
+    world::Applying,
 };
 
 use crate::harness::{Stat, Stat::*, content, duel, effects_on, game, give};
@@ -32,12 +33,15 @@ fn handles(rules: &Rules<Stat>) -> (TagName, EffectName) {
 fn assert_work(mut world: World<Stat>, [hero, foe]: [ActorId; 2], (holy, bless): (TagName, EffectName)) {
     give(&mut world, foe, "curse");
     let (mut by_name, cause) = (world.clone(), Cause::by(foe).level(3));
-    assert!(!world.actor(hero).unwrap().holds(&holy));
-    assert_eq!(world.apply_effect(hero, &bless, &cause), by_name.apply(hero, "bless", &cause));
+    assert!(!world.actor(hero).unwrap().has_tag_handle(&holy));
+    assert_eq!(
+        world.apply_with(hero, Applying::handle(&bless), &cause),
+        by_name.apply(hero, "bless", &cause)
+    );
     assert_eq!((effects_on(&world, hero), world.get(hero, Speed)), (vec!["bless"], Ok(13.0)));
-    assert_eq!([hero, foe].map(|id| world.actor(id).unwrap().holds(&holy)), [true, false]);
+    assert_eq!([hero, foe].map(|id| world.actor(id).unwrap().has_tag_handle(&holy)), [true, false]);
 
-    let report = world.hit(foe, Hit::damage(10.0).tagged(&holy).by(hero)).unwrap();
+    let report = world.hit(foe, Hit::damage(10.0).tag_handle(&holy).by(hero)).unwrap();
     assert_eq!(report.dealt, 20.0);
     assert_eq!(Ok(report), by_name.hit(foe, Hit::damage(10.0).tag("Kind.Holy").by(hero)));
     assert_eq!(world.drain_events().collect::<Vec<_>>(), by_name.drain_events().collect::<Vec<_>>());
@@ -50,13 +54,13 @@ fn assert_unknown(mut world: World<Stat>, hero: ActorId, (holy, bless): (TagName
     _ = world.drain_events();
     let mut before = world.clone();
     let errors = [
-        world.apply_effect(hero, &bless, ()).unwrap_err(),
-        world.hit(hero, Hit::damage(10.0).tagged(&holy)).unwrap_err(),
+        world.apply_with(hero, Applying::handle(&bless), ()).unwrap_err(),
+        world.hit(hero, Hit::damage(10.0).tag_handle(&holy)).unwrap_err(),
     ];
     assert!(errors.iter().all(|error| matches!(error, WorldError::Unknown(_))), "{errors:?}");
     assert_eq!(errors[0], before.apply(hero, "bless", ()).unwrap_err());
     assert_eq!(errors[1], before.hit(hero, Hit::damage(10.0).tag("Kind.Holy")).unwrap_err());
-    assert!(!world.actor(hero).unwrap().holds(&holy));
+    assert!(!world.actor(hero).unwrap().has_tag_handle(&holy));
     assert_eq!(world.drain_events().len(), 0);
     assert_eq!(world, before);
 }
@@ -80,8 +84,12 @@ fn the_handle_of_a_parent_covers_its_children_and_handles_mix_with_names() {
     let (mut world, hero, _) = duel(&original());
     let [kind, holy, dark] = ["Kind", "Kind.Holy", "Kind.Dark"].map(|tag| world.rules().tag(tag).unwrap());
     give(&mut world, hero, "bless");
-    assert_eq!([&kind, &holy, &dark].map(|tag| world.actor(hero).unwrap().holds(tag)), [true, true, false]);
-    let report = world.hit(hero, Hit::damage(5.0).tagged(&dark).tag("Kind.Holy").tagged(&holy)).unwrap();
+    assert_eq!(
+        [&kind, &holy, &dark].map(|tag| world.actor(hero).unwrap().has_tag_handle(tag)),
+        [true, true, false]
+    );
+    let report =
+        world.hit(hero, Hit::damage(5.0).tag_handle(&dark).tag("Kind.Holy").tag_handle(&holy)).unwrap();
     assert_eq!((report.dealt, report.tags()), (5.0 * 2.0 * 3.0, &[dark, holy][..]));
 }
 
@@ -124,6 +132,6 @@ fn a_renamed_entry_needs_a_new_handle_as_it_needs_its_new_name() {
     give(&mut world, hero, "bless");
     let losses = world.reload(content(&format!("{renamed}[alias.tags]\n'Kind.Light' = 'Kind.Holy'")));
     assert_eq!((losses, effects_on(&world, hero)), (Ok(vec![]), vec!["grace"]));
-    assert!(world.actor(hero).unwrap().holds(&world.rules().tag("Kind.Light").unwrap()));
+    assert!(world.actor(hero).unwrap().has_tag_handle(&world.rules().tag("Kind.Light").unwrap()));
     assert_unknown(world, hero, old);
 }

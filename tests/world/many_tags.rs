@@ -62,7 +62,10 @@ fn an_actor_has_each_tag_with_its_parents_and_no_other() {
             let tags = ["Status", "Status.Control", "Status.Control.Stun", "Status.Slow", "Aaa", "Wet"];
             let actor = world.actor(hero).unwrap();
             let counts = tags.map(|tag| actor.tag_count(tag).unwrap());
-            assert_eq!(tags.map(|tag| actor.holds(&world.rules().tag(tag).unwrap())), counts.map(|n| n > 0));
+            assert_eq!(
+                tags.map(|tag| actor.has_tag_handle(&world.rules().tag(tag).unwrap())),
+                counts.map(|n| n > 0)
+            );
             counts
         };
         assert_eq!(counts(world), [2, 1, 1, 1, 0, 0]);

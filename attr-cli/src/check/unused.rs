@@ -57,7 +57,7 @@ pub(super) fn find(mut content: Content) -> BTreeMap<&'static str, Vec<String>> 
     list("formulas", formulas.iter().map(|it| it.0.as_str()).collect(), &|it| is_read("formula", it));
     list("tables", tables.iter().map(|it| it.0.as_str()).collect(), &|it| is_read("table", it));
     list("item_slots", item_slots.iter().map(|it| it.0.as_str()).collect(), &|it| {
-        is_named(NameKind::Slot, it)
+        is_named(NameKind::ItemSlot, it)
     });
     // A formula reads a variable after any of several words, as in `source.Souls`.
     let endings: HashSet<&str> =

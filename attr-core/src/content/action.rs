@@ -1,8 +1,8 @@
 //! The things that effects, abilities and reactions do.
 
 use super::{
-    AbilityFilter, AbilityName, AttributeName, CueName, Each, EffectFilter, EffectName, Magnitude,
-    Requirement, Span, TagName, VariableName,
+    AbilityFilter, AbilityName, AttributeName, CueName, Each, EffectFilter, EffectName, EffectVariableName,
+    Magnitude, Requirement, Span, TagName,
 };
 
 choice! {
@@ -29,7 +29,7 @@ choice! {
         /// Runs one list of actions or another.
         When(When) [Branch] = "when",
         /// Writes one of its effect's variables.
-        Set(SetVariable) = "set",
+        Set(SetEffectVariable) = "set",
         /// Sets off an actor's reactions to a signal.
         Signal(Signal) = "signal",
         /// Runs actions for each of some actors, such as the source's allies.
@@ -39,7 +39,7 @@ choice! {
         /// Applies the effects that one actor has to another.
         Copy(CopyEffects) = "copy",
         /// Gives effects more time, or less.
-        Extend(Extend) = "extend",
+        Extend(ExtendEffects) = "extend",
         /// Kills outright. No shield, tag or `dying` reaction prevents it.
         Kill(Kill) = "kill",
     }
@@ -95,9 +95,9 @@ choice! {
 }
 
 payloads!(Action: Damage(Damage), Heal(Heal), Change(Change), Apply(Apply), Dispel(Dispel), Cue(Cue));
-payloads!(Action: Cancel(Cancel), Copy(CopyEffects), Extend(Extend), Kill(Kill));
+payloads!(Action: Cancel(Cancel), Copy(CopyEffects), Extend(ExtendEffects), Kill(Kill));
 payloads!(Action: Cooldown(CooldownAction), Revive(Revive), When(When));
-payloads!(Action: Set(SetVariable), Signal(Signal), Each(Each));
+payloads!(Action: Set(SetEffectVariable), Signal(Signal), Each(Each));
 
 record! {
     /// Deals a hit. It also carries the tags of the effect or ability that deals it.
@@ -201,7 +201,7 @@ record! {
     }
 
     /// Changes the time that effects have left. It skips those that last forever or by the other clock.
-    pub struct Extend {
+    pub struct ExtendEffects {
         /// How much to add. A negative time shortens them.
         by: need<Span> [Finite, Once],
         /// Which effects. If it is empty, any that a dispel could end.
@@ -264,9 +264,9 @@ record! {
     }
 
     /// Writes one of the variables that its effect declares.
-    pub struct SetVariable {
+    pub struct SetEffectVariable {
         /// The variable.
-        variable: need<VariableName>,
+        variable: need<EffectVariableName>,
         /// Its new value, such as `effect.taken + hit.dealt`.
         amount: need<Magnitude> [Finite, Once, EffectVariable],
     }

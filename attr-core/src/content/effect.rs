@@ -44,7 +44,7 @@ record! {
         /// It ends as soon as its source is not like this, and is not applied if so.
         source_requires: maybe<Requirement>; if effect.lasts() => INSTANT,
         /// It ends as soon as any of these does.
-        ends_with: list<Tie>; if effect.lasts() => INSTANT,
+        ends_with: list<EndsWith>; if effect.lasts() => INSTANT,
         /// Numbers that each instance has for itself, with their first values. Its formulas read them
         /// as `effect.name`, and `set` writes them.
         variables: table<Magnitude> [EffectVariable, Finite, Once, BeforeStart]; if effect.lasts() => INSTANT,
@@ -202,7 +202,7 @@ choice! {
 
     /// Something that an effect cannot outlast.
     #[derive(Copy, Eq)]
-    pub enum Tie {
+    pub enum EndsWith {
         /// The cast that applied it.
         Cast = "cast",
         /// Its source, which ends by dying or being despawned.

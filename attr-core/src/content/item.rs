@@ -3,7 +3,7 @@
 use alloc::{string::String, vec::Vec};
 
 use super::{
-    Effect, ItemName, Magnitude, SlotName,
+    Effect, ItemName, ItemSlotName, Magnitude,
     inheritance::Inheritance,
     part::{Field, Part, View},
 };
@@ -28,7 +28,7 @@ record! {
     /// Something that an actor wears. In files, the keys of its `effect` stand beside its own.
     pub struct Item as item {
         /// The slots that it takes, all at once. One that is listed twice is taken twice.
-        slots: list<SlotName>,
+        slots: list<ItemSlotName>,
         /// The item that it starts from, as an effect starts from another.
         extends: maybe<ItemName> [Reference],
         /// The keys of its base that it does not inherit, such as `grants`. Dots lead into tables.

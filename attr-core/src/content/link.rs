@@ -32,8 +32,8 @@ pub(super) use names::declaration_fault;
 pub(crate) use numbers::MAX_PROJECTILES;
 
 use super::{
-    Content, ContentError, CueName, Formula, GroupName, Lifetime, Name, NameKind, Path, Problem, ProblemKind,
-    Segment, StatName, TagName, Trigger, VariableName, Vocabulary, extends,
+    Content, ContentError, CueName, EffectVariableName, Formula, GroupName, Lifetime, Name, NameKind, Path,
+    Problem, ProblemKind, Segment, StatName, TagName, Trigger, Vocabulary, extends,
     formula::Named,
     part::{List, Part, Rule, View},
     variable_place,
@@ -57,7 +57,7 @@ pub(crate) struct Linked {
     /// The same for whoever casts each ability.
     pub ability_needs: Vec<Vec<Box<str>>>,
     /// The variables that effects declare.
-    pub effect_variables: Vec<VariableName>,
+    pub effect_variables: Vec<EffectVariableName>,
     pub facts: FactsRead,
     attributes: Vec<&'static str>,
     named: Arc<Named>,
@@ -95,7 +95,7 @@ pub(crate) fn link(mut content: Content, vocabulary: &Vocabulary) -> Result<Link
         groups: names.groups.list(GroupName),
         cues: names.cues.list(CueName),
         unfolded: content.unfolded(),
-        effect_variables: names.variables.list(VariableName),
+        effect_variables: names.variables.list(EffectVariableName),
         attributes: vocabulary.attributes.iter().map(|attribute| attribute.name).collect(),
         facts,
         named,
@@ -202,8 +202,12 @@ impl<'a> Linker<'a> {
         self.problems.push(Problem::error(kind, path, message));
     }
 
+    fn warn(&mut self, kind: ProblemKind, path: &Path, message: impl Into<alloc::string::String>) {
+        self.problems.push(Problem::warning(kind, path, message));
+    }
+
     fn name(&mut self, site: &Site, kind: NameKind, name: &mut Name) {
-        if kind == NameKind::Variable
+        if kind == NameKind::EffectVariable
             && let Some(fault) = self.own_variable_fault(site, name)
         {
             *name = name.as_str().into();

@@ -232,9 +232,9 @@ names! {
     /// The name of an item.
     Item ItemName "item";
     /// The name of one of the `item_slots`.
-    Slot SlotName "item slot";
+    ItemSlot ItemSlotName "item slot";
     /// The name of a variable that some effect declares.
-    Variable VariableName "effect variable";
+    EffectVariable EffectVariableName "effect variable";
 }
 
 impl TagName {

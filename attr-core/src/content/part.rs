@@ -7,15 +7,15 @@ use alloc::{string::String, vec::Vec};
 use core::{any::Any, fmt};
 
 use super::{
-    AbilityName, AttributeName, BehaviourName, ContextName, CueName, Data, EffectName, GroupName, ItemName,
-    Lifetime, Magnitude, Name, NameKind, SlotName, Span, StatName, TagName, VariableName,
+    AbilityName, AttributeName, BehaviourName, ContextName, CueName, Data, EffectName, EffectVariableName,
+    GroupName, ItemName, ItemSlotName, Lifetime, Magnitude, Name, NameKind, Span, StatName, TagName,
 };
 pub use super::{
     rule::{Rule, RuleSet},
     spelling::Spellings,
     written::{is_written_alike, written_values},
 };
-use crate::attributes::Operator;
+use crate::{attributes::Operator, schema::Replicate};
 
 mod sealed {
     use core::any::Any;
@@ -183,7 +183,7 @@ macro_rules! leaves {
 
 leaves! {
     Flag(bool), Count(u32), Layer(i8), Text(String), Magnitude(Magnitude), Span(Span), Lifetime(Lifetime),
-    Choice(Operator), Data(Data)
+    Choice(Operator), Choice(Replicate), Data(Data)
 }
 
 macro_rules! names {
@@ -200,8 +200,8 @@ macro_rules! names {
 
 names! {
     Tag(TagName), Effect(EffectName), Ability(AbilityName), Attribute(AttributeName), Stat(StatName),
-    Behaviour(BehaviourName), Context(ContextName), Cue(CueName), Group(GroupName), Item(ItemName), Slot(SlotName),
-    Variable(VariableName)
+    Behaviour(BehaviourName), Context(ContextName), Cue(CueName), Group(GroupName), Item(ItemName),
+    ItemSlot(ItemSlotName), EffectVariable(EffectVariableName)
 }
 
 impl<T> Sealed for Option<T> {}
@@ -295,6 +295,33 @@ impl Choice for Operator {
 
     fn choose(&mut self, name: &str) {
         *self = Self::ALL.iter().copied().find(|operator| operator.name() == name).unwrap_or(*self);
+    }
+
+    fn payload(&mut self) -> Option<&mut dyn Part> {
+        None
+    }
+}
+
+impl Choice for Replicate {
+    fn variants(&self) -> &'static [Variant] {
+        &[
+            Variant { name: "all", doc: "All that see the actor." },
+            Variant { name: "owner", doc: "Only the one that owns the actor." },
+            Variant { name: "never", doc: "None." },
+        ]
+    }
+
+    fn chosen(&self) -> &'static str {
+        match self {
+            Self::All => "all",
+            Self::Owner => "owner",
+            Self::Never => "never",
+        }
+    }
+
+    fn choose(&mut self, name: &str) {
+        *self =
+            [Self::All, Self::Owner, Self::Never].into_iter().find(|it| it.chosen() == name).unwrap_or(*self);
     }
 
     fn payload(&mut self) -> Option<&mut dyn Part> {

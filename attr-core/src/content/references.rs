@@ -21,12 +21,12 @@ impl Content {
             NameKind::Effect => self.effects.iter().map(|(name, _)| name.clone()).collect(),
             NameKind::Ability => self.abilities.iter().map(|(name, _)| name.clone()).collect(),
             NameKind::Item => self.items.iter().map(|(name, _)| name.clone()).collect(),
-            NameKind::Slot => self.item_slots.iter().map(|(name, _)| name.clone()).collect(),
+            NameKind::ItemSlot => self.item_slots.iter().map(|(name, _)| name.clone()).collect(),
             NameKind::Stat => {
                 let stats = self.abilities.iter().flat_map(|(_, ability)| ability.stats.iter());
                 stats.map(|(name, _)| name.clone()).collect()
             }
-            NameKind::Variable => {
+            NameKind::EffectVariable => {
                 let variables = self.effects.iter().flat_map(|(_, effect)| effect.variables.iter());
                 variables.map(|(name, _)| name.clone()).collect()
             }

@@ -6,7 +6,7 @@ record! {
     /// Runs actions once for each of some actors, with that actor as their `target`.
     pub struct Each as each {
         /// Which actors.
-        of: need<Kin>,
+        of: need<Relation>,
         /// Whose allies, enemies, summons or effect.
         whose: one<Who> = Who::Source,
         /// Leaves these out.
@@ -34,7 +34,7 @@ record! {
 
 choice! {
     /// Some actors, by how they stand to one.
-    pub enum Kin {
+    pub enum Relation {
         /// Those that are hostile to it.
         Enemies = "enemies",
         /// Those that are not, and itself.

@@ -3,6 +3,7 @@
 use alloc::string::String;
 
 use super::{Data, Magnitude};
+use crate::schema::Replicate;
 
 record! {
     /// A number that every actor has. It works where an attribute does: in formulas, `change`,
@@ -23,22 +24,9 @@ record! {
         /// Any values that the game wants to keep with it, by name.
         data: table<Data>,
         /// Which clients are sent it.
-        replicate: one<SentTo>,
+        replicate: one<Replicate>,
         /// Its earlier names, by which saves and reloads still find it.
         alias: list<String>,
-    }
-}
-
-choice! {
-    /// Which clients are sent a variable.
-    #[derive(Copy, Eq)]
-    pub enum SentTo {
-        /// All that see the actor.
-        All = "all",
-        /// Only the one that owns the actor.
-        Owner = "owner",
-        /// None.
-        Never = "never",
     }
 }
 

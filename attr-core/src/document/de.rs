@@ -10,11 +10,6 @@ use serde::de::{
 use super::{Entry, Error, Node, Numeral, Value};
 
 impl Node {
-    /// Deserializes the node. Every error has a line.
-    pub(crate) fn to<'de, T: de::Deserialize<'de>>(&self) -> Result<T, Error> {
-        self.placed(T::deserialize(self))
-    }
-
     fn placed<T>(&self, result: Result<T, Error>) -> Result<T, Error> {
         result.map_err(|error| error.within(self.line))
     }

@@ -10,6 +10,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Format::*, *};
 
+impl Node {
+    fn to<'de, T: Deserialize<'de>>(&self) -> Result<T, Error> {
+        T::deserialize(self).map_err(|error| error.within(self.line))
+    }
+}
+
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 enum Action {
     Instant,

@@ -10,7 +10,7 @@ use super::{ClientId, NetError};
 use crate::{
     AttributeType, EffectContext,
     content::{
-        Content, Fact, Magnitude, Name, NameKind, Property, Segment, SentTo, Variable, Who,
+        Content, Fact, Magnitude, Name, NameKind, Property, Segment, Variable, Who,
         part::{Rule, View},
         variable_place,
         walk::{Site, walk},
@@ -27,7 +27,12 @@ use crate::{
 /// Whether a field is sent to the actor's owner (`is_owner`) or to other clients.
 #[inline]
 pub(super) fn is_sent<K: AttributeType>(field: &FieldInfo<K>, is_owner: bool) -> bool {
-    match field.replicate() {
+    reaches(field.replicate(), is_owner)
+}
+
+#[inline]
+fn reaches(replicate: Replicate, is_owner: bool) -> bool {
+    match replicate {
         Replicate::All => true,
         Replicate::Owner => is_owner,
         Replicate::Never => false,
@@ -85,7 +90,7 @@ impl Amounts {
         let mut amounts = Self::default();
         walk(&mut content.clone(), &mut |site: &Site, view: &mut View<'_>| match view {
             View::Magnitude(amount @ Magnitude::Formula(_)) => amounts.add(site, amount),
-            View::Name(NameKind::Variable, name) => amounts.named = name.index(),
+            View::Name(NameKind::EffectVariable, name) => amounts.named = name.index(),
             _ => {}
         });
         amounts
@@ -193,9 +198,8 @@ impl Visibility {
         let hidden = || fields().filter(|field| !is_sent(field, foreign.is_some()));
         let mut attributes = vec![false; K::COUNT];
         hidden().for_each(|field| attributes[field.index()] = true);
-        let is_hidden = |sent_to| sent_to == SentTo::Never || (sent_to == SentTo::Owner && foreign.is_none());
         let variables: Vec<bool> =
-            content.variables.iter().map(|(_, def)| is_hidden(def.replicate)).collect();
+            content.variables.iter().map(|(_, def)| !reaches(def.replicate, foreign.is_some())).collect();
         let mut visibility = Self {
             of_others: foreign
                 .map_or_else(|| [attributes.clone(), variables.clone()], |it| it.of_others.clone()),

@@ -51,11 +51,12 @@ pub enum Unit {
     Percent,
 }
 
-/// Which clients are sent an attribute.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// Which clients are sent an attribute, or one of content's variables.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Replicate {
     /// All that see the actor.
+    #[default]
     All,
     /// Only the actor's owner.
     Owner,

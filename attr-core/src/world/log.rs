@@ -77,18 +77,14 @@ impl<K: AttributeType, C> EventLog<K, C> {
         self.reading.iter().chain(&self.newer)
     }
 
+    /// Adds an event, which the compiler builds where it will lie.
     #[inline(always)]
-    pub(crate) fn make_room(&mut self) {
+    pub(crate) fn push_with(&mut self, build: impl FnOnce() -> Event<K, C>) {
         if self.newer.len() == self.newer.capacity() {
             self.grow();
         }
-    }
-
-    /// Call [`make_room`](Self::make_room) first. Since nothing here can fail or drop the event, the
-    /// compiler builds it where it will lie.
-    #[inline(always)]
-    pub(crate) fn push(&mut self, event: Event<K, C>) {
-        debug_assert!(self.newer.len() < self.newer.capacity());
+        let event = build();
+        // There is always room. The test rids `push` of its path that grows, which would need a copy.
         if self.newer.len() == self.newer.capacity() { mem::forget(event) } else { self.newer.push(event) }
     }
 

@@ -5,7 +5,7 @@ use attr_core::{
     attributes::Source,
     content::HitKind,
     schema::Number,
-    world::{ActorId, Cause, Dispelling, Hit, World, WorldError},
+    world::{ActorId, Applying, Cause, Dispelling, Hit, World, WorldError},
 };
 
 use super::{Fault, Fight, fault, roster::Life};
@@ -76,7 +76,9 @@ impl<K: AttributeType, C: EffectContext> Fight<'_, K, C> {
             }
         }
         for effect in &group.effects {
-            world.apply_effect(id, effect, Cause::by(id).level(group.level)).map_err(fault)?;
+            world
+                .apply_with(id, Applying::handle(effect), Cause::by(id).level(group.level))
+                .map_err(fault)?;
         }
         for (name, level) in &group.abilities {
             let ability = world.grant(id, name).map_err(fault)?;
@@ -127,11 +129,11 @@ fn act_on<K: AttributeType, C: EffectContext>(
     cause: &Cause<K, C>,
 ) -> Result<(), WorldError> {
     match action {
-        Action::Apply(effect) => world.apply_effect(id, effect, cause.clone()).map(drop),
+        Action::Apply(effect) => world.apply_with(id, Applying::handle(effect), cause.clone()).map(drop),
         Action::Remove(effect) => world.dispel(id, Dispelling::named(effect)).map(drop),
         Action::Hit(kind, amount, tags) => {
             let hit = if *kind == HitKind::Heal { Hit::heal } else { Hit::damage };
-            let hit = tags.iter().fold(hit(Number::from_f64(*amount)), Hit::tagged);
+            let hit = tags.iter().fold(hit(Number::from_f64(*amount)), Hit::tag_handle);
             world.hit(id, hit.by(cause.clone())).map(drop)
         }
         Action::Move(_) => Ok(()),

@@ -9,7 +9,7 @@ use crate::content::{NameKind, Who, part::Choice};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Fact {
     Of(Who, Property),
-    /// `effect.name`, by the index of its `VariableName`.
+    /// `effect.name`, by the index of its `EffectVariableName`.
     EffectVariable(u32),
     TimeLeft,
     Duration,

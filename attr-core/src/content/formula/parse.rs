@@ -399,7 +399,9 @@ impl<'a, S: Scope> Parser<'a, S> {
             "formula" => return self.named_formula(name),
             "table" => return Err(table_usage(name)),
             _ if let Some(side) = side(owner) => return self.value_of(side, name),
-            "effect" => (NameKind::Variable, |index| Variable::Fact(Fact::EffectVariable(index as u32))),
+            "effect" => {
+                (NameKind::EffectVariable, |index| Variable::Fact(Fact::EffectVariable(index as u32)))
+            }
             "paid" => (NameKind::Attribute, |index| Variable::Fact(Fact::Paid(index as u32))),
             "ability" => (NameKind::Stat, Variable::Stat),
             "context" => (NameKind::Context, Variable::Context),

@@ -3,7 +3,7 @@
 use alloc::{format, vec::Vec};
 
 use super::Linker;
-use crate::content::{Apply, Aura, Content, Magnitude, Problem, ProblemKind, Segment, walk::Site};
+use crate::content::{Apply, Aura, Content, Magnitude, ProblemKind, Segment, walk::Site};
 
 /// What these checks need to know of an effect, while the content is being visited.
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ impl Linker<'_> {
         self.graph.apply(&self.names, site, &aura.effect, &aura.given);
         let (name, at) = (&aura.effect, |key| site.path.join(Segment::Key(key)));
         if aura.affects.is_empty() {
-            self.problems.push(Problem::warning(ProblemKind::Unused, &at("affects"), "it affects nobody"));
+            self.warn(ProblemKind::Unused, &at("affects"), "it affects nobody");
         }
         let message = match self.effects.get(name.index()) {
             Some(effect) if !effect.lasts => format!("`{name}` is instant; give it `duration = \"forever\"`"),
@@ -56,7 +56,7 @@ impl Linker<'_> {
             }
             (Some(Magnitude::Number(stacks)), Some(limit)) if *stacks > f64::from(limit) => {
                 let message = format!("`{name}` stops at {limit}; raise its `stacking.limit`");
-                self.problems.push(Problem::warning(ProblemKind::OutOfRange, &at("stacks"), message));
+                self.warn(ProblemKind::OutOfRange, &at("stacks"), message);
             }
             _ => {}
         }

@@ -158,9 +158,9 @@ impl<'a> Names<'a> {
             NameKind::Effect => (&mut self.effects, false),
             NameKind::Ability => (&mut self.abilities, false),
             NameKind::Item => (&mut self.items, false),
-            NameKind::Slot => (&mut self.slots, false),
+            NameKind::ItemSlot => (&mut self.slots, false),
             NameKind::Stat => (&mut self.stats, false),
-            NameKind::Variable => (&mut self.variables, false),
+            NameKind::EffectVariable => (&mut self.variables, false),
             NameKind::Group => (&mut self.groups, true),
             NameKind::Cue => (&mut self.cues, true),
             NameKind::Attribute => (&mut self.attributes, is_open),
@@ -197,7 +197,7 @@ impl<'a> Names<'a> {
 
 fn unknown(kind: NameKind, text: &str, candidates: &[Name]) -> String {
     let unknown = UnknownName::new(kind.noun(), text, candidates.iter().map(Name::as_str));
-    if kind == NameKind::Slot && unknown.suggestion().is_none() {
+    if kind == NameKind::ItemSlot && unknown.suggestion().is_none() {
         return format!("{unknown}; declare it at the top level, as `item_slots.{text} = 1`");
     }
     if kind != NameKind::Tag || unknown.suggestion().is_some() {

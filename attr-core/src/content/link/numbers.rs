@@ -4,7 +4,7 @@ use alloc::{format, string::String};
 
 use super::Linker;
 use crate::content::{
-    Clock, Magnitude, Problem, ProblemKind, Segment, Span,
+    Clock, Magnitude, ProblemKind, Segment, Span,
     notation::time_fault,
     part::{Rule, RuleSet},
     walk::Site,
@@ -113,7 +113,7 @@ impl Linker<'_> {
     ) {
         if let Some(fault) = first_fault(magnitude, fault) {
             let message = format!("{} {fault}; {outcome}", subject(site));
-            self.problems.push(Problem::warning(ProblemKind::OutOfRange, &site.path, message));
+            self.warn(ProblemKind::OutOfRange, &site.path, message);
         }
     }
 

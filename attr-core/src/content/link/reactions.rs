@@ -26,12 +26,8 @@ impl Linker<'_> {
                 self.error(ProblemKind::Unused, &site.path.join(Segment::Key(key)), message);
             }
         }
-        if reaction.on == Trigger::Dying && !self.has_vital {
-            self.error(
-                ProblemKind::Missing,
-                &site.path,
-                "nothing dies without a vital pool; set `combat.vital`",
-            );
+        if reaction.on == Trigger::Dying {
+            self.require_vital(site);
         }
     }
 

@@ -5,8 +5,8 @@ use core::any::Any;
 
 use super::Linker;
 use crate::content::{
-    Ability, Action, Affects, Change, Combat, Conversion, Damage, Dispel, Effect, Heal, Kin, LaunchOn,
-    Magnitude, Name, Problem, ProblemKind, Revive, Scale, Segment, Share, Who,
+    Ability, Action, Affects, Change, Combat, Conversion, Damage, Dispel, Effect, Heal, LaunchOn, Magnitude,
+    Name, ProblemKind, Relation, Revive, Scale, Segment, Share, Who,
     part::{Field, Part, Rule, UNREPORTED, View},
     variable_place,
     walk::{MAX_NESTING, Site, too_deep},
@@ -53,11 +53,11 @@ impl Linker<'_> {
         {
             let message =
                 format!("`{from}` is `{to}` already, so nothing is converted; name another tag in `to`");
-            self.problems.push(Problem::warning(ProblemKind::Unused, &site.path, message));
+            self.warn(ProblemKind::Unused, &site.path, message);
         } else if let Some(Scale { attribute, .. }) = part.downcast_ref() {
             // An outgoing scale reads the source as it was captured.
             self.facts.of_source.extend(variable_place(attribute.index()));
-        } else if let Some(Kin::Holders(effect)) = part.downcast_ref() {
+        } else if let Some(Relation::Holders(effect)) = part.downcast_ref() {
             self.facts.holders.insert(effect.index());
         } else if let Some(variable) = part.downcast_ref() {
             self.actor_variable(site, variable);
@@ -85,7 +85,14 @@ impl Linker<'_> {
         if let Some(place) = combat.shields.iter().position(|shield| shield.pool.index() == vital.index()) {
             let at = site.path.join(Segment::Key("shields")).join(Segment::Item(place));
             let message = format!("`{vital}` is the vital pool, so it shields nothing; name another pool");
-            self.problems.push(Problem::warning(ProblemKind::Unused, &at, message));
+            self.warn(ProblemKind::Unused, &at, message);
+        }
+    }
+
+    pub(super) fn require_vital(&mut self, site: &Site) {
+        if !self.has_vital {
+            let message = "nothing dies without a vital pool; set `combat.vital`";
+            self.error(ProblemKind::Missing, &site.path, message);
         }
     }
 
@@ -107,13 +114,7 @@ impl Linker<'_> {
             {
                 self.error(ProblemKind::Limit, &site.path, too_deep());
             }
-            Action::Revive(_) | Action::Kill(_) if !self.has_vital => {
-                self.error(
-                    ProblemKind::Missing,
-                    &site.path,
-                    "nothing dies without a vital pool; set `combat.vital`",
-                );
-            }
+            Action::Revive(_) | Action::Kill(_) => self.require_vital(site),
             Action::Change(Change { attribute: name, of: Some(Share::Max), .. })
                 if (self.names.vocabulary.attributes.get(name.index()))
                     .is_some_and(|attribute| attribute.plain && !attribute.capped) =>
@@ -142,11 +143,7 @@ impl Linker<'_> {
 
     fn ability(&mut self, site: &Site, ability: &Ability) {
         let mut warn = |key, message: &str| {
-            self.problems.push(Problem::warning(
-                ProblemKind::Unused,
-                &site.path.join(Segment::Key(key)),
-                message,
-            ));
+            self.warn(ProblemKind::Unused, &site.path.join(Segment::Key(key)), message);
         };
         let ticks = ability.period.is_some() || ability.behaviour.is_some();
 
@@ -229,7 +226,7 @@ impl Linker<'_> {
         let attribute = self.names.vocabulary.attributes.get(name.index());
         if attribute.is_some_and(|attribute| !attribute.pool && !attribute.plain) {
             let message = format!("no registered struct has `{name}`");
-            self.problems.push(Problem::warning(ProblemKind::Unused, &site.path, message));
+            self.warn(ProblemKind::Unused, &site.path, message);
         }
     }
 }

@@ -51,7 +51,7 @@ impl Scope for KeyScope<'_, '_> {
                 });
             }
         }
-        if kind == NameKind::Variable && !self.site.is(Rule::Formulas) {
+        if kind == NameKind::EffectVariable && !self.site.is(Rule::Formulas) {
             self.linker.own_variable_fault(self.site, name).map_or(Ok(()), Err)?;
         } else if kind == NameKind::Tag
             && self.linker.names.tags.get(name).is_none()

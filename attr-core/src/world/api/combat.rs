@@ -64,9 +64,9 @@ impl<'a, K: AttributeType, C: EffectContext> Hit<'a, K, C> {
         self
     }
 
-    /// As [`tag`](Self::tag), with no look-up. Get the name from [`Rules::tag`](crate::world::Rules::tag).
+    /// As [`tag`](Self::tag), with no look-up. Get the handle from [`Rules::tag`](crate::world::Rules::tag).
     #[inline]
-    pub fn tagged(mut self, tag: &'a TagName) -> Self {
+    pub fn tag_handle(mut self, tag: &'a TagName) -> Self {
         self.tags.push(NameRef::Resolved(tag));
         self
     }

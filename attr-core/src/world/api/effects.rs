@@ -15,18 +15,25 @@ use crate::{
     },
 };
 
-/// An effect for [`World::apply_with`] to apply, with a number of stacks or a duration.
+/// An effect for [`World::apply_with`] to apply: by name or by handle, with a number of stacks or a duration.
 #[derive(Clone, Copy, Debug)]
 #[must_use = "it does nothing until it is passed to `apply_with`"]
 pub struct Applying<'a> {
-    name: &'a str,
+    name: NameRef<'a>,
     overrides: Overrides<'static>,
 }
 
 impl<'a> Applying<'a> {
     /// One stack of the effect with this name, for its own duration.
     pub fn named(name: &'a str) -> Self {
-        Self { name, overrides: Overrides::NONE }
+        Self { name: NameRef::Text(name), overrides: Overrides::NONE }
+    }
+
+    /// As [`named`](Self::named), with no look-up. Get the handle from
+    /// [`Rules::effect`](crate::world::Rules::effect), or from an event.
+    #[inline]
+    pub fn handle(effect: &'a EffectName) -> Self {
+        Self { name: NameRef::Resolved(effect), overrides: Overrides::NONE }
     }
 
     /// Adds this many stacks at once, as far as its `stacking` allows.
@@ -107,25 +114,11 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         self.apply_in_place_of(None, target, NameRef::Text(effect), &mut cause.into(), &Overrides::NONE)
     }
 
-    /// As [`apply`](Self::apply), with no look-up. Get the name from
-    /// [`Rules::effect`](crate::world::Rules::effect), or from an event.
-    ///
-    /// # Errors
-    /// As [`apply`](Self::apply).
-    #[inline]
-    pub fn apply_effect(
-        &mut self,
-        target: ActorId,
-        effect: &EffectName,
-        cause: impl Into<Cause<K, C>>,
-    ) -> Result<Applied, WorldError> {
-        self.apply_in_place_of(None, target, NameRef::Resolved(effect), &mut cause.into(), &Overrides::NONE)
-    }
-
-    /// As [`apply`](Self::apply), with several stacks or another duration. The level is the cause's.
+    /// As [`apply`](Self::apply), with a handle, several stacks or another duration. The level is the cause's.
     ///
     /// # Errors
     /// As [`apply`](Self::apply), or if the number of stacks or the duration is 0.
+    #[inline]
     pub fn apply_with(
         &mut self,
         target: ActorId,
@@ -138,7 +131,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         } else if overrides.duration.is_some_and(|duration| duration.amount == 0) {
             return Err(WorldError::NotPositive("duration"));
         }
-        self.apply_in_place_of(None, target, NameRef::Text(name), &mut cause.into(), &overrides)
+        self.apply_in_place_of(None, target, name, &mut cause.into(), &overrides)
     }
 
     /// Ends one effect and applies another to its holder, as one operation: pools follow only where

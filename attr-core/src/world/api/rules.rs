@@ -88,7 +88,7 @@ impl<K: AttributeType, C: EffectContext> Rules<K, C> {
         Ok(self.bound.tag(self.bound.tag_named(name)?).clone())
     }
 
-    /// Looks an effect up once, for [`World::apply_effect`](crate::world::World::apply_effect). After a
+    /// Looks an effect up once, for [`Applying::handle`](crate::world::Applying::handle). After a
     /// reload it stands for whichever effect then has that name.
     ///
     /// # Errors

@@ -44,7 +44,7 @@ impl<T: Default> ArcPool<T> {
     /// Frees those of the latest loans that have ended.
     pub(crate) fn sweep_young(&mut self) {
         // Room for all, so that moving them from list to list never allocates.
-        let all = self.young.len() + self.old.len() + self.free.len();
+        let all = self.len();
         for list in [&mut self.young, &mut self.old, &mut self.free] {
             list.reserve(all - list.len());
         }
@@ -57,10 +57,14 @@ impl<T: Default> ArcPool<T> {
     pub(crate) fn trim(&mut self) {
         self.sweep_old();
         self.free.truncate(SPARES);
-        let all = self.young.len() + self.old.len() + self.free.len();
+        let all = self.len();
         for list in [&mut self.young, &mut self.old, &mut self.free] {
             list.shrink_to(all);
         }
+    }
+
+    fn len(&self) -> usize {
+        self.young.len() + self.old.len() + self.free.len()
     }
 
     #[cold]

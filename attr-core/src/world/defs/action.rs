@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     content::{
-        self, AttributeName, CooldownChange, HitKind, Kin, Magnitude, Name, Operation, Share, Span, Who,
+        self, AttributeName, CooldownChange, HitKind, Magnitude, Name, Operation, Relation, Share, Span, Who,
     },
     world::base::{AbilityIndex, AttributeIndex, CueIndex, EffectIndex, TagIndex, index_of},
 };
@@ -125,7 +125,7 @@ pub(crate) struct Branch {
 
 /// A compiled `Each`.
 pub(crate) struct Selector {
-    pub of: Kin,
+    pub of: Relation,
     pub whose: Who,
     pub except: Box<[Who]>,
     pub among_targets: bool,
@@ -233,7 +233,7 @@ impl Action {
                 from,
                 to,
             },
-            &content::Action::Extend(content::Extend { ref by, ref effects, from_source, to }) => {
+            &content::Action::Extend(content::ExtendEffects { ref by, ref effects, from_source, to }) => {
                 let picks = EffectPicks { effects: effects.into(), from_source, count: None, newest: false };
                 Self::Extend { picks, by: by.clone(), to }
             }
@@ -257,7 +257,7 @@ impl Action {
             content::Action::Revive(content::Revive { share, to }) => {
                 Self::Revive { share: share.clone(), to: *to }
             }
-            content::Action::Set(content::SetVariable { variable, amount }) => {
+            content::Action::Set(content::SetEffectVariable { variable, amount }) => {
                 Self::Set { variable: variable.index(), amount: amount.clone() }
             }
             content::Action::Signal(content::Signal { tag, amount, to }) => {

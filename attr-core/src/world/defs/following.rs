@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     content::{
-        Effect, Fact, Formula, Magnitude, NameKind, Property, Tie, Variable, WORDS, Who, spell,
+        Effect, EndsWith, Fact, Formula, Magnitude, NameKind, Property, Variable, WORDS, Who, spell,
         variable_place,
     },
     world::base::{TagIndex, VarIndex},
@@ -29,7 +29,7 @@ pub(crate) struct Input {
 #[derive(Default)]
 pub(crate) struct Following {
     pub inputs: Box<[Input]>,
-    pub ends_with: Box<[Tie]>,
+    pub ends_with: Box<[EndsWith]>,
     pub source_requires: Option<Condition>,
     /// Its `active_while` or `removed_when` reads a fact.
     pub has_conditions: bool,
@@ -139,11 +139,11 @@ impl Tables<'_> {
             following.wake_on(Who::Source, any_tag);
             condition.test.iter().flat_map(Magnitude::inputs).for_each(|read| following.follow(read));
         }
-        for tie in &effect.ends_with {
-            match tie {
-                Tie::Cast => following.wake_on(Who::Source, ActorInputs::ALL),
-                Tie::Source => following.wake_on(Who::Source, any_tag),
-                Tie::Owner => following.wake_on(Who::Owner, any_tag),
+        for end in &effect.ends_with {
+            match end {
+                EndsWith::Cast => following.wake_on(Who::Source, ActorInputs::ALL),
+                EndsWith::Source => following.wake_on(Who::Source, any_tag),
+                EndsWith::Owner => following.wake_on(Who::Owner, any_tag),
             }
         }
         Following {

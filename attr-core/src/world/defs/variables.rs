@@ -52,7 +52,7 @@ impl VariableDef {
 pub(crate) struct Variables {
     pub names: NameTable,
     pub of_actors: Box<[VariableDef]>,
-    /// By the index of a `VariableName`.
+    /// By the index of a `EffectVariableName`.
     pub of_effects: Box<[VarIndex]>,
     /// Those that causes capture of their source, because some formula reads them so.
     pub captured: Box<[VariableIndex]>,

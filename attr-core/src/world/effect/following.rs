@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::variables::Reread;
 use crate::{
     AttributeType, EffectContext,
-    content::{SourceValues, Tie},
+    content::{EndsWith, SourceValues},
     world::{
         actor::state::Role,
         base::{ActorId, Cause, EffectEnd, EffectId, Rng},
@@ -35,16 +35,16 @@ impl<K: AttributeType, C: EffectContext> WorldView<'_, K, C> {
         let is_known =
             |&id: &ActorId| actors.get(id).map_or(!self.state.is_client(), |it| it.role != Role::Remote);
         let has_ended = |id: ActorId| actors.get(id).is_none_or(|actor| actor.is_dead());
-        let is_broken = |tie: &Tie| match tie {
-            Tie::Source => cause.instigator.filter(is_known).is_some_and(has_ended),
-            Tie::Owner => self.owner_of(holder).filter(is_known).is_some_and(has_ended),
-            Tie::Cast => cause.ability.filter(|id| is_known(&id.actor)).is_some_and(|id| {
+        let has_come = |end: &EndsWith| match end {
+            EndsWith::Source => cause.instigator.filter(is_known).is_some_and(has_ended),
+            EndsWith::Owner => self.owner_of(holder).filter(is_known).is_some_and(has_ended),
+            EndsWith::Cast => cause.ability.filter(|id| is_known(&id.actor)).is_some_and(|id| {
                 self.state
                     .ability(id)
                     .is_none_or(|it| it.cast.is_none() && self.rules.ability(it.def).is_cast)
             }),
         };
-        if effect.following.ends_with.iter().any(is_broken) {
+        if effect.following.ends_with.iter().any(has_come) {
             return Some(EffectEnd::Removed);
         }
         let requires = effect.following.source_requires.as_ref()?;

@@ -5,7 +5,7 @@ use alloc::{collections::BTreeSet, sync::Arc, vec::Vec};
 use super::actions::ActionScope;
 use crate::{
     AttributeType, EffectContext,
-    content::Kin,
+    content::Relation,
     world::{
         actor::state::Actor,
         base::{ActorId, Notes, index_of},
@@ -27,14 +27,14 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         // A source that is gone has the team that it last had.
         let last_team = cause.captured.source.filter(|source| Some(source.actor) == whose).map(|it| it.team);
         let team = whose.and_then(|id| actors.get(id)).map(|actor| actor.team).or(last_team);
-        let is_kin = |id: ActorId, actor: &Actor<K, C>| {
+        let is_related = |id: ActorId, actor: &Actor<K, C>| {
             let is_enemy = team.map(|team| Some(id) != whose && view.state.is_hostile(team, actor.team));
             match &selector.of {
-                Kin::Enemies => is_enemy == Some(true),
-                Kin::Allies => is_enemy == Some(false),
-                Kin::Everyone => true,
-                Kin::Summons => whose.is_some() && view.owner_of(actor) == whose,
-                Kin::Holders(effect) => actor
+                Relation::Enemies => is_enemy == Some(true),
+                Relation::Allies => is_enemy == Some(false),
+                Relation::Everyone => true,
+                Relation::Summons => whose.is_some() && view.owner_of(actor) == whose,
+                Relation::Holders(effect) => actor
                     .effects
                     .iter()
                     .any(|live| (live.def, live.cause.instigator) == (index_of(effect), whose)),
@@ -42,7 +42,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         };
         let candidates = match &selector.of {
             _ if selector.among_targets => cause.targets.to_vec(),
-            Kin::Holders(effect) => {
+            Relation::Holders(effect) => {
                 let holders = whose.into_iter().flat_map(|source| view.applied_by(source, index_of(effect)));
                 holders.map(|id| id.actor).collect::<BTreeSet<_>>().into_iter().collect()
             }
@@ -54,7 +54,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             let is_skipped = skipped.contains(&id)
                 || (selector.chain && cause.captured.notes.has_mark(Notes::VISITED, id))
                 || (actor.is_dead() && !selector.affects_dead);
-            if !is_skipped && is_kin(id, actor) && context.holds(&selector.requires, &actor.tags, rng)? {
+            if !is_skipped && is_related(id, actor) && context.holds(&selector.requires, &actor.tags, rng)? {
                 let rank =
                     selector.rank.as_ref().map(|(rank, sign)| Some(context.number(rank, rng)? * sign + 0.0));
                 picks.push((rank.unwrap_or(Some(0.0))?, id));

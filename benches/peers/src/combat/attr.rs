@@ -107,7 +107,7 @@ impl Fight {
     pub fn hit_all_by_handle(&mut self) -> u64 {
         let fire = self.world.rules().tag("Fire").unwrap();
         for (source, target) in self.shouts.iter().zip(self.shouts.iter().rev()) {
-            let hit = Hit::damage(black_box(32.0)).tagged(&fire).by(source.actor());
+            let hit = Hit::damage(black_box(32.0)).tag_handle(&fire).by(source.actor());
             self.world.hit(target.actor(), hit).unwrap();
         }
         self.read()

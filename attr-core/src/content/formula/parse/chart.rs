@@ -6,11 +6,7 @@ use alloc::{format, string::String, vec::Vec};
 use super::{Fault, Node, Parser, Scope};
 use crate::content::{
     LookupRow, NameKind, Table, Who,
-    formula::{
-        Fact, Property,
-        fact::{argument, side},
-        node::Binary,
-    },
+    formula::{Fact, Property, fact::side, node::Binary},
 };
 
 /// What one number of a table counts as, against the limit on the uses of named formulas.
@@ -33,11 +29,8 @@ fn product(factors: Vec<Node>) -> Node {
 impl<S: Scope> Parser<'_, S> {
     /// The rest of `hit.has(tag)`, after its `(`.
     pub(super) fn hit_question(&mut self) -> Result<Result<Node, String>, Fault> {
-        let rest = self.rest;
-        let (name, close) =
-            argument(rest).ok_or_else(|| self.fault("", "expected `)`, but the formula ends"))?;
-        self.rest = rest[close + 1..].trim_start();
-        Ok(self.scope.resolve(NameKind::Tag, &rest[name]).and_then(|tag| self.has(Side::Hit, tag)))
+        let name = self.name_argument()?;
+        Ok(self.scope.resolve(NameKind::Tag, name).and_then(|tag| self.has(Side::Hit, tag)))
     }
 
     /// Takes two sides and the `)` after them, if that is what comes next.

@@ -15,7 +15,7 @@ use crate::{
     schema::names::nearest,
 };
 
-impl<S: Scope> Parser<'_, S> {
+impl<'t, S: Scope> Parser<'t, S> {
     pub(super) fn fact(&mut self, fact: Fact) -> Result<Node, String> {
         self.scope.fact(fact).map(|()| Node::Read(Variable::Fact(fact)))
     }
@@ -33,11 +33,17 @@ impl<S: Scope> Parser<'_, S> {
     }
 
     /// Reads a name and the `)` after it. The name is free text, since effects may have spaces in theirs.
-    pub(super) fn question(&mut self, side: Who, word: &str) -> Result<Result<Node, String>, Fault> {
+    pub(super) fn name_argument(&mut self) -> Result<&'t str, Fault> {
         let rest = self.rest;
         let (name, close) =
             argument(rest).ok_or_else(|| self.fault("", "expected `)`, but the formula ends"))?;
         self.rest = rest[close + 1..].trim_start();
+        Ok(&rest[name])
+    }
+
+    /// The rest of `side.word(name)`, after its `(`.
+    pub(super) fn question(&mut self, side: Who, word: &str) -> Result<Result<Node, String>, Fault> {
+        let name = self.name_argument()?;
         let Some(&(_, kind, ask)) = QUESTIONS.iter().find(|(known, ..)| *known == word) else {
             let words = QUESTIONS.map(|(known, ..)| known);
             return Ok(Err(match nearest(word, words) {
@@ -48,7 +54,7 @@ impl<S: Scope> Parser<'_, S> {
         if name.is_empty() && matches!(ask(0), Property::Shield(_)) {
             return Ok(self.fact(Fact::Of(side, Property::AllShields)));
         }
-        let index = self.scope.resolve(kind, &rest[name]);
+        let index = self.scope.resolve(kind, name);
         Ok(index.and_then(|index| self.fact(Fact::Of(side, ask(index as u32)))))
     }
 

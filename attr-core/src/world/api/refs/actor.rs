@@ -107,11 +107,11 @@ impl<'a, K: AttributeType, C: EffectContext> ActorRef<'a, K, C> {
         Ok(self.tag_count(tag)? > 0)
     }
 
-    /// As [`has_tag`](Self::has_tag), with no look-up. Get the name from
+    /// As [`has_tag`](Self::has_tag), with no look-up. Get the handle from
     /// [`Rules::tag`](crate::world::Rules::tag), or from an event. A tag that is no longer declared is not held.
     #[inline]
     #[must_use]
-    pub fn holds(self, tag: &TagName) -> bool {
+    pub fn has_tag_handle(self, tag: &TagName) -> bool {
         self.view
             .rules
             .tags

@@ -3,10 +3,15 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::{ability::as_modifier, actor::ActorRef, explanation::title};
+use super::{
+    ability::as_modifier,
+    actor::ActorRef,
+    effect::EffectRef,
+    explanation::{effect_behind, title},
+};
 use crate::{
     AttributeType, EffectContext,
-    attributes::{Modifier, Standing, steps_of, write_layers},
+    attributes::{Modifier, Source, Standing, steps_of, write_layers},
     schema::{Brief, Unit, UnknownName},
     world::{base::VariableIndex, defs::VariableDef},
 };
@@ -79,6 +84,14 @@ impl<'a, K: AttributeType, C: EffectContext> ActorRef<'a, K, C> {
             value: def.value(vars),
             actor: self,
         })
+    }
+}
+
+impl<'a, K: AttributeType, C: EffectContext> VariableExplanation<'a, K, C> {
+    /// The effect that a modifier's source stands for.
+    #[must_use]
+    pub fn effect(&self, source: Source) -> Option<EffectRef<'a, K, C>> {
+        effect_behind(self.actor, source)
     }
 }
 
