@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    attr_cli::run::<brawl::Fighter>()
+}
