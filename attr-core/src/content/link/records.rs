@@ -3,6 +3,8 @@
 use alloc::format;
 use core::any::Any;
 
+use hashbrown::HashSet;
+
 use super::Linker;
 use crate::content::{
     Ability, Action, Affects, Change, Combat, Conversion, Damage, Dispel, Effect, Heal, LaunchOn, Magnitude,
@@ -12,18 +14,26 @@ use crate::content::{
     walk::{MAX_NESTING, Site, too_deep},
 };
 
+/// The names in those tables of a record that declare `rule`.
+fn declared_names(fields: &mut [Field<'_>], rule: Rule) -> HashSet<Name> {
+    let mut names = HashSet::new();
+    for field in fields.iter_mut().filter(|field| field.rules.has(rule)) {
+        if let View::List(table) = field.part.view() {
+            names.extend((0..table.count()).filter_map(|place| table.name(place).cloned()));
+        }
+    }
+    names
+}
+
 impl Linker<'_> {
     /// Notes an ability's stats, and reports the fields that are set where they have no meaning.
     pub(super) fn fields(&mut self, site: &Site, fields: &mut [Field<'_>]) {
         if site.is(Rule::Abilities) {
-            self.own_stats.clear();
-            for field in fields.iter_mut().filter(|field| field.rules.has(Rule::Stats)) {
-                if let View::List(stats) = field.part.view() {
-                    self.own_stats.extend((0..stats.count()).filter_map(|place| stats.name(place).cloned()));
-                }
-            }
+            self.own_stats = declared_names(fields, Rule::Stats);
         }
-        self.note_own_variables(site, fields);
+        if site.is(Rule::Effects) {
+            self.own_variables = declared_names(fields, Rule::EffectVariable);
+        }
         self.note_trigger(site, fields);
         for field in
             fields.iter().filter(|field| !field.applies && !field.is_default && field.reason != UNREPORTED)

@@ -4,27 +4,11 @@ use alloc::{format, string::String, vec::Vec};
 
 use super::Linker;
 use crate::{
-    content::{
-        ActorVariable, Name, ProblemKind, Segment,
-        part::{Field, Rule, View},
-        walk::Site,
-    },
+    content::{ActorVariable, Name, ProblemKind, Segment, part::Rule, walk::Site},
     schema::names::nearest,
 };
 
 impl Linker<'_> {
-    pub(super) fn note_own_variables(&mut self, site: &Site, fields: &mut [Field<'_>]) {
-        if site.is(Rule::Effects) {
-            self.own_variables.clear();
-            for field in fields.iter_mut().filter(|field| field.rules.has(Rule::EffectVariable)) {
-                if let View::List(table) = field.part.view() {
-                    self.own_variables
-                        .extend((0..table.count()).filter_map(|place| table.name(place).cloned()));
-                }
-            }
-        }
-    }
-
     /// Why `name` is no variable of the effect at `site`.
     pub(super) fn own_variable_fault(&self, site: &Site, name: &str) -> Option<String> {
         let is_in_effect = self.own_effect(site).is_some();

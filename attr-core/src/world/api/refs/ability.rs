@@ -6,7 +6,7 @@ use super::actor::ActorRef;
 use crate::{
     AttributeType, EffectContext,
     attributes::{Modifier, ModifierId, Source, Term},
-    content::{Ability, Clock, Magnitude, Payment, Span, variable_place},
+    content::{Ability, AttributeName, Clock, Magnitude, Payment, Span, variable_place},
     schema::UnknownName,
     world::{
         ability::{
@@ -161,30 +161,27 @@ impl<'a, K: AttributeType, C: EffectContext> AbilityRef<'a, K, C> {
     /// What a cast would cost now, in the order of its `costs`. What only a cast supplies, such as
     /// `given.*` and `held`, reads 0.
     pub fn costs(self) -> impl ExactSizeIterator<Item = Price<K>> {
-        let cause = self.captured_cause();
-        let of_pools =
-            self.definition().costs.iter().filter(|cost| variable_place(cost.pool.index()).is_none());
-        of_pools.collect::<smallvec::SmallVec<[_; 4]>>().into_iter().map(move |cost| {
-            let context = self.view.context(&cause, Some(self.caster), 1);
-            Price {
-                pool: K::ALL[cost.pool.index()],
-                amount: context.price(&cost.amount).unwrap_or(f64::NAN),
-                payment: cost.payment,
-                each_tick: cost.each_tick,
-            }
-        })
+        self.prices(|pool| variable_place(pool.index()).is_none().then(|| K::ALL[pool.index()]))
     }
 
     /// As [`costs`](Self::costs), for those that variables pay.
-    pub fn variable_costs(self) -> impl Iterator<Item = Price<&'a str>> {
+    pub fn variable_costs(self) -> impl ExactSizeIterator<Item = Price<&'a str>> {
+        self.prices(|pool| variable_place(pool.index()).map(|_| pool.as_str()))
+    }
+
+    /// The costs for whose `pool` there is a `payer`.
+    fn prices<P>(self, payer: fn(&'a AttributeName) -> Option<P>) -> smallvec::IntoIter<[Price<P>; 4]> {
         let cause = self.captured_cause();
-        let of_variables =
-            self.definition().costs.iter().filter(|cost| variable_place(cost.pool.index()).is_some());
-        of_variables.map(move |cost| {
-            let amount =
-                self.view.context(&cause, Some(self.caster), 1).price(&cost.amount).unwrap_or(f64::NAN);
-            Price { pool: cost.pool.as_str(), amount, payment: cost.payment, each_tick: cost.each_tick }
-        })
+        let context = self.view.context(&cause, Some(self.caster), 1);
+        let prices = self.definition().costs.iter().filter_map(|cost| {
+            Some(Price {
+                pool: payer(&cost.pool)?,
+                amount: context.price(&cost.amount).unwrap_or(f64::NAN),
+                payment: cost.payment,
+                each_tick: cost.each_tick,
+            })
+        });
+        prices.collect::<smallvec::SmallVec<_>>().into_iter()
     }
 
     /// How long a charge that was used now would take to come back, read as [`costs`](Self::costs)
