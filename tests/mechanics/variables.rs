@@ -196,6 +196,9 @@ fn a_patch_gives_a_live_effect_its_new_variables() {
 fn mistakes_with_variables_say_what_to_write() {
     for (toml, words) in [
         ("variables.attack = 0", "the game has an attribute `attack`"),
+        ("effects.e = { duration = 1, variables.duration = 0 }", "every effect has `effect.duration`"),
+        ("effects.e = { duration = 1, variables.elapsed = 0 }", "every effect has `effect.elapsed`"),
+        ("effects.e = { duration = 1, variables.time_left = 0 }", "every effect has `effect.time_left`"),
         ("variables.Souls = { min = 1 }", "`default` is 0, outside"),
         ("variables.Souls.max = 'source.Attack'", "`max` is a plain number"),
         ("variables.Souls = 0\neffects.e.on_apply.damage = 'source.Sols'", "did you mean `Souls`"),

@@ -4,9 +4,14 @@ use alloc::{format, string::String, vec::Vec};
 
 use super::Linker;
 use crate::{
-    content::{ActorVariable, Name, ProblemKind, Segment, part::Rule, walk::Site},
+    content::{ActorVariable, Name, ProblemKind, Segment, WORDS, part::Rule, walk::Site},
     schema::names::nearest,
 };
+
+/// What a formula can read of any effect, as `effect.name`.
+fn built_in<'a>() -> impl Iterator<Item = &'a str> {
+    WORDS.iter().filter_map(|(word, _)| word.strip_prefix("effect."))
+}
 
 impl Linker<'_> {
     /// Why `name` is no variable of the effect at `site`.
@@ -23,7 +28,7 @@ impl Linker<'_> {
         }
         let mut names: Vec<&str> = self.own_variables.iter().take(256).map(Name::as_str).collect();
         names.sort_unstable();
-        Some(match nearest(name, names.into_iter().chain(["time_left", "elapsed"])) {
+        Some(match nearest(name, names.into_iter().chain(built_in())) {
             Some(near) => format!("this effect has no variable `{name}`; did you mean `{near}`?"),
             None => format!("this effect has no variable `{name}`; add it to its `variables`"),
         })
@@ -33,7 +38,7 @@ impl Linker<'_> {
     pub(super) fn variable_clash(&self, site: &Site, name: &str) -> Option<String> {
         if site.is(Rule::Variables) && self.names.is_attribute(name) {
             Some(format!("the game has an attribute `{name}`; give the variable another name"))
-        } else if site.is(Rule::EffectVariable) && matches!(name, "time_left" | "elapsed") {
+        } else if site.is(Rule::EffectVariable) && built_in().any(|word| word == name) {
             Some(format!("every effect has `effect.{name}`; give the variable another name"))
         } else {
             None
