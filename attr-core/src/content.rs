@@ -50,7 +50,8 @@ pub(crate) mod written;
 pub use ability::{Ability, Cooldown, CooldownStart, Cost, GlobalCooldown, Input, LaunchOn, Payment, Recast};
 pub use action::{
     Action, Apply, Cancel, Change, CooldownAction, CooldownChange, CopyEffects, Cue, Damage, Dispel,
-    ExtendEffects, Heal, Kill, Lockout, Operation, Revive, SetEffectVariable, Share, Signal, When, Who,
+    ExtendEffects, Heal, Kill, Lockout, Operation, PickOutcome, Revive, SetEffectVariable, Share, Signal,
+    TickEffects, When, Who, WithGiven,
 };
 pub use aura::Aura;
 pub use combat::{

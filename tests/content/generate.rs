@@ -62,6 +62,11 @@ impl Generator {
                 let number = self.names.to_string();
                 *text = self.pick(&["", &number, "two\n# lines", "'\"\\\u{1}\r\n🔥"]).into();
             }
+            View::Name(NameKind::Group, name) => {
+                // A global cooldown may not share its group with a cooldown.
+                self.names += 1;
+                *name = self.names.to_string().into();
+            }
             View::Name(kind, name) => {
                 *name = match kind {
                     NameKind::Tag => self.pick(&["Status", "Dead", "Damage.Fire"]),

@@ -1,4 +1,6 @@
-//! Copying and extending effects, and killing.
+//! Copying, extending and ticking effects, and killing.
+
+use attr_core::prelude::*;
 
 use crate::harness::*;
 
@@ -69,4 +71,60 @@ fn a_kill_passes_shields_and_reprieves_and_is_credited() {
     cast(&mut world, hero, "cull", foe);
     assert!(world.actor(foe).unwrap().is_dead());
     assert_eq!([value(&world, foe, Stat::Health), variable(&world, hero, "Kills")], [0.0, 1.0]);
+}
+
+#[test]
+fn an_extra_tick_skips_the_suspended_and_other_sources_and_moves_no_timer() {
+    let toml = r#"
+        [effects]
+        burn = { duration = 4, period = 2, on_tick.damage = 10 }
+        dormant = { extends = "burn", active_while = "Status.Stun" }
+        [abilities.fan]
+        delivery = "target"
+        on_hit.tick = { share = "150%", from_source = true }
+    "#;
+    let (mut world, hero, foe) = duel(toml);
+    for (effect, source) in [("burn", hero), ("dormant", hero), ("burn", foe)] {
+        world.apply(foe, effect, source).unwrap();
+    }
+    wait(&mut world, 1.0);
+    cast(&mut world, hero, "fan", foe);
+    assert_eq!(wounds(&world, foe), 15.0);
+    wait(&mut world, 1.0);
+    assert_eq!(wounds(&world, foe), 15.0 + 20.0);
+    wait(&mut world, 9.0);
+    assert_eq!(wounds(&world, foe), 15.0 + 40.0);
+}
+
+#[test]
+fn a_reaction_does_not_answer_the_tick_that_it_called_for() {
+    for procs in [false, true] {
+        let (mut world, hero, foe) = duel(&format!(
+            "[effects.wound]
+            duration = 9
+            period = 3
+            on_tick.damage = 10
+            reactions = {{ on = 'hit_taken', procs = {procs}, then.tick.to = 'holder' }}"
+        ));
+        world.apply(foe, "wound", hero).unwrap();
+        strike(&mut world, hero, foe, 1.0);
+        assert_eq!(hits_dealt(&mut world), [(foe, 1.0), (foe, 10.0)]);
+    }
+}
+
+#[test]
+fn ticks_that_tick_each_other_are_refused_or_meet_the_limit() {
+    let own = "effects.e = { duration = 9, period = 1, tags = 'Debuff', on_tick.tick = 'Debuff' }";
+    assert_refused(own, "this ticks `e` itself without end");
+    let plain = rules("effects.e.duration = 1\nabilities.a.on_hit.tick.effects.names = 'e'");
+    assert!(plain.warnings()[0].message().contains("`e` has no ticks"));
+
+    let (mut world, hero, _) = duel(
+        "effects.a = { duration = 9, period = 1, on_tick.tick.effects.names = 'b' }
+        effects.b = { duration = 9, period = 5, on_tick.tick.effects.names = 'a' }",
+    );
+    give(&mut world, hero, "a");
+    give(&mut world, hero, "b");
+    wait(&mut world, 1.0);
+    assert_eq!(world.drain_events().filter(|event| matches!(event.kind, EventKind::Fault(_))).count(), 1);
 }

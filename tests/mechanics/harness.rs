@@ -20,6 +20,12 @@ pub enum Stat {
     Speed,
     Dealt,
     Taken,
+    Head,
+    Stomach,
+    LeftArm,
+    RightArm,
+    LeftLeg,
+    RightLeg,
 }
 
 #[derive(AttributeData, Clone, Debug)]

@@ -185,3 +185,54 @@ fn clients_see_what_is_worn_and_follow_a_patch_to_items() {
         assert_eq!(value(world, hero, Stat::Attack), 100.0 + 2.0 * sword.rolls["attack"]);
     }
 }
+
+#[test]
+fn an_owner_predicts_a_certain_pick_and_leaves_rolls_to_the_server() {
+    let mut session = Session::new(
+        r#"
+        variables = { Sure = 0, Picked = 0, Rolled = 0 }
+        [abilities.draw]
+        on_activate = [
+            { with = { given.n = "2 * level", then.pick = [{ weight = 0 }, { then.change = { attribute = "Sure", amount = "given.n" } }] } },
+            { pick = [{ then.change = { attribute = "Picked", amount = 1 } }, { then.change = { attribute = "Picked", amount = 1 } }] },
+            { with = { given.n = "random(1, 2)", then.change = { attribute = "Rolled", amount = "floor(given.n)" } } },
+        ]
+        "#,
+    );
+    let hero = session.hero;
+    let draw = session.world.grant(hero, "draw").unwrap();
+    session.exchange();
+    session.clients[0].cast(draw, ()).unwrap();
+    let seen =
+        |it: &Session| ["Sure", "Picked", "Rolled"].map(|name| variable(it.clients[0].world(), hero, name));
+    assert_eq!(seen(&session), [2.0, 0.0, 0.0]);
+    session.exchange();
+    assert_eq!(seen(&session), [2.0, 1.0, 1.0]);
+}
+
+#[test]
+fn a_hidden_value_does_not_leak_through_a_shared_number_or_an_extra_tick() {
+    let play = |action: &str, secret: f64| {
+        let mut session = Session::new(&format!(
+            "variables.Secret.replicate = 'never'
+            effects.burn = {{ duration = 9, period = 9, on_tick.damage = 1 }}
+            effects.go.on_apply = {action}
+            [combat]
+            vital = 'Health'
+            finally = 1"
+        ));
+        session.world.set_variable(session.hero, "Secret", secret).unwrap();
+        give(&mut session.world, session.hero, "burn");
+        session.exchange();
+        session.world.apply(session.hero, "go", ()).unwrap();
+        session.exchange();
+        assert_eq!(wounds(session.clients[1].world(), session.hero), 1.0);
+        session.heard
+    };
+    for action in [
+        "{ with = { given.n = 'target.Secret', then = [{ damage = 'given.n' }, { apply = 'burn' }] } }",
+        "{ tick.share = 'target.Secret' }",
+    ] {
+        assert!(play(action, 2.0) == play(action, 6.0), "{action}");
+    }
+}

@@ -373,3 +373,42 @@ fn mistakes_in_reactions_say_what_to_write() {
     assert_refused("[combat]\nreactions = { on = 'cast', spends = 1 }", "outside an effect");
     assert_refused("[combat]\ncalculation = { amount = 1, when.holder = 'Dead' }", "only for a reaction");
 }
+
+#[test]
+fn a_reaction_by_the_other_side_has_that_sides_values_even_once_it_is_gone() {
+    let toml = r#"
+        variables.Souls = 0
+        effects.bleed = { duration = 1, period = 1, on_tick.damage = 1 }
+        [effects.link]
+        duration = "forever"
+        reactions = { on = "hit_taken", by = "other", then.damage = { amount = "2 + source.Attack + source.Souls", to = "holder" } }
+    "#;
+    let (mut world, [attacker, holder, applier]) = fight(toml, [0, 1, 1]);
+    set_base(&mut world, attacker, Stat::Attack, 30.0);
+    world.set_variable(attacker, "Souls", 4.0).unwrap();
+    world.set_variable(applier, "Souls", 50.0).unwrap();
+    world.apply(holder, "link", applier).unwrap();
+    world.apply(holder, "bleed", attacker).unwrap();
+    world.despawn(attacker).unwrap();
+    wait(&mut world, 1.0);
+    world.hit(holder, Hit::damage(1.0)).unwrap();
+    strike(&mut world, holder, holder, 1.0);
+    let credited = world.drain_events().filter_map(|event| match &event.kind {
+        EventKind::Hit(hit) if hit.dealt > 1.0 => Some((event.cause()?.instigator, hit.dealt)),
+        _ => None,
+    });
+    assert_eq!(credited.collect::<Vec<_>>(), [(Some(attacker), 36.0), (None, 2.0), (Some(holder), 102.0)]);
+}
+
+#[test]
+fn keys_that_do_not_fit_the_trigger_are_refused() {
+    for (keys, words) in [
+        ("on = 'turn_end', by = 'other'", "`other` is nobody on this trigger"),
+        ("on = 'hit_taken', by = 'applier'", "outside an effect"),
+        ("on = 'cast', at_once = true", "it is for hits, heals and blocked effects"),
+        ("on = 'death', when.pool = 'Health'", "`pool` has no meaning `on` \"death\""),
+        ("on = 'hit_taken', when.pool = 'Attack'", "`Attack` is not a pool"),
+    ] {
+        assert_refused(&format!("[combat]\nvital = 'Health'\nreactions = {{ {keys} }}"), words);
+    }
+}

@@ -70,9 +70,27 @@ fn a_variable_pays_costs_and_is_read_as_it_was_before() {
     cast(&mut world, a, "requiem", b);
     assert_eq!((wounds(&world, b), variable(&world, a, "Souls")), (75.0, 2.0));
     let requiem = world.actor(a).unwrap().ability("requiem").unwrap();
-    assert_eq!(requiem.ready().unwrap_err().to_string(), "costs 5 Souls, but can pay only 2");
+    assert_eq!(requiem.ready().unwrap_err().to_string(), "needs 5 Souls, but has 2");
     assert_eq!(requiem.variable_costs().map(|it| (it.pool, it.amount)).collect::<Vec<_>>(), [("Souls", 5.0)]);
     assert_eq!(requiem.costs().len(), 0);
+}
+
+#[test]
+fn a_cost_that_adds_to_a_variable_is_refused_for_lack_of_room() {
+    let (mut world, a, _) = duel(
+        "variables.Heat = { default = 8, max = 10 }
+        abilities.fire.costs = { pool = 'Heat', payment = 'add', amount = 3 }",
+    );
+    let fire = world.grant(a, "fire").unwrap();
+    assert_eq!(world.cast(fire, ()).unwrap_err().to_string(), "adds 3 Heat, but has room for 2");
+}
+
+#[test]
+fn a_step_that_writes_a_variable_is_told_what_to_write() {
+    assert_refused(
+        "variables.Owed = 0\neffects.e = { duration = 1, incoming.writes = { field = 'Owed', value = 1 } }",
+        "`Owed` is a variable, not a field of the game's context",
+    );
 }
 
 #[test]

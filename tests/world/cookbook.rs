@@ -241,3 +241,17 @@ fn each_ignite_burns_for_half_of_its_own_hit() {
     world.advance(secs(10.0));
     assert_eq!(world.get(foe, Health).unwrap(), 100.0 - 60.0 - 12.0 - 10.0);
 }
+
+#[test]
+fn a_damage_cap_counts_each_hit_for_three_seconds() {
+    let (mut world, hero, foe) = recipe("Damage cap");
+    world.apply(foe, "capped", ()).unwrap();
+    let flurry = world.grant(hero, "flurry").unwrap();
+    world.hit(foe, Hit::damage(5.0)).unwrap();
+    let left = [2.0, 1.0, 2.0].map(|seconds| {
+        world.advance(secs(seconds));
+        world.cast(flurry, foe).unwrap();
+        world.get(foe, Health).unwrap()
+    });
+    assert_eq!(left, [95.0 - 25.0, 70.0 - 5.0, 65.0 - 25.0]);
+}

@@ -1,5 +1,7 @@
 //! The things that effects, abilities and reactions do.
 
+use alloc::vec::Vec;
+
 use super::{
     AbilityFilter, AbilityName, AttributeName, CueName, Each, EffectFilter, EffectName, EffectVariableName,
     Magnitude, Requirement, Span, TagName,
@@ -42,6 +44,12 @@ choice! {
         Extend(ExtendEffects) = "extend",
         /// Kills outright. No shield, tag or `dying` reaction prevents it.
         Kill(Kill) = "kill",
+        /// Runs one of several lists of actions, chosen at random by weight.
+        Pick(Vec<PickOutcome>) [Branch] = "pick",
+        /// Works out numbers once, for a list of actions to share.
+        With(WithGiven) [Branch] = "with",
+        /// Gives effects an extra tick now.
+        Tick(TickEffects) = "tick",
     }
 
     /// Whom an action is done to.
@@ -98,6 +106,7 @@ payloads!(Action: Damage(Damage), Heal(Heal), Change(Change), Apply(Apply), Disp
 payloads!(Action: Cancel(Cancel), Copy(CopyEffects), Extend(ExtendEffects), Kill(Kill));
 payloads!(Action: Cooldown(CooldownAction), Revive(Revive), When(When));
 payloads!(Action: Set(SetEffectVariable), Signal(Signal), Each(Each));
+payloads!(Action: Pick(Vec<PickOutcome>), With(WithGiven), Tick(TickEffects));
 
 record! {
     /// Deals a hit. It also carries the tags of the effect or ability that deals it.
@@ -212,6 +221,19 @@ record! {
         to: one<Who>,
     }
 
+    /// Gives active effects an extra tick, oldest first. It is credited as their own ticks are, and moves
+    /// none of their timers.
+    pub struct TickEffects {
+        /// Which effects. If it is empty, any that has ticks.
+        effects: one<EffectFilter>,
+        /// The share of a tick's amounts that counts.
+        share: one<Magnitude> [NotNegative, Percentage, Once] = 1,
+        /// Only those that this action's source applied.
+        from_source: one<bool>,
+        /// Whose effects.
+        to: one<Who>,
+    }
+
     /// Kills outright.
     pub struct Kill {
         /// Who dies.
@@ -297,6 +319,22 @@ record! {
         otherwise: list<Action>,
         /// What the effect must be that a `dispel` has taken, or that the reaction is about.
         effect: maybe<EffectFilter>,
+    }
+
+    /// One of the things that a `pick` may do.
+    pub struct PickOutcome {
+        /// How likely it is, as against the others. At 0 it is never picked.
+        weight: one<Magnitude> [NotNegative, Once, Weight, Public] = 1,
+        /// What happens if it is picked.
+        then: list<Action> [Branch, MainList],
+    }
+
+    /// Works out numbers once, such as a roll, for a list of actions to share.
+    pub struct WithGiven {
+        /// The numbers, in order. Those after each, and `then`, read it as `given.name`.
+        given: table<Magnitude> [Finite, Once, Given, Local],
+        /// What happens.
+        then: list<Action> [MainList],
     }
 }
 

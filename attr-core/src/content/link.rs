@@ -11,6 +11,7 @@ mod groups;
 mod growth;
 mod items;
 mod live;
+mod locals;
 mod lookups;
 mod names;
 mod numbers;

@@ -60,6 +60,16 @@ pub(crate) struct Placeholder {
     pub name: String,
     pub quantity: Quantity,
     pub occasion: Occasion,
+    /// The last of `Placeholders::locals` that it can read.
+    pub local: Option<usize>,
+}
+
+/// A number that a `with` action gives.
+pub(crate) struct Local {
+    pub name: Name,
+    pub amount: Magnitude,
+    /// The one before it.
+    pub outer: Option<usize>,
 }
 
 /// An effect that a definition applies or an ability that it launches. Its numbers are `name.number`.
@@ -69,6 +79,7 @@ pub(crate) struct Started {
     /// The action, if one applies it.
     pub apply: Option<Apply>,
     pub occasion: Occasion,
+    pub local: Option<usize>,
 }
 
 #[derive(Default)]
@@ -76,6 +87,9 @@ pub(crate) struct Placeholders {
     pub own: Vec<Placeholder>,
     /// The first time that each is started.
     pub started: Vec<Started>,
+    pub locals: Vec<Local>,
+    /// The last of them that the present part can read.
+    local: Option<usize>,
     /// How often each name has been given out.
     counts: HashMap<String, u32>,
     started_names: HashMap<Name, usize>,
@@ -138,12 +152,18 @@ impl Placeholders {
         let count = self.counts.entry(name.into()).or_default();
         *count += 1;
         let name = if *count == 1 { name.into() } else { format!("{name}.{count}") };
-        self.own.push(Placeholder { name, quantity, occasion });
+        self.own.push(Placeholder { name, quantity, occasion, local: self.local });
     }
 
     fn start(&mut self, kind: NameKind, name: &Name, apply: Option<&Apply>, occasion: Occasion) {
         if self.started_names.try_insert(name.clone(), self.started.len()).is_ok() {
-            self.started.push(Started { kind, name: name.clone(), apply: apply.cloned(), occasion });
+            self.started.push(Started {
+                kind,
+                name: name.clone(),
+                apply: apply.cloned(),
+                occasion,
+                local: self.local,
+            });
         }
     }
 
@@ -230,6 +250,13 @@ impl Placeholders {
                                 self.add(&name, Quantity::Variable(name.clone(), start.clone()), at.occasion);
                             }
                         }
+                        (Some(name), Some(item)) if at.rules.has(Rule::Local) => {
+                            if let View::Magnitude(amount) = item.view() {
+                                self.add(&name, Quantity::Amount(amount.clone()), at.occasion.once());
+                                let outer = self.local.replace(self.locals.len());
+                                self.locals.push(Local { name, amount: amount.clone(), outer });
+                            }
+                        }
                         (name, Some(item)) => {
                             self.gather(item, Place { name: name.as_deref().unwrap_or(at.name), ..within });
                         }
@@ -242,11 +269,13 @@ impl Placeholders {
                 fields.sort_by_key(|field| {
                     (field.part as &dyn Any).is::<Vec<Boost>>() || field.rules.has(Rule::Reactions)
                 });
+                let outer = self.local;
                 for field in fields.into_iter().filter(|field| field.applies) {
                     let name = if field.name == main_key { at.name } else { field.name };
                     let occasion = if at.depth == 0 { Occasion::of_key(field.rules) } else { at.occasion };
                     self.gather(field.part, Place { name, rules: field.rules, occasion, ..within });
                 }
+                self.local = outer;
             }
             View::Choice(choice) => {
                 let (name, rules) = (choice.chosen(), choice.rules());

@@ -27,6 +27,10 @@ record! {
         spends: maybe<Magnitude> [NotNegative, WholeSteps, Once, Public, AfterHit if reaction.on.has_hit()],
         /// The game's code that is told each time that it runs.
         behaviour: maybe<BehaviourName>,
+        /// Whether it runs before the next action of the list that set it off, so that the next hit sees
+        /// what it did. One that `spends` always does.
+        at_once: one<bool>;
+            if reaction.on.can_run_at_once() => "on this trigger; it is for hits, heals and blocked effects",
     }
 }
 
@@ -38,6 +42,8 @@ choice! {
         Holder = "holder",
         /// Whoever applied its effect, or the holder if nobody did.
         Applier = "applier",
+        /// The other side, such as the attacker, or nobody if the trigger came from nobody.
+        Other = "other",
     }
 
     /// What sets off a reaction.
@@ -100,6 +106,11 @@ impl Trigger {
     pub(crate) fn is_about_hit(self) -> bool {
         matches!(self, Self::HitTaken | Self::HitDealt | Self::HitAvoided | Self::HitMissed)
             || matches!(self, Self::HealTaken | Self::HealDealt)
+    }
+
+    /// Whether a reaction to it can run between two actions of a list.
+    pub(crate) fn can_run_at_once(self) -> bool {
+        self.is_about_hit() || self == Self::EffectBlocked
     }
 
     pub(crate) fn is_about_value(self) -> bool {

@@ -35,6 +35,8 @@ record! {
         tag: list<TagName>,
         /// What changes or runs out is one of these.
         attribute: list<AttributeName> [OrVariable],
+        /// The pool that the hit drains or fills is one of these.
+        pool: list<AttributeName> [Pool],
         /// This comparison is true, such as `hit.dealt > 0.1 * holder.MaxHealth`.
         test: maybe<Magnitude> [Finite, Public],
     }

@@ -55,6 +55,8 @@ pub enum Rule {
     AfterEnd,
     /// To find how many charges an ability has, so it cannot ask that.
     ChargeCount,
+    /// Just before a draw among the items of its list, so it has a random stream as a `Fraction` does.
+    Weight,
 
     // How clients could learn a hidden value that a magnitude reads. One that declares none of these
     // may reach any of them, so it hides the amounts of all hits, shields and costs.
@@ -90,6 +92,8 @@ pub enum Rule {
     Tables,
     /// An item's rolls.
     Rolls,
+    /// Each entry is a `given.*` for the rest of its action, and for whatever that starts.
+    Local,
     /// Each key of the table is a tag.
     TagKeys,
     /// A record that has this key needs none of those that it otherwise must have.

@@ -7,8 +7,8 @@ use super::{
     part::{List, Part, Rule, RuleSet, View},
 };
 
-/// How deeply actions may nest, in `when`, `each` or a hit's `then`. Nothing else in content can hold its
-/// own kind.
+/// How deeply actions may nest, as in `when` or a hit's `then`. A `pick` counts twice, since its path is
+/// longer. Nothing else in content can hold its own kind.
 pub(crate) const MAX_NESTING: usize = 16;
 /// No path of content within `MAX_NESTING` is this long, so it bounds every recursion.
 pub(crate) const MAX_PATH: usize = 3 * MAX_NESTING + 16;

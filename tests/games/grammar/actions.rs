@@ -135,9 +135,13 @@ fn when(r: &mut Record<'_>) {
 }
 
 pub fn reaction(r: &mut Record<'_>) {
-    if super::scripting::reaction(r) {
-        return;
+    if !super::scripting::reaction(r) {
+        hit_reaction(r);
     }
+    super::scripting::for_trigger(r);
+}
+
+fn hit_reaction(r: &mut Record<'_>) {
     r.at.scope.after_hit = true;
     r.need("on", word("hit_taken hit_taken hit_taken hit_dealt hit_dealt kill death"));
     if r.at.recipe.edition >= 3 && r.at.random.fork("miss").chance(8) {

@@ -4,12 +4,13 @@
 
 use super::{
     actions::actions,
-    names::{Kind, any_of, filter, hit_filter, requirement, tag},
+    names::{Kind, any_of, filter, hit_filter, reachable, requirement, tag},
     numbers::{amount, count, share, short_span, steady},
 };
 use crate::{
     node::Node,
     recipe::{At, Make, Record, any, list, record, word, yes},
+    schema::POOLS,
 };
 
 fn draws(at: &At<'_>, what: &str, percent: u32) -> bool {
@@ -125,6 +126,13 @@ pub fn or_variable(r: &mut Record<'_>, key: &str, names: &'static str) {
 }
 
 pub fn action(at: &At<'_>) -> Option<Node> {
+    if at.scope.nesting < 2 && draws(at, "pick", 3) {
+        return at.clone().variant("pick", list(3, record(outcome)));
+    } else if at.scope.nesting < 2 && draws(at, "with", 3) {
+        return at.clone().variant("with", record(with));
+    } else if draws(at, "tick", 4) {
+        return at.clone().variant("tick", record(tick));
+    }
     draws(at, "scripted", 16).then_some(())?;
     let mut at = at.child("scripted");
     let (name, fill): (_, fn(&mut Record<'_>)) = match at.random.below(14) {
@@ -164,6 +172,43 @@ pub fn action(at: &At<'_>) -> Option<Node> {
         _ => return None,
     };
     at.variant(name, record(fill))
+}
+
+fn outcome(r: &mut Record<'_>) {
+    r.at.scope.nesting += 2;
+    r.key("weight", 70, amount);
+    r.key("then", 90, actions);
+}
+
+fn with(r: &mut Record<'_>) {
+    r.need("given", record(|r| r.need("power", amount)));
+    (r.at.scope.nesting, r.at.scope.has_given) = (r.at.scope.nesting + 1, true);
+    r.need("then", actions);
+}
+
+fn tick(r: &mut Record<'_>) {
+    r.need("effects", record(|r| r.need("names", list(4, reachable(Kind::Effect, |_| true)))));
+    r.key("share", 50, share);
+    r.key("from_source", 20, yes);
+    r.key("to", 30, word("source holder"));
+}
+
+/// The keys of a reaction that only some triggers take.
+pub fn for_trigger(r: &mut Record<'_>) {
+    if r.at.recipe.edition < 3 {
+        return;
+    }
+    let is = |words: &str| words.split(' ').any(|word| r.is("on", word));
+    let is_hit = is("hit_taken hit_dealt hit_avoided hit_missed heal_taken heal_dealt");
+    if !is("tag_gained tag_lost turn_start turn_end changed depleted") && draws(&r.at, "by other", 12) {
+        r.need("by", word("other"));
+    }
+    if is_hit {
+        r.key("at_once", 15, yes);
+        if !r.has("when") && draws(&r.at, "pool", 15) {
+            r.need("when", record(|r| r.need("pool", list(2, word(POOLS)))));
+        }
+    }
 }
 
 fn each(r: &mut Record<'_>) {

@@ -24,7 +24,7 @@ pub(crate) fn stream_key(name: &str) -> NonZeroU32 {
     NonZeroU32::new(extend(EMPTY, name)).unwrap_or(NonZeroU32::MIN)
 }
 
-/// Keys every chance, and every formula that calls `random`, in content that has been linked.
+/// Keys every chance and weight, and every formula that calls `random`, in content that has been linked.
 pub(crate) fn assign_streams(content: &mut Content) {
     let mut outlines = Outlines::default();
     walk(content, &mut outlines);
@@ -50,7 +50,7 @@ fn source_of_chance<'v>(site: &Site, view: &'v mut View<'_>) -> Option<&'v mut M
         View::Span(Span { amount, .. }) | View::Lifetime(Lifetime::For(Span { amount, .. })) => amount,
         _ => return None,
     };
-    (site.is(Rule::Fraction) || magnitude.reads().random).then_some(magnitude)
+    (site.is(Rule::Fraction) || site.is(Rule::Weight) || magnitude.reads().random).then_some(magnitude)
 }
 
 /// Only a formula has room for a key.

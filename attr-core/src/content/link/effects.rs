@@ -3,13 +3,16 @@
 use alloc::{format, vec::Vec};
 
 use super::Linker;
-use crate::content::{Apply, Aura, Content, Magnitude, ProblemKind, Segment, walk::Site};
+use crate::content::{
+    Action, Apply, Aura, Content, Effect, Magnitude, ProblemKind, Segment, TickEffects, Who, walk::Site,
+};
 
 /// What these checks need to know of an effect, while the content is being visited.
 #[derive(Clone, Copy)]
 pub(super) struct EffectSummary {
     lasts: bool,
     is_aura: bool,
+    is_periodic: bool,
     stack_limit: Option<u32>,
 }
 
@@ -17,6 +20,7 @@ pub(super) fn summaries(content: &Content) -> Vec<EffectSummary> {
     let effects = content.effects.iter().map(|(_, effect)| EffectSummary {
         lasts: effect.lasts(),
         is_aura: effect.aura.is_some(),
+        is_periodic: effect.is_periodic(),
         stack_limit: effect.stacking.as_ref().map(|stacking| stacking.limit),
     });
     effects.collect()
@@ -37,6 +41,29 @@ impl Linker<'_> {
             _ => return,
         };
         self.error(ProblemKind::WrongType, &at("effect"), message);
+    }
+
+    pub(super) fn tick(&mut self, site: &Site, tick: &TickEffects) {
+        for name in &tick.effects.names {
+            if self.effects.get(name.index()).is_some_and(|effect| !effect.is_periodic) {
+                let message = format!("`{name}` has no ticks, so this skips it; give it a `period`");
+                self.warn(ProblemKind::Unused, &site.path, message);
+            }
+        }
+    }
+
+    /// Refuses an effect whose every tick ticks it again.
+    pub(super) fn own_ticks(&mut self, site: &Site, effect: &Effect) {
+        let Some(Segment::Entry(name)) = site.path.last() else { return };
+        for (place, action) in effect.on_tick.iter().enumerate() {
+            if let Action::Tick(TickEffects { effects, to: Who::Target | Who::Holder, .. }) = action
+                && (effects.is_empty() || effects.picks(name, &effect.tags))
+            {
+                let at = site.path.join(Segment::Key("on_tick")).join(Segment::Item(place));
+                let message = format!("this ticks `{name}` itself without end; leave it out of `effects`");
+                self.error(ProblemKind::Cycle, &at, message);
+            }
+        }
     }
 
     pub(super) fn apply(&mut self, site: &Site, apply: &Apply) {

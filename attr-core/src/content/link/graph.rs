@@ -2,7 +2,10 @@
 
 use alloc::{boxed::Box, format, vec, vec::Vec};
 
-use super::names::Names;
+use super::{
+    locals::{Locals, Visible},
+    names::Names,
+};
 use crate::{
     content::{
         Content, Effect, Magnitude, Name, NameKind, Path, Problem, ProblemKind, Requirement, Segment, Table,
@@ -25,6 +28,7 @@ pub(super) struct Graph {
     pub(super) edges: Vec<Edge>,
     /// The `given.*` that nodes read for themselves.
     reads: Vec<(usize, Name)>,
+    pub(super) locals: Locals,
 }
 
 pub(super) struct Edge {
@@ -33,6 +37,7 @@ pub(super) struct Edge {
     pub(super) to: usize,
     pub(super) site: Site,
     supplies: Vec<Name>,
+    locals: Visible,
 }
 
 impl Graph {
@@ -43,8 +48,9 @@ impl Graph {
             to: launch,
             site: Site::default(),
             supplies: Vec::new(),
+            locals: Visible::default(),
         });
-        Self { effects, abilities, edges: launches.collect(), reads: Vec::new() }
+        Self { effects, abilities, edges: launches.collect(), reads: Vec::new(), locals: Locals::default() }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -66,15 +72,17 @@ impl Graph {
 
     /// Notes that the formula at `site` reads `given.name`. `None` if nothing can supply it.
     pub(super) fn read(&mut self, names: &Names<'_>, site: &Site, name: &str) -> Option<()> {
-        self.reads.push((self.owner(names, site)?, name.into()));
+        if !self.locals.supply(self.locals.visible, name) {
+            self.reads.push((self.owner(names, site)?, name.into()));
+        }
         Some(())
     }
 
     pub(super) fn apply(&mut self, names: &Names<'_>, site: &Site, effect: &Name, given: &Table<Magnitude>) {
         if effect.index() < self.effects {
             let supplies = given.iter().map(|(name, _)| name.clone()).collect();
-            let from = self.owner(names, site);
-            self.edges.push(Edge { from, to: effect.index(), site: site.clone(), supplies });
+            let (from, locals) = (self.owner(names, site), self.locals.visible);
+            self.edges.push(Edge { from, to: effect.index(), site: site.clone(), supplies, locals });
         }
     }
 
@@ -85,7 +93,8 @@ impl Graph {
             NameKind::Ability if name.index() < self.abilities => self.effects + name.index(),
             _ => return,
         };
-        self.edges.push(Edge { from: self.owner(names, site), to, site: site.clone(), supplies: Vec::new() });
+        let (from, locals) = (self.owner(names, site), self.locals.visible);
+        self.edges.push(Edge { from, to, site: site.clone(), supplies: Vec::new(), locals });
     }
 
     /// The table that holds a node, and its name there.
@@ -167,7 +176,9 @@ impl Graph {
                 problems.push(Problem::error(ProblemKind::Limit, &path, message));
                 continue;
             }
-            for edge in callers[node].iter().filter(|edge| !edge.supplies.contains(name)) {
+            let is_supplied =
+                |edge: &Edge| edge.supplies.contains(name) || self.locals.supply(edge.locals, name);
+            for edge in callers[node].iter().filter(|edge| !is_supplied(edge)) {
                 if let Some(from) = edge.from.filter(|&from| !self.is_passive_effect(content, from, edge)) {
                     pending.push((from, name));
                 } else {
@@ -188,6 +199,12 @@ impl Graph {
     }
 
     fn report_unread(&self, content: &Content, needs: &[Vec<&Name>], problems: &mut Vec<Problem>) {
+        for edge in &self.edges {
+            if content.effects.0.get(edge.to).is_some_and(|(_, effect)| effect.behaviour.is_some()) {
+                self.locals.supply_all(edge.locals);
+            }
+        }
+        self.locals.report_unread(problems);
         for edge in self.edges.iter().filter(|edge| !edge.supplies.is_empty()) {
             let ((callee, effect), read) = (&content.effects.0[edge.to], &needs[edge.to]);
             for name in edge.supplies.iter().filter(|name| effect.behaviour.is_none() && !read.contains(name))

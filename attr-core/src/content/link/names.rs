@@ -187,6 +187,13 @@ impl<'a> Names<'a> {
             declared.by_text.insert(name.clone());
             return Ok(name);
         }
+        if kind == NameKind::Context && self.actor_variables.get(text).is_some() {
+            let message = format!(
+                "`{text}` is a variable, not a field of the game's context; read it as `target.{text}`, and \
+                 write it with a `change` action, such as in a reaction `on` \"hit_taken\""
+            );
+            return Err((ProblemKind::WrongType, message));
+        }
         self.budget = self.budget.saturating_sub(declared.in_order.len());
         let candidates = if self.budget > 0 { &declared.in_order[..] } else { &[] };
         let variables = self.actor_variables.in_order.iter().filter(|_| kind == NameKind::Attribute);

@@ -5,7 +5,7 @@ use core::any::Any;
 
 use super::Linker;
 use crate::content::{
-    HitFilter, ProblemKind, Reaction, Requirement, Segment, Trigger,
+    Credit, HitFilter, ProblemKind, Reaction, Requirement, Segment, Trigger, Who,
     part::{Choice, Field, Rule},
     walk::Site,
 };
@@ -20,11 +20,19 @@ impl Linker<'_> {
 
     pub(super) fn reaction(&mut self, site: &Site, reaction: &Reaction) {
         let is_everyones = self.own_effect(site).is_none();
-        for (key, is_set) in [("spends", reaction.spends.is_some()), ("by", reaction.by.is_some())] {
+        let is_by_applier = reaction.by == Some(Credit::Applier);
+        for (key, what, is_set) in
+            [("spends", "spends", reaction.spends.is_some()), ("by", "by = \"applier\"", is_by_applier)]
+        {
             if is_set && is_everyones {
-                let message = format!("`{key}` has no meaning outside an effect; put the reaction in one");
+                let message = format!("`{what}` has no meaning outside an effect; put the reaction in one");
                 self.error(ProblemKind::Unused, &site.path.join(Segment::Key(key)), message);
             }
+        }
+        if reaction.by == Some(Credit::Other)
+            && let Some(fault) = self.side_fault(site, Who::Other)
+        {
+            self.error(ProblemKind::Unused, &site.path.join(Segment::Key("by")), fault);
         }
         if reaction.on == Trigger::Dying {
             self.require_vital(site);
@@ -32,8 +40,19 @@ impl Linker<'_> {
     }
 
     pub(super) fn hit_filter(&mut self, site: &Site, filter: &HitFilter) {
-        let HitFilter { hit, source: _, target: _, holder, other, ability, effect, tag, attribute, test } =
-            filter;
+        let HitFilter {
+            hit,
+            source: _,
+            target: _,
+            holder,
+            other,
+            ability,
+            effect,
+            tag,
+            attribute,
+            pool,
+            test,
+        } = filter;
         let (on, asks) = (self.trigger, |side: &Requirement| *side != Requirement::default());
         let is_reaction = site.is_within(Rule::Reactions);
         // Each key, whether it is set, and whether the trigger has what it asks about.
@@ -45,6 +64,7 @@ impl Linker<'_> {
             ("effect", effect.is_some(), on.has_hit() || on.is_about_effect()),
             ("tag", !tag.is_empty(), on.is_about_tag()),
             ("attribute", !attribute.is_empty(), on.is_about_value()),
+            ("pool", !pool.is_empty(), on.is_about_hit()),
             ("test", test.is_some(), true),
         ];
         let fitting = || keys.iter().filter(|key| key.2).map(|key| key.0).collect::<alloc::vec::Vec<_>>();

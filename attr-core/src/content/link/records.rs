@@ -47,6 +47,7 @@ impl Linker<'_> {
     pub(super) fn record(&mut self, site: &Site, part: &dyn Part) {
         let part: &dyn Any = part;
         if let Some(action) = part.downcast_ref() {
+            self.graph.locals.close(&site.path);
             self.action(site, action);
         } else if let Some(ability) = part.downcast_ref() {
             self.ability(site, ability);
@@ -54,6 +55,9 @@ impl Linker<'_> {
             self.combat(site, combat);
         } else if let Some(effect) = part.downcast_ref() {
             self.shield(site, effect);
+            self.own_ticks(site, effect);
+        } else if site.is(Rule::Local) && part.is::<Magnitude>() {
+            self.graph.locals.open(&site.path, &mut self.problems);
         } else if let Some(aura) = part.downcast_ref() {
             self.aura(site, aura);
         } else if let Some(table) = part.downcast_ref() {
@@ -144,8 +148,17 @@ impl Linker<'_> {
                 self.error(ProblemKind::Unused, &site.path, message);
             }
             Action::Apply(apply) => self.apply(site, apply),
-            Action::When(_) | Action::Each(_) if site.branches == MAX_NESTING => {
+            Action::Tick(tick) => self.tick(site, tick),
+            Action::When(_) | Action::Each(_) | Action::With(_) if site.branches == MAX_NESTING => {
                 self.error(ProblemKind::Limit, &site.path, too_deep());
+            }
+            Action::Pick(_) if (MAX_NESTING - 1..=MAX_NESTING).contains(&site.branches) => {
+                self.error(ProblemKind::Limit, &site.path, too_deep() + ", where a `pick` counts twice");
+            }
+            Action::Pick(outcomes) if outcomes.iter().all(|it| it.weight.number() == Some(0.0)) => {
+                let message =
+                    "this can pick nothing; give it an outcome such as `{ weight = 1, then.damage = 5 }`";
+                self.error(ProblemKind::Missing, &site.path, message);
             }
             _ => {}
         }

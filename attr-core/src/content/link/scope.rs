@@ -128,6 +128,11 @@ impl Scope for KeyScope<'_, '_> {
         if self.site.is_within(Rule::Once) || self.site.is(Rule::Formulas) {
             return Ok(());
         }
-        Err("`random` cannot be used here: this is worked out many times, and must agree".into())
+        let advice = if self.site.is(Rule::Stats) {
+            "; to share one roll among actions, write `with = { given.roll = \"random(1, 100)\", then = [...] }`"
+        } else {
+            ""
+        };
+        Err(format!("`random` cannot be used here: this is worked out many times, and must agree{advice}"))
     }
 }

@@ -101,7 +101,8 @@ impl<K: AttributeType, C: EffectContext> WorldView<'_, K, C> {
             Payment::Multiply | Payment::Set => f64::INFINITY,
         };
         if amount > available.max(0.0) {
-            return Err(Refusal::Variable { name: def.name.clone(), cost: amount, available });
+            let cost = if cost.payment == Payment::Add { -amount } else { amount };
+            return Err(Refusal::Variable { name: def.name.clone(), cost, available });
         }
         out.push((purse, after_paying(cost.payment, amount, held, (def.min, def.max))));
         Ok(())

@@ -55,7 +55,7 @@ pub enum Refusal<K> {
     Variable {
         /// The variable.
         name: Name,
-        /// What was asked for.
+        /// What was asked for. It is negative for a cost that adds to the variable.
         cost: f64,
         /// What it can give, or take.
         available: f64,
@@ -110,8 +110,11 @@ impl<K: AttributeType> fmt::Display for Refusal<K> {
                 write!(f, "adds {} {}, but has room for {}", shown(*cost), pool.name(), shown(*room))
             }
             Self::Variable { name, cost, .. } if cost.is_nan() => write!(f, "cannot pay its {name}"),
+            Self::Variable { name, cost, available } if *cost < 0.0 => {
+                write!(f, "adds {} {name}, but has room for {}", shown(-cost), shown(*available))
+            }
             Self::Variable { name, cost, available } => {
-                write!(f, "costs {} {name}, but can pay only {}", shown(*cost), shown(*available))
+                write!(f, "needs {} {name}, but has {}", shown(*cost), shown(*available))
             }
             Self::NoTarget => f.write_str("needs a target"),
             Self::TooManyTargets(1) => f.write_str("takes one target"),

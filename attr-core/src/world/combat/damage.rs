@@ -136,6 +136,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 target,
                 tags: &request.tags,
                 numbers: &hit.numbers,
+                pool: Some(pool),
                 subject,
             });
             match prevention {
@@ -158,7 +159,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         if rules.combat.has_behaviours {
             listeners = self.hit_listeners(target, cause, scope.behaviour);
         }
-        let payload = Payload { cause, target, tags: &request.tags, numbers: &hit.numbers, subject };
+        let payload =
+            Payload { cause, target, tags: &request.tags, numbers: &hit.numbers, pool: Some(pool), subject };
         self.emit_with(
             Topic::Hits,
             target,
@@ -230,6 +232,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             target,
             tags: &request.tags,
             numbers: &hit.numbers,
+            pool: Some(request.pool),
             subject: scope.about.dealer(),
         };
         self.trigger_both([Trigger::HitAvoided, Trigger::HitMissed], &payload);

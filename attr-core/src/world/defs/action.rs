@@ -54,6 +54,17 @@ pub(crate) enum Action {
         to: Who,
     },
     Kill(Who),
+    /// Each list with its weight.
+    Pick(Box<[(Magnitude, Actions)]>),
+    With {
+        given: Box<[(Name, Magnitude)]>,
+        then: Actions,
+    },
+    Tick {
+        picks: EffectPicks,
+        share: Magnitude,
+        to: Who,
+    },
 }
 
 /// Damage or healing.
@@ -236,6 +247,18 @@ impl Action {
             &content::Action::Extend(content::ExtendEffects { ref by, ref effects, from_source, to }) => {
                 let picks = EffectPicks { effects: effects.into(), from_source, count: None, newest: false };
                 Self::Extend { picks, by: by.clone(), to }
+            }
+            &content::Action::Tick(content::TickEffects { ref effects, ref share, from_source, to }) => {
+                let picks = EffectPicks { effects: effects.into(), from_source, count: None, newest: false };
+                Self::Tick { picks, share: share.clone(), to }
+            }
+            content::Action::Pick(outcomes) => {
+                let compile =
+                    |content::PickOutcome { weight, then }: &_| (weight.clone(), compile_actions(then, tree));
+                Self::Pick(outcomes.iter().map(compile).collect())
+            }
+            content::Action::With(content::WithGiven { given, then }) => {
+                Self::With { given: given.0.as_slice().into(), then: compile_actions(then, tree) }
             }
             content::Action::Kill(content::Kill { to }) => Self::Kill(*to),
             content::Action::Cue(content::Cue { name, to }) => Self::Cue { cue: index_of(name), to: *to },

@@ -47,6 +47,7 @@ pub(crate) struct TriggerFilter {
     pub effect: Option<Filter<EffectIndex>>,
     pub tags: Box<[TagName]>,
     pub values: Box<[AttributeIndex]>,
+    pub pools: Box<[AttributeIndex]>,
     pub test: Option<Magnitude>,
 }
 
@@ -63,7 +64,8 @@ pub(crate) struct Gates {
 
 impl TriggerFilter {
     fn compile(filter: &HitFilter) -> Option<Box<Self>> {
-        let HitFilter { hit, source, target, holder, other, ability, effect, tag, attribute, test } = filter;
+        let HitFilter { hit, source, target, holder, other, ability, effect, tag, attribute, pool, test } =
+            filter;
         let plain = HitFilter::default().hit(hit.clone()).source(source.clone()).target(target.clone());
         (*filter != plain).then(|| {
             Box::new(Self {
@@ -73,6 +75,7 @@ impl TriggerFilter {
                 effect: effect.as_ref().map(Filter::from),
                 tags: tag.as_slice().into(),
                 values: attribute.iter().map(|name| index_of(name)).collect(),
+                pools: pool.iter().map(|name| index_of(name)).collect(),
                 test: test.clone(),
             })
         })
@@ -91,7 +94,8 @@ impl Tables<'_> {
     ) -> Box<[ReactionIndex]> {
         let mut counts = [0_u32; 32];
         let add = |reaction: &Reaction| {
-            let Reaction { on, when, procs, every, chance, cooldown, by, then, spends, behaviour } = reaction;
+            let Reaction { on, when, procs, every, chance, cooldown, by, then, spends, behaviour, at_once } =
+                reaction;
             // A patch that adds a reaction to another trigger leaves this one its state.
             counts[*on as usize] += 1;
             let name = format!("{}.{}", on.chosen(), counts[*on as usize]);
@@ -125,7 +129,7 @@ impl Tables<'_> {
                 by: by.unwrap_or(if on.is_about_turn() { Credit::Applier } else { Credit::Holder }),
                 then: compile_actions(then, tree),
                 spends: spends.clone(),
-                is_prompt: spends.is_some() && (on.is_about_hit() || *on == Trigger::EffectBlocked),
+                is_prompt: (*at_once || spends.is_some()) && on.can_run_at_once(),
                 behaviour: behaviour.as_deref().map(index_of),
                 ignores_procs,
                 filter,

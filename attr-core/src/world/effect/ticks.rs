@@ -91,6 +91,24 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.run_tick(id, live.def, live.stacks, 1.0, Arc::clone(&live.cause))
     }
 
+    /// An extra tick, which an action with the cause `asker` calls for.
+    pub(crate) fn tick_again(&mut self, id: EffectId, share: f64, asker: &Cause<K, C>) -> Option<()> {
+        let live = self.state.effect(id).filter(|live| live.is_active)?;
+        let (def, stacks) = (live.def, live.stacks);
+        let mut cause = self.tick_cause(id, def, Arc::clone(&live.cause))?;
+        if asker.captured.is_reaction {
+            // It is part of that reaction's chain, which the reaction must not answer.
+            cause = self.derive(&cause, |_, cause| {
+                cause.captured.is_reaction = true;
+                for (name, actor) in &asker.captured.notes.marks {
+                    cause.captured.notes.mark(name.clone(), *actor);
+                }
+            });
+        }
+        self.tick_with(id, def, stacks, share, &cause);
+        Some(())
+    }
+
     /// The share of its period that has passed since its last tick, if that is worth a tick.
     pub(super) fn unticked_share(&self, id: EffectId) -> Option<f64> {
         let ticker = self.state.effect(id).filter(|live| live.is_active)?.extras.ticker?;
@@ -115,21 +133,44 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         def: EffectIndex,
         stacks: u32,
         share: f64,
-        mut cause: SharedCause<K, C>,
+        cause: SharedCause<K, C>,
     ) -> Option<()> {
-        let effect = self.rules.effect(def);
-        if effect.source_values == SourceValues::Live {
-            self.recapture(id);
-            cause = Arc::clone(&self.state.effect(id)?.cause);
+        let cause = self.tick_cause(id, def, cause)?;
+        self.tick_with(id, def, stacks, share, &cause);
+        Some(())
+    }
+
+    /// Its present `cause`, or a fresh one if it reads its source at each tick.
+    #[inline]
+    fn tick_cause(
+        &mut self,
+        id: EffectId,
+        def: EffectIndex,
+        cause: SharedCause<K, C>,
+    ) -> Option<SharedCause<K, C>> {
+        if self.rules.effect(def).source_values != SourceValues::Live {
+            return Some(cause);
         }
-        self.emit_effect(id, def, &cause, EffectMoment::Ticked);
-        let scope =
-            ActionScope { times: stacks, share, ..ActionScope::of_effect(effect, &cause, id, stacks) };
+        self.recapture(id);
+        Some(Arc::clone(&self.state.effect(id)?.cause))
+    }
+
+    #[inline]
+    fn tick_with(
+        &mut self,
+        id: EffectId,
+        def: EffectIndex,
+        stacks: u32,
+        share: f64,
+        cause: &SharedCause<K, C>,
+    ) {
+        let effect = self.rules.effect(def);
+        self.emit_effect(id, def, cause, EffectMoment::Ticked);
+        let scope = ActionScope { times: stacks, share, ..ActionScope::of_effect(effect, cause, id, stacks) };
         self.run(&effect.on_tick, &scope);
         if let Some(decay) = effect.shield.as_ref().and_then(|shield| shield.decay.as_ref()) {
             self.decay_shield(id, decay, &scope);
         }
-        Some(())
     }
 
     /// Reads its source again, and with that its period, shield and modifiers.

@@ -1,13 +1,13 @@
 //! Carrying out lists of actions.
 
-use alloc::borrow::Cow;
+use alloc::{borrow::Cow, sync::Arc};
 
 use smallvec::SmallVec;
 
 use super::{about::About, eval::EvalContext};
 use crate::{
     AttributeType, EffectContext,
-    content::{AbilityName, CueName, EffectName, Magnitude, Operation, Share, Who},
+    content::{AbilityName, CueName, EffectName, Magnitude, Name, Operation, Share, Who},
     schema::{Number, decimal},
     world::{
         actor::flush::OnLoss,
@@ -16,7 +16,10 @@ use crate::{
             Topic, index_of,
         },
         combat::damage::{Amount, HitRequest},
-        defs::{AbilityDef, Action, ApplyAction, Branch, ChangeAction, EffectDef, Filter, HitAction, TagSet},
+        defs::{
+            AbilityDef, Action, Actions, ApplyAction, Branch, ChangeAction, EffectDef, Filter, HitAction,
+            TagSet,
+        },
         effect::apply::Overrides,
         engine::Engine,
     },
@@ -36,7 +39,7 @@ pub(crate) struct ActionScope<'s, K: AttributeType, C> {
     pub stacks: u32,
     /// Amounts that do not read `stacks` count this many times.
     pub times: u32,
-    /// The share of every amount that counts, which is less than 1 in a partial tick.
+    /// The share of every amount that counts, which is not 1 in a partial or an extra tick.
     pub share: f64,
     /// The tags of the effect or ability, which its hits carry.
     pub tags: &'s TagSet,
@@ -111,7 +114,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     }
 
     fn run_each(&mut self, actions: &[Action], scope: &ActionScope<'_, K, C>) {
-        let Some(actor) = scope.target.or(scope.cause.instigator) else { return };
+        let Some(actor) = scope.target.or(scope.cause.instigator).or(scope.about.holder) else { return };
         for action in actions {
             if !self.spend(actor) {
                 return;
@@ -189,7 +192,53 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             Action::Extend { picks, by, to } => self.extend_effects(picks, by, self.who(scope, *to)?, scope),
             Action::Kill(to) => self.kill(self.who(scope, *to)?, scope),
             Action::Each(selector) => self.run_selected(selector, scope),
+            Action::Pick(outcomes) => self.run_pick(outcomes, scope),
+            Action::With { given, then } => self.run_with(given, then, scope),
+            Action::Tick { picks, share, to } => {
+                self.tick_effects(picks, share, self.who(scope, *to)?, scope)
+            }
         }
+    }
+
+    /// As with a certain chance, nothing is rolled unless two outcomes are possible.
+    #[inline(never)]
+    fn run_pick(&mut self, outcomes: &[(Magnitude, Actions)], scope: &ActionScope<'_, K, C>) -> Option<()> {
+        let mut possible: SmallVec<[(f64, &Actions); 8]> = self.eval(scope, |context, rng| {
+            outcomes.iter().map(|(weight, then)| Some((context.number(weight, rng)?, then))).collect()
+        })?;
+        possible.retain(|(weight, _)| *weight > 0.0);
+        let mut picked = possible.last()?.1;
+        if possible.len() > 1 {
+            // As shares of the greatest, the weights cannot overflow.
+            let greatest = possible.iter().map(|(weight, _)| *weight).fold(0.0, f64::max);
+            let total: f64 = possible.iter().map(|(weight, _)| weight / greatest).sum();
+            self.rng.select(|| outcomes[0].0.stream(), scope.cause.instigator);
+            let mut left = self.rng.roll()? * total;
+            let found = possible.iter().find(|(weight, _)| {
+                left -= weight / greatest;
+                left < 0.0
+            });
+            picked = found.map_or(picked, |(_, then)| then);
+        }
+        self.run(picked, scope);
+        Some(())
+    }
+
+    #[inline(never)]
+    fn run_with(
+        &mut self,
+        given: &[(Name, Magnitude)],
+        then: &[Action],
+        scope: &ActionScope<'_, K, C>,
+    ) -> Option<()> {
+        let mut cause = Arc::clone(scope.cause);
+        for (name, amount) in given {
+            let number = self
+                .eval(&ActionScope { cause: &cause, ..*scope }, |context, rng| context.number(amount, rng))?;
+            cause = self.derive(&cause, |_, cause| cause.give(name.clone(), number));
+        }
+        self.run(then, &ActionScope { cause: &cause, ..*scope });
+        Some(())
     }
 
     #[inline(never)]

@@ -1,11 +1,11 @@
-//! The actions that pick among an actor's effects: `dispel`, `copy` and `extend`.
+//! The actions that pick among an actor's effects: `dispel`, `copy`, `extend` and `tick`.
 
 use alloc::{sync::Arc, vec::Vec};
 
 use super::{about::Subject, actions::ActionScope};
 use crate::{
     AttributeType, EffectContext,
-    content::Span,
+    content::{Magnitude, Span},
     world::{
         base::{ActorId, EffectEnd, EffectId, EffectIndex, Length},
         defs::{Defs, DispelAction, EffectPicks},
@@ -90,6 +90,30 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             // The copy reads its own holder as `target`.
             let cause = self.derive(&cause, |_, _| {});
             self.apply_with(to, def, &cause, None, &overrides);
+        }
+        Some(())
+    }
+
+    /// A tick takes nothing from an effect, so this reaches those that a dispel would leave.
+    #[inline(never)]
+    pub(super) fn tick_effects(
+        &mut self,
+        picks: &EffectPicks,
+        share: &Magnitude,
+        actor: ActorId,
+        scope: &ActionScope<'_, K, C>,
+    ) -> Option<()> {
+        let share =
+            self.eval(scope, |context, rng| context.number(share, rng)).filter(|&share| share > 0.0)?;
+        // It multiplies the stacks, and the product must be finite.
+        let share = share.min(u32::MAX.into());
+        let (rules, source) = (self.rules, scope.cause.instigator);
+        let picked: Vec<_> = (self.own(actor)?.effects.iter())
+            .filter(|live| rules.effect(live.def).is_periodic() && picks.admits(rules, live, source))
+            .map(|live| EffectId { actor, serial: live.serial })
+            .collect();
+        for id in picked {
+            self.nested(actor, |engine| engine.tick_again(id, share, scope.cause));
         }
         Some(())
     }

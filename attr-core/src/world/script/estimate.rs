@@ -7,7 +7,7 @@ use crate::{
     AttributeType, EffectContext,
     content::{
         Fact, Magnitude, NameKind,
-        placeholders::{HeldBy, Occasion, Placeholder, Placeholders, Quantity, Started},
+        placeholders::{HeldBy, Local, Occasion, Placeholder, Placeholders, Quantity, Started},
     },
     schema::{Number, decimal},
     world::{
@@ -64,23 +64,26 @@ impl<'a, K: AttributeType, C: EffectContext> Estimate<'a, K, C> {
             let ends = first.into_iter().zip(second).map(range);
             ranges.extend(own.iter().map(|it| format!("{prefix}{}", it.name)).zip(ends));
         };
-        let numbers = draws.map(|draw| self.numbers(&placeholders.own, draw));
+        let numbers = draws.map(|draw| self.numbers(&placeholders, draw));
         add("", placeholders.own, numbers);
         for started in &placeholders.started {
-            let estimates = draws.map(|draw| (self.start(started, draw), draw));
-            let own = estimates[0].0.placeholders().own;
-            let numbers = estimates.map(|(estimate, draw)| {
-                let mut numbers = estimate.numbers(&own, draw);
+            let estimates = draws.map(|draw| {
+                let cause = self.cause_with(&placeholders.locals, started.local, started.occasion, draw);
+                (self.start(started, &cause, draw), cause, draw)
+            });
+            let inner = estimates[0].0.placeholders();
+            let numbers = estimates.map(|(estimate, cause, draw)| {
+                let mut numbers = estimate.numbers(&inner, draw);
                 // The action may give a duration in place of the effect's.
                 if let Some(span) = started.apply.as_ref().and_then(|apply| apply.duration.as_ref())
-                    && let Some(place) = own.iter().position(|it| it.name == "duration")
+                    && let Some(place) = inner.own.iter().position(|it| it.name == "duration")
                 {
-                    let scope = self.scope(started.occasion.once());
+                    let scope = ActionScope { cause: &cause, ..self.scope(started.occasion.once()) };
                     numbers[place] = self.amount(&span.amount, &scope, draw).unwrap_or(f64::NAN);
                 }
                 numbers
             });
-            add(&format!("{}.", started.name), own, numbers);
+            add(&format!("{}.", started.name), inner.own, numbers);
         }
         ranges
     }
@@ -136,9 +139,27 @@ impl<'a, K: AttributeType, C: EffectContext> Estimate<'a, K, C> {
         Some(decimal::product(number * scope.times_for(amount)))
     }
 
+    /// The cause on this occasion, with the numbers that `with` actions give up to `last`.
+    fn cause_with(
+        &self,
+        locals: &[Local],
+        last: Option<usize>,
+        occasion: Occasion,
+        draw: f64,
+    ) -> SharedCause<K, C> {
+        let scope = self.scope(occasion);
+        let Some(local) = last.map(|place| &locals[place]) else { return Arc::clone(scope.cause) };
+        let mut cause = self.cause_with(locals, local.outer, occasion, draw);
+        let number = self
+            .context(&ActionScope { cause: &cause, ..scope })
+            .number(&local.amount, &mut Rng::fixed(draw));
+        Arc::make_mut(&mut cause).give(local.name.clone(), number.unwrap_or(f64::NAN));
+        cause
+    }
+
     /// The estimate of an effect that it applies or an ability that it launches.
-    fn start(&self, started: &Started, draw: f64) -> Self {
-        let (view, scope) = (self.view, self.scope(started.occasion.once()));
+    fn start(&self, started: &Started, cause: &SharedCause<K, C>, draw: f64) -> Self {
+        let (view, scope) = (self.view, ActionScope { cause, ..self.scope(started.occasion.once()) });
         let (mut cause, mut target) = (Cause::clone(scope.cause), scope.target);
         cause.captured.target = None;
         if let Some(apply) = &started.apply {
@@ -165,11 +186,12 @@ impl<'a, K: AttributeType, C: EffectContext> Estimate<'a, K, C> {
         )
     }
 
-    fn numbers(&self, placeholders: &[Placeholder], draw: f64) -> Vec<f64> {
+    fn numbers(&self, placeholders: &Placeholders, draw: f64) -> Vec<f64> {
         // The parts of the latest hit, whose placeholders follow it.
         let mut parts: Option<Vec<HitPart<K>>> = None;
-        let number = |Placeholder { quantity, occasion, .. }: &Placeholder| {
-            let scope = self.scope(*occasion);
+        let number = |Placeholder { quantity, occasion, local, .. }: &Placeholder| {
+            let cause = self.cause_with(&placeholders.locals, *local, *occasion, draw);
+            let scope = ActionScope { cause: &cause, ..self.scope(*occasion) };
             match (quantity, &self.subject) {
                 (Quantity::Held(amount, operator, by), Subject::Effect(_, Some(live))) => {
                     let which = match *by {
@@ -204,7 +226,7 @@ impl<'a, K: AttributeType, C: EffectContext> Estimate<'a, K, C> {
                 (Quantity::Stacks, _) => Some(scope.stacks.into()),
             }
         };
-        placeholders.iter().map(number).map(|number| number.unwrap_or(f64::NAN)).collect()
+        placeholders.own.iter().map(number).map(|number| number.unwrap_or(f64::NAN)).collect()
     }
 }
 

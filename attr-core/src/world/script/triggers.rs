@@ -35,6 +35,8 @@ pub(crate) struct Payload<'p, K: AttributeType, C> {
     pub target: ActorId,
     pub tags: &'p TagSet,
     pub numbers: &'p HitNumbers,
+    /// The pool that its hit is aimed at.
+    pub pool: Option<K>,
     pub subject: Subject,
 }
 
@@ -42,7 +44,7 @@ impl<'p, K: AttributeType, C> Payload<'p, K, C> {
     /// One with no hit.
     #[inline]
     pub(crate) fn new(cause: &'p SharedCause<K, C>, target: ActorId, subject: Subject) -> Self {
-        Self { cause, target, tags: TagSet::EMPTY, numbers: &[0.0; 6], subject }
+        Self { cause, target, tags: TagSet::EMPTY, numbers: &[0.0; 6], pool: None, subject }
     }
 }
 
@@ -82,6 +84,8 @@ impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
             _ => false,
         };
         (is_named || (filter.tags.is_empty() && filter.values.is_empty()))
+            && (filter.pools.is_empty()
+                || filter.pools.iter().any(|pool| Some(pool.variant()) == payload.pool))
             && (filter.ability.as_ref())
                 .is_none_or(|only| ability().is_some_and(|def| only.picks(def, &rules.ability(def).tags)))
             && (filter.effect.as_ref()).is_none_or(|only| {
@@ -109,6 +113,18 @@ impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
                 && context.holds(&filter.other, &tags(context.about.other), rng)?
                 && context.is_true(filter.test.as_ref(), rng)?,
         )
+    }
+
+    /// Makes `actor` the source of `cause`. One that is gone has the values that `trigger` captured.
+    #[inline(never)]
+    fn credit(self, cause: &mut Cause<K, C>, actor: Option<ActorId>, trigger: &Cause<K, C>) {
+        let last = Some(&trigger.captured).filter(|_| trigger.instigator == actor);
+        (cause.instigator, cause.captured.source) = (actor, last.and_then(|last| last.source));
+        for &variable in &self.rules.variables.captured {
+            let note = &self.rules.variables.get(variable).note;
+            cause.captured.notes.set(note, last.and_then(|last| last.notes.number(note)).unwrap_or(0.0));
+        }
+        self.capture_source(cause);
     }
 
     /// The reaction, ready to run, if it passes its filter and its chance.
@@ -167,7 +183,11 @@ impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
             for (name, actor) in marks.chain(reaction.mark.clone().map(|mark| (mark, holder))) {
                 captured.notes.mark(name, actor);
             }
-            if reaction.by == Credit::Holder || own.instigator.is_none_or(|applier| applier == holder) {
+            if reaction.by == Credit::Other {
+                // With no other side, the trigger is the holder's own doing or nobody's.
+                self.credit(cause, other.or(hit.instigator), hit);
+            } else if reaction.by == Credit::Holder || own.instigator.is_none_or(|applier| applier == holder)
+            {
                 cause.instigator = Some(holder);
                 self.capture_source(cause);
             }
