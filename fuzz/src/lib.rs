@@ -4,6 +4,7 @@
 pub mod fight;
 #[path = "../../tests/saves/version_1/game.rs"]
 pub mod fixture;
+pub mod game;
 pub mod laws;
 pub mod play;
 pub mod row;

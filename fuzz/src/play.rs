@@ -1,20 +1,8 @@
 //! Using a world that came from outside.
 
-use std::{fmt::Write, hint::black_box, sync::LazyLock, time::Duration};
+use std::{fmt::Write, hint::black_box, time::Duration};
 
 use attr_core::{prelude::*, schema::Number};
-
-use crate::fight::{self, Call, Fight};
-
-/// A fight that is under way, for each edition of the content.
-pub static FIGHTS: LazyLock<[Fight; fight::EDITIONS]> = LazyLock::new(|| {
-    std::array::from_fn(|edition| {
-        let mut world = fight::arena(edition as u64);
-        skirmish(&mut world, edition as u64, 200);
-        world.reload(fight::content(edition)).unwrap();
-        world
-    })
-});
 
 /// Asks every question that a game's interface would.
 pub fn inspect<K: AttributeType, C: EffectContext>(world: &World<K, C>) {
@@ -23,12 +11,22 @@ pub fn inspect<K: AttributeType, C: EffectContext>(world: &World<K, C>) {
         for (attribute, _) in actor.attributes().iter() {
             black_box(actor.explain(attribute));
         }
+        for (name, _) in actor.variables() {
+            black_box(actor.explain_variable(name).unwrap());
+        }
+        for item in actor.items() {
+            black_box(world.item_tooltip(&item, actor.owner()).map(|tooltip| tooltip.to_string()).ok());
+        }
         for live in actor.effects() {
+            black_box((live.tooltip().to_string(), live.variables().count()));
+            black_box((live.aura_radius(), live.in_range().count()));
             black_box((live.name(), live.time_left(), live.duration(), live.shield(), live.stacks()));
         }
         for granted in actor.abilities() {
             black_box((granted.ready().is_ok(), granted.charges(), granted.stats().count()));
             black_box((granted.time_left(), granted.elapsed(), granted.modifiers().count()));
+            black_box((granted.lockout(), granted.recast().is_some(), granted.variable_costs().count()));
+            black_box(granted.tooltip(Some(actor.id())).map(|tooltip| tooltip.to_string()).ok());
         }
     }
     for launch in world.launches() {
@@ -72,14 +70,4 @@ pub fn stir<K: AttributeType, C: EffectContext>(world: &mut World<K, C>) {
 fn advance<K: AttributeType, C: EffectContext>(world: &mut World<K, C>, step: Duration) {
     world.advance(step);
     hear(world.drain_events());
-}
-
-/// Plays a seeded script, without its reloads.
-pub fn skirmish(world: &mut Fight, seed: u64, length: usize) {
-    for call in fight::script(seed, length) {
-        if !matches!(call, Call::Reload(_)) {
-            _ = call.play(world);
-        }
-    }
-    _ = world.drain_events();
 }

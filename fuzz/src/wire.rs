@@ -3,7 +3,7 @@
 //! Two sessions run side by side, and one is spared every message that the other refuses. If they
 //! stay alike, a refusal has changed nothing.
 
-use std::{sync::LazyLock, time::Duration};
+use std::time::Duration;
 
 use attr_core::{
     net::{Client, ClientId, NetError, Server, Settings},
@@ -12,16 +12,15 @@ use attr_core::{
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 
 use crate::{
-    fight::{self, Blow, Fight, Random, Stat},
+    fight::{Blow, Fight, Random, Stat},
+    game::{GAMES, Game, skirmish},
     laws::assert_world_round_trips,
-    play::{FIGHTS, hear, inspect, skirmish},
+    play::{hear, inspect},
 };
 
 const PLAYER: ClientId = ClientId(1);
 const TICK: Duration = Duration::from_millis(100);
 const MOST_TICKS: u64 = 12;
-
-static RELOADED: LazyLock<Content> = LazyLock::new(|| fight::content(1));
 
 /// Who is sent the edited messages.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,18 +30,19 @@ pub enum End {
 }
 
 struct Session {
+    game: &'static Game,
     world: Fight,
     server: Server<Stat, Blow>,
     client: Client<Stat, Blow>,
 }
 
 impl Session {
-    fn new() -> Self {
-        let mut world = FIGHTS[0].clone();
+    fn new(game: &'static Game) -> Self {
+        let mut world = game.world.clone();
         let mut server = Server::new(&mut world, Settings::default());
         server.connect(PLAYER);
         server.set_owner(world.actors().next().unwrap().id(), PLAYER);
-        Self { server, client: Client::new(world.rules().clone(), Settings::default()), world }
+        Self { game, server, client: Client::new(world.rules().clone(), Settings::default()), world }
     }
 
     /// Gives the other end its turn, and returns what that says to `end`.
@@ -57,7 +57,9 @@ impl Session {
             self.server.advance(&mut self.world, if seed % 17 == 3 { Duration::ZERO } else { TICK });
             skirmish(&mut self.world, seed, 4);
             if seed % 61 == 5 {
-                self.world.reload(RELOADED.clone()).unwrap();
+                self.world.reload(self.game.patch.clone()).unwrap();
+            } else if seed % 13 == 7 {
+                _ = self.server.set_visible(PLAYER, self.world.actors().take(2).map(|actor| actor.id()));
             }
             self.server.send(&mut self.world, |_, message| messages.push(message.to_vec()));
         }
@@ -93,7 +95,8 @@ impl Session {
 /// Plays a session in which `data` chooses what happens, and edits the messages to `victim`.
 pub fn converse(victim: End, data: &[u8]) -> Result<()> {
     let (edits, mut is_true) = (&mut Unstructured::new(data), true);
-    let (mut session, mut spared) = (Session::new(), Session::new());
+    let game = edits.choose(&*GAMES)?;
+    let (mut session, mut spared) = (Session::new(game), Session::new(game));
     let (seed, true_ticks) = (u64::from(edits.arbitrary::<u16>()?), edits.int_in_range(0..=3)?);
     let mut last_edit = true_ticks;
     for tick in 0..MOST_TICKS {

@@ -10,15 +10,28 @@ use attr_core::{
     prelude::*,
 };
 use attr_fuzz::{
-    fight::{self, Fight, HERO},
+    fight,
+    game::{self, GAMES, crowd, skirmish},
     laws::{assert_content_round_trips, assert_world_round_trips, through_postcard},
-    play::{FIGHTS, skirmish, stir},
+    play::stir,
     tree::Grafter,
 };
 
+static COMMON: LazyLock<Content> = LazyLock::new(|| {
+    let text = r#"
+        tags = [
+            "Dead", "Attack", "Card", "Debuff", "Status.Stun", "Status.Silenced", "Status.Burning",
+            "Damage.Physical", "Damage.Magic", "Damage.True", "Damage.Fire",
+        ]
+        combat.vital = "Health"
+        variables = { Combo = 2, Strength = 9, Resistance = 0, Evasion = 0.1, Haste = 0, Dealt = 1, Taken = 1 }
+    "#;
+    Loader::new().text("common.toml", text).load().unwrap()
+});
+
 static GRAFTER: LazyLock<Grafter> = LazyLock::new(|| {
-    let in_full = serde_json::to_value(fight::content(0)).unwrap();
-    Grafter::new([toml::from_str(fight::TOML).unwrap(), in_full])
+    let in_full = serde_json::to_value(&GAMES[0].patch).unwrap();
+    Grafter::new([toml::from_str(fight::TOML).unwrap(), toml::from_str(game::TOML).unwrap(), in_full])
 });
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
@@ -39,27 +52,32 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         return;
     };
     assert_content_round_trips(&content);
-    if let Ok(rules) = FIGHTS[0].rules().with_content(content.clone()) {
-        play(World::new(rules, 1), file.len() as u64);
-        let mut world = FIGHTS[0].clone();
-        world.reload(content).unwrap();
+    let (host, seed) = (&GAMES[file.len() % GAMES.len()].world, file.len() as u64);
+    let build = |content| host.rules().with_content(content);
+    if let Ok(rules) = build(content.clone()).or_else(|_| build(completed(content))) {
+        let mut world = host.clone();
+        world.reload(rules.content().clone()).unwrap();
         world.advance(Duration::from_millis(300));
         assert_world_round_trips(&world, Clone::clone);
+
+        let mut world = crowd(World::new(rules, 1));
+        stir(&mut world);
+        skirmish(&mut world, seed, 40);
+        assert_world_round_trips(&world, through_postcard);
     }
 });
 
-fn play(mut world: Fight, seed: u64) {
-    let content = world.rules().content().clone();
-    let heroes = [0, 1].map(|team| world.spawn(&HERO, Team(team)).unwrap());
-    for (name, _) in content.abilities.iter() {
-        _ = world.grant(heroes[0], name);
+/// Adds what the seeds from `tests/mechanics` and the manual take for granted.
+fn completed(mut content: Content) -> Content {
+    for tag in COMMON.tags.iter().filter(|tag| !content.tags.contains(tag)).collect::<Vec<_>>() {
+        content.tags.push(tag.clone());
     }
-    for (place, (name, _)) in content.effects.iter().enumerate() {
-        _ = world.apply(heroes[place % 2], name, Cause::by(heroes[0]).given("power", 5.0));
+    for (name, variable) in COMMON.variables.iter() {
+        content.variables.remove(name);
+        content.variables.push(name, variable.clone());
     }
-    stir(&mut world);
-    skirmish(&mut world, seed, 40);
-    assert_world_round_trips(&world, through_postcard);
+    content.combat.vital = COMMON.combat.vital.clone();
+    content
 }
 
 /// An edit to a TOML file is saved whole, or refused with the file as it was.

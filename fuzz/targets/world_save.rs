@@ -1,6 +1,6 @@
 //! A save of a world or of one actor, in JSON or binary. What restores is played and saved again.
 //!
-//! A binary input is only what lies under the checksum, which is added here.
+//! A binary input is a byte for the version, and what lies under the checksum, which is added here.
 
 #![no_main]
 
@@ -11,22 +11,27 @@ use attr_core::{
     save::{SavedActor, SavedWorld},
 };
 use attr_fuzz::{
-    fight,
     fixture::{self, Game},
+    game::{GAMES, skirmish},
     laws::{assert_world_round_trips, through_json, through_postcard},
-    play::{FIGHTS, skirmish, stir},
+    play::stir,
     tree::{Grafter, put},
 };
 use serde::{Serialize, de::DeserializeOwned};
 
 const FIXTURE: &str = include_str!("../../tests/saves/version_1/world.json");
+const VERSION_1: [&[u8]; 2] = [
+    include_bytes!("../../tests/saves/version_1/world.bin"),
+    include_bytes!("../../tests/saves/version_1/actor.bin"),
+];
 
 static GAME: LazyLock<Game> = LazyLock::new(|| {
     World::restore(fixture::rules(), serde_json::from_str::<SavedWorld>(FIXTURE).unwrap()).unwrap().0
 });
 
 static GRAFTER: LazyLock<Grafter> = LazyLock::new(|| {
-    Grafter::new([GAME.save(), FIGHTS[0].save()].map(|saved| serde_json::to_value(saved).unwrap()))
+    let saves = GAMES.iter().map(|game| serde_json::to_value(game.world.save()).unwrap());
+    Grafter::new(saves.chain([serde_json::from_str(FIXTURE).unwrap()]))
 });
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
@@ -36,14 +41,18 @@ libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u
 });
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let fight = &FIGHTS[data.len() % fight::EDITIONS];
+    let game = &GAMES[data.len() % GAMES.len()];
+    let mut fight = game.world.clone();
+    if data.len().is_multiple_of(5) {
+        fight.reload(game.patch.clone()).unwrap();
+    }
     if let Some(saved) = read::<SavedWorld>("SavedWorld", data) {
         restore(&GAME, &saved, |_| {});
-        restore(fight, &saved, |world| skirmish(world, 0, 20));
+        restore(&fight, &saved, |world| skirmish(world, 0, 20));
     }
     if let Some(saved) = read::<SavedActor>("SavedActor", data) {
         restore_actor(&GAME, &saved);
-        restore_actor(fight, &saved);
+        restore_actor(&fight, &saved);
     }
 });
 
@@ -78,20 +87,23 @@ fn read<T: DeserializeOwned>(name: &str, data: &[u8]) -> Option<T> {
     if data.starts_with(b"{") {
         return serde_json::from_slice(data).ok();
     }
+    let (&version, data) = data.split_first()?;
     let fnv = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
     let checksum = name.as_bytes().iter().chain(data).fold(0xCBF2_9CE4_8422_2325, fnv);
-    let sealed = postcard::to_allocvec(&(1_u32, [data, &checksum.to_le_bytes()].concat())).ok()?;
+    let sealed =
+        postcard::to_allocvec(&(u32::from(version), [data, &checksum.to_le_bytes()].concat())).ok()?;
     postcard::from_bytes(&sealed).ok()
 }
 
 /// A true save of a fight or of one of its actors, as an input.
 fn genuine(seed: u64) -> Option<Vec<u8>> {
-    let mut world = FIGHTS[0].clone();
-    skirmish(&mut world, seed, 60);
+    let mut world = GAMES[seed as usize % GAMES.len()].world.clone();
+    skirmish(&mut world, seed, seed as usize % 59);
     let is_text = seed & 1 == 0;
-    match seed / 2 % 4 {
+    match seed / 2 % 5 {
         0 => write("SavedWorld", &GAME.save(), is_text),
-        1 => write("SavedWorld", &world.save(), is_text),
+        1 => unsealed(VERSION_1[seed as usize % 2]),
+        2 => write("SavedWorld", &world.save(), is_text),
         _ => write("SavedActor", &world.save_actor(world.actors().next()?.id()).ok()?, is_text),
     }
 }
@@ -104,9 +116,14 @@ fn write<T: Serialize + DeserializeOwned + PartialEq>(
     let input = if is_text {
         serde_json::to_vec(saved).ok()?
     } else {
-        let (_, sealed): (u32, Vec<u8>) = postcard::from_bytes(&postcard::to_allocvec(saved).ok()?).ok()?;
-        sealed.split_last_chunk::<8>()?.0.into()
+        unsealed(&postcard::to_allocvec(saved).ok()?)?
     };
     assert!(read::<T>(name, &input).as_ref() == Some(saved), "`read` no longer makes the checksum");
     Some(input)
+}
+
+/// A binary save as an input.
+fn unsealed(save: &[u8]) -> Option<Vec<u8>> {
+    let (version, sealed): (u8, Vec<u8>) = postcard::from_bytes(save).ok()?;
+    Some([&[version], sealed.split_last_chunk::<8>()?.0].concat())
 }
