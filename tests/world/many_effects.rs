@@ -138,3 +138,30 @@ fn an_application_finds_its_instance_as_the_list_grows_and_shrinks() {
         assert_eq!((effects_on(&world, hero).len(), world.get(hero, Armour)), (101, Ok(-95.0 - 5.0 * 3.0)));
     }
 }
+
+#[test]
+fn a_live_modifier_counts_the_stacks_of_many_instances() {
+    for count in COUNTS {
+        let (mut world, hero, _) = duel(
+            "effects.tally = { duration = 999, modifiers = { attribute = 'Speed', amount = 'holder.stacks(mark)', live = true } }
+            effects.mark = { duration = 'level', stacking = { limit = 3, per = 'source', expiry = 'one' } }",
+        );
+        let counted = |world: &World<Stat>| world.get(hero, Speed).unwrap() as usize - 10;
+        give(&mut world, hero, "tally");
+        let mut marks = Vec::new();
+        for _ in 0..count {
+            let source = world.spawn(&FIGHTER, Team(1)).unwrap();
+            marks.push([(); 4].map(|()| world.apply(hero, "mark", source).unwrap())[0].id().unwrap());
+        }
+        assert_eq!(counted(&world), 3 * count);
+        world.advance(secs(1.0));
+        assert_eq!(counted(&world), 2 * count);
+        world.reload(world.rules().content().clone()).unwrap();
+        for (gone, mark) in marks.into_iter().enumerate() {
+            world.remove_stacks(mark, 1).unwrap();
+            assert_eq!(counted(&world), 2 * (count - gone) - 1);
+            world.remove_effect(mark).unwrap();
+        }
+        assert_eq!(counted(&world), 0);
+    }
+}

@@ -144,8 +144,8 @@ fn read_section<K: AttributeType, C: EffectContext>(
         }
         Section::EffectState => {
             let is_owner = actor.role == Role::Predicted;
-            let live = actor.effects.get_mut(serial).ok_or(BAD_SECTION)?;
-            live.stacks = from.valid("count of stacks", |&stacks| stacks > 0)?;
+            let stacks = from.valid("count of stacks", |&stacks| stacks > 0)?;
+            let live = actor.effects.set_stacks(serial, stacks).ok_or(BAD_SECTION)?;
             (live.is_active, live.expires) = from.take()?;
             live.duration = from.valid("duration", |&duration| duration <= 1 << 62)?;
             live.extras.later = from.valid("timer", |later: &Vec<u64>| later.is_sorted())?;

@@ -1,6 +1,10 @@
 //! One actor's effects, with the indexes that keep a long list from being searched.
 
-use alloc::{boxed::Box, collections::BTreeSet, vec::Vec};
+use alloc::{
+    boxed::Box,
+    collections::{BTreeMap, BTreeSet},
+    vec::Vec,
+};
 use core::{mem, slice};
 
 use smallvec::SmallVec;
@@ -44,6 +48,8 @@ struct Indexes {
     watch: Watch,
     /// In a long list: each effect by its definition and, if it stacks for each source, by that.
     by_def: Option<BTreeSet<JoinKey>>,
+    /// In a long list whose effects follow other state: the stacks of each definition, in all.
+    stacks: Option<BTreeMap<EffectIndex, u64>>,
 }
 
 type JoinKey = (EffectIndex, Option<ActorId>, Serial);
@@ -67,6 +73,16 @@ fn join_key<K: AttributeType, C>(defs: &Defs, live: &LiveEffect<K, C>) -> JoinKe
     let is_per_source =
         defs.effect(live.def).stacking.as_ref().is_some_and(|stacking| stacking.per == StackPer::Source);
     (live.def, live.cause.instigator.filter(|_| is_per_source), live.serial)
+}
+
+impl Indexes {
+    /// Notes that an instance of `def` went from `old` stacks to `new`.
+    fn count_stacks(&mut self, def: EffectIndex, old: u32, new: u32) {
+        if let Some(totals) = &mut self.stacks {
+            let total = totals.entry(def).or_default();
+            *total = *total + u64::from(new) - u64::from(old);
+        }
+    }
 }
 
 impl Watch {
@@ -152,6 +168,36 @@ impl<K: AttributeType, C> Effects<K, C> {
             self.index(defs, &live);
         }
         self.list.push(live);
+        if self.list.len() > FEW && self.flags.has(EffectFlags::FOLLOWS) {
+            self.start_counting_stacks();
+        }
+    }
+
+    #[cold]
+    fn start_counting_stacks(&mut self) {
+        self.indexes.get_or_insert_default().stacks.get_or_insert_with(|| {
+            let mut totals = BTreeMap::new();
+            self.list.iter().for_each(|live| *totals.entry(live.def).or_default() += u64::from(live.stacks));
+            totals
+        });
+    }
+
+    /// The stacks of all instances of `def` together.
+    pub(crate) fn stacks_of(&self, def: EffectIndex) -> u64 {
+        match self.indexes.as_ref().and_then(|indexes| indexes.stacks.as_ref()) {
+            Some(totals) => totals.get(&def).copied().unwrap_or(0),
+            None => self.iter().filter(|live| live.def == def).map(|live| u64::from(live.stacks)).sum(),
+        }
+    }
+
+    /// Changes an effect's stacks, which nothing else may do, and returns it for further changes.
+    #[inline]
+    pub(crate) fn set_stacks(&mut self, serial: Serial, stacks: u32) -> Option<&mut LiveEffect<K, C>> {
+        let place = self.place(serial)?;
+        let live = &mut self.list[place];
+        let old = mem::replace(&mut live.stacks, stacks);
+        self.indexes.iter_mut().for_each(|indexes| indexes.count_stacks(live.def, old, stacks));
+        Some(self.at_mut(place))
     }
 
     fn index(&mut self, defs: &Defs, live: &LiveEffect<K, C>) {
@@ -161,6 +207,7 @@ impl<K: AttributeType, C> Effects<K, C> {
             indexes.watch.judge(live.serial, live.serial);
         }
         indexes.by_def.iter_mut().for_each(|by_def| _ = by_def.insert(join_key(defs, live)));
+        indexes.count_stacks(live.def, 0, live.stacks);
     }
 
     #[inline]
@@ -181,7 +228,10 @@ impl<K: AttributeType, C> Effects<K, C> {
         if gone.flags != EffectFlags::default() && (is_short || self.list.len().is_power_of_two()) {
             *self.flags = self.list.iter().fold(EffectFlags::default(), |all, live| all | live.flags);
         }
-        let Some(Indexes { watch, by_def }) = self.indexes.as_deref_mut() else { return };
+        let Some(indexes) = self.indexes.as_deref_mut() else { return };
+        indexes.count_stacks(gone.def, gone.stacks, 0);
+        let Indexes { watch, by_def, stacks } = indexes;
+        stacks.take_if(|_| self.list.len() < FEW / 2);
         by_def.take_if(|_| self.list.len() < FEW / 2);
         by_def.iter_mut().for_each(|by_def| _ = by_def.remove(&join_key(defs, gone)));
         if is_short && gone.flags.has(EffectFlags::CONDITIONS) {

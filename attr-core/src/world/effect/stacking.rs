@@ -129,8 +129,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             };
             timer = kept.map(|kept| (full.amount, now.after(Length::new(full.amount + kept, full.clock))));
         }
-        let live = self.touch_effect(id)?;
-        (live.stacks, live.cause) = (stacks, Arc::clone(cause));
+        let live = self.touch(id.actor)?.effects.set_stacks(id.serial, stacks)?;
+        live.cause = Arc::clone(cause);
         if stacking.restart_period && effect.is_periodic() {
             live.extras.ticker = None;
         }
@@ -189,10 +189,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
 
     /// Leaves it with fewer stacks, the next of which goes at `expires`.
     pub(super) fn lose_stacks(&mut self, id: EffectId, stacks: u32, expires: Option<Deadline>) -> Option<()> {
-        let live = self.touch_effect(id)?;
-        let moment = EffectMoment::StacksChanged { from: live.stacks, to: stacks };
+        let moment = EffectMoment::StacksChanged { from: self.state.effect(id)?.stacks, to: stacks };
+        let live = self.touch(id.actor)?.effects.set_stacks(id.serial, stacks)?;
         let moved = expires.filter(|_| expires != live.expires);
-        (live.stacks, live.expires) = (stacks, expires);
+        live.expires = expires;
         let (def, cause) = (live.def, Arc::clone(&live.cause));
         moved.into_iter().for_each(|expires| self.schedule(expires, id.actor, id.serial, Due::Expiry));
         self.emit_effect(id, def, &cause, moment);

@@ -157,7 +157,7 @@ impl<K: AttributeType, C: EffectContext> EvalContext<'_, K, C> {
                 }
                 None => self.attribute_of(actor, id.is_some() && id == source, index as usize),
             },
-            Property::Stacks(def) => instances(def).fold(0.0, |sum, live| sum + f64::from(live.stacks)),
+            Property::Stacks(def) => actor.effects.stacks_of(EffectIndex(def)) as f64,
             Property::OwnStacks(def) => (instances(def).filter(|live| live.cause.instigator == source))
                 .fold(0.0, |sum, live| sum + f64::from(live.stacks)),
             Property::Effects(tag) => {
