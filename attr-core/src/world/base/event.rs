@@ -321,7 +321,8 @@ pub enum LaunchMoment {
 #[non_exhaustive]
 pub enum Fault {
     /// Things set each other off more than 32 deep, or 100,000 times in one call or deadline, or
-    /// would have given an actor more than 20,000 effects. The rest were left out.
+    /// would have given an actor more than 20,000 effects, an effect more than 10,000 stacks with their
+    /// own timers, or the world more than 100,000 launches. The rest were left out.
     Runaway,
     /// [`World::advance`](crate::world::World::advance) stopped short, and returned the time left over. The
     /// event's actor had the last deadline.

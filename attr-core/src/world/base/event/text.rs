@@ -212,7 +212,10 @@ impl<K: AttributeType> Display for CastEnd<K> {
 impl Display for Fault {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Runaway => f.write_str("things set each other off without end, and were cut short"),
+            Self::Runaway => f.write_str(
+                "things set each other off without end, or met the limit of effects, timed stacks or launches, \
+                 and were cut short",
+            ),
             Self::TooManyDeadlines => {
                 f.write_str("the step had too many deadlines, and the clock stopped short")
             }
