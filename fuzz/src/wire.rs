@@ -107,14 +107,15 @@ pub fn converse(victim: End, data: &[u8]) -> Result<()> {
         for end in [End::Server, End::Client] {
             let messages = session.messages_for(end, seed + tick);
             assert_eq!(messages, spared.messages_for(end, seed + tick));
-            for message in messages {
-                if end == victim && tick >= true_ticks && !edits.is_empty() {
+            'messages: for message in messages {
+                // A refusal costs little, so the edits go on until one is taken.
+                while end == victim && tick >= true_ticks && !edits.is_empty() {
                     last_edit = tick;
                     let edited = edit(&message, edits)?;
                     if session.deliver(end, &edited) {
                         assert!(spared.deliver(end, &edited));
                         is_true &= edited == message;
-                        continue;
+                        continue 'messages;
                     }
                     was_refused = true;
                 }
@@ -127,11 +128,12 @@ pub fn converse(victim: End, data: &[u8]) -> Result<()> {
         if victim == End::Client && was_refused {
             // What is hidden from a client is NaN, which equals nothing.
             assert_eq!(format!("{:?}", session.client.world()), format!("{:?}", spared.client.world()));
-        } else if victim == End::Client && tick >= true_ticks {
+        }
+        if victim == End::Client && tick == last_edit && !is_true {
             inspect(session.client.world());
         }
     }
-    if victim == End::Server {
+    if victim == End::Server && !is_true {
         assert_world_round_trips(&session.world, Clone::clone);
     }
     Ok(())
