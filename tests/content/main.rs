@@ -6,6 +6,7 @@ mod formats;
 mod formulas;
 mod generate;
 mod layout;
+mod limits;
 mod loading;
 mod manual;
 mod mistakes;

@@ -252,6 +252,9 @@ haste = { duration = 2, modifiers = { attribute = "Haste", amount = 3 } }
 blink = { cooldown = 10 }
 dash = { cooldown = { duration = 4, charges = 2 } }
 heal = { cooldown = { duration = 10, rate = "1 + source.Haste" } }
+slowest = { cooldown = { duration = 0.002, rate = 0.001 } }
+too_slow = { cooldown = { duration = 0.002, rate = 0.0009 } }
+too_fast = { cooldown = { duration = 2e6, rate = 1e12 } }
 "#;
 
 /// Casts `name`, applies `effects`, and checks that all charges are back after exactly `expected`.
@@ -276,6 +279,17 @@ fn a_rate_acts_on_a_running_cooldown() {
     assert_back_after("heal", &["haste", "rush"], 1.25);
     // The first charge is back at the instant that the boost ends.
     assert_back_after("dash", &["rush"], 6.0);
+}
+
+#[test]
+fn a_rate_is_0_or_from_a_thousandth_to_a_million() {
+    assert_back_after("slowest", &[], 2.0);
+    assert_back_after("too_fast", &[], 2.0);
+
+    let (mut world, mage, _) = duel(RATES);
+    cast(&mut world, mage, "too_slow", ());
+    wait(&mut world, 1000.0);
+    assert!(world.actor(mage).unwrap().ability("too_slow").unwrap().ready().is_err());
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod fights;
 mod harness;
+mod limits;
 mod mistakes;
 mod questions;
 mod reports;
