@@ -14,6 +14,8 @@ use serde_json::{Value, json};
 pub(crate) use source::Sources;
 use underline::Underline;
 
+use crate::console::printable;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Severity {
@@ -57,12 +59,12 @@ impl Diagnostic {
     }
 
     /// Underlines the first name that the message has in backticks, or else the whole line.
-    pub(crate) fn at_line(self, line: impl Into<Option<u32>>) -> Self {
+    fn at_line(self, line: impl Into<Option<u32>>) -> Self {
         Self { line: line.into(), ..self }
     }
 
     /// Names the key, such as `actors.mage.effects[1]`. On its line, the underline keeps to its value.
-    pub(crate) fn at_key(mut self, path: impl fmt::Display) -> Self {
+    fn at_key(mut self, path: impl fmt::Display) -> Self {
         self.details.underline = Underline::Key;
         Self { place: Some(path.to_string()).filter(|path| !path.is_empty()), ..self }
     }
@@ -104,7 +106,7 @@ impl Diagnostic {
             Severity::Note => Level::NOTE,
         };
         let mut group = Group::with_title(level.primary_title(&self.message));
-        let place = self.place.as_deref().map(|place| place.replace(char::is_control, " "));
+        let place = self.place.as_deref().map(printable);
         if let Some(text) = self.source_line(sources) {
             let underline = AnnotationKind::Primary.span(underline::find(self, text)).label(place);
             let snippet = Snippet::source(text).line_start(self.line.unwrap_or(1) as usize);

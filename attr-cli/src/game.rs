@@ -40,8 +40,8 @@ pub(crate) struct Game<K: AttributeType, C: EffectContext> {
 }
 
 impl<K: AttributeType, C: EffectContext> Game<K, C> {
-    pub(crate) fn new(builder: RulesBuilder<K, C>) -> Self {
-        Self { builder, actor_types: Vec::new(), options: SheetOptions::default() }
+    pub(crate) fn new() -> Self {
+        Self { builder: Rules::builder(), actor_types: Vec::new(), options: SheetOptions::default() }
     }
 
     pub(crate) fn actor<T: AttributeData<Attribute = K> + DeserializeOwned + 'static>(mut self) -> Self {

@@ -17,10 +17,7 @@ mod template;
 
 use std::{env, ffi::OsString, fmt, io::Write, process::ExitCode};
 
-use attr_core::{
-    AttributeData, AttributeType, EffectContext,
-    world::{Behaviour, Rules, RulesBuilder},
-};
+use attr_core::{AttributeData, AttributeType, EffectContext, world::Behaviour};
 use serde::de::DeserializeOwned;
 
 use crate::{console::Console, game::Game};
@@ -53,13 +50,7 @@ pub struct Tool<K: AttributeType, C: EffectContext = ()>(Game<K, C>);
 impl<K: AttributeType, C: EffectContext> Tool<K, C> {
     /// A tool that knows no struct and no behaviour yet.
     pub fn new() -> Self {
-        Self::with_rules(Rules::builder())
-    }
-
-    /// Starts from the game's own list of behaviours, so that there is only one. Each struct that
-    /// has sheets still needs [`actor`](Self::actor).
-    pub fn with_rules(rules: RulesBuilder<K, C>) -> Self {
-        Self(Game::new(rules))
+        Self(Game::new())
     }
 
     /// Adds a kind of actor. A sheet is read as the struct that its header fits best.

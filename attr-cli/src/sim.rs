@@ -5,13 +5,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use attr_core::{AttributeType, EffectContext, content};
-use attr_sim::{Problem, Report, Rows, Scenario};
+use attr_core::{AttributeType, EffectContext, content::ContentError};
+use attr_sim::{Baseline, Report, Rows, Scenario};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{
     console::{Console, Failure},
-    diagnostic::{Diagnostic, Severity},
+    diagnostic::{self, Diagnostic},
     game::Game,
 };
 
@@ -56,7 +56,8 @@ pub(crate) fn run<K: AttributeType, C: EffectContext>(
         });
     }
     // Read first, so that a wrong file costs no run, and so that `--json` may replace it.
-    let earlier = args.compare.as_deref().map(read_earlier).transpose()?;
+    let baseline = args.compare.as_ref().map(Baseline::load).transpose();
+    let baseline = baseline.map_err(|error| diagnostic::of_content(&error))?;
     let bar = if console.has_colour { ProgressBar::no_length() } else { ProgressBar::hidden() };
     bar.set_style(
         ProgressStyle::with_template("{bar:40} {human_pos}/{human_len} fights, {eta} left")
@@ -69,9 +70,7 @@ pub(crate) fn run<K: AttributeType, C: EffectContext>(
     bar.finish_and_clear();
     let mut report =
         report.map_err(|error| Diagnostic::error(format!("cannot start the threads: {error}")))?;
-    if let Some((name, json)) = earlier {
-        report.compare(&name, &json).map_err(|problem| Diagnostic::from(&problem))?;
-    }
+    baseline.iter().for_each(|baseline| report.compare(baseline));
     type Render = fn(&Report) -> String;
     let outputs: [(_, Render); 2] = [(&args.json, Report::to_json), (&args.html, Report::to_html)];
     let unwritten = outputs.into_iter().filter_map(|(path, render)| {
@@ -83,14 +82,6 @@ pub(crate) fn run<K: AttributeType, C: EffectContext>(
     if report.passed() && unwritten.is_empty() { Ok(printed?) } else { Err(unwritten.into()) }
 }
 
-fn read_earlier(path: &Path) -> Result<(String, String), Diagnostic> {
-    let json = fs::read_to_string(path)
-        .map_err(|error| Diagnostic::error(format!("cannot read it: {error}")).in_file(path))?;
-    let name = path.display().to_string();
-    Report::default().compare(&name, &json).map_err(|problem| Diagnostic::from(&problem))?;
-    Ok((name, json))
-}
-
 /// The scenario if it has no mistake, and all that is wrong or doubtful in it and in the files that it names.
 pub(crate) fn load<K: AttributeType, C: EffectContext>(
     game: &Game<K, C>,
@@ -100,23 +91,16 @@ pub(crate) fn load<K: AttributeType, C: EffectContext>(
     let loaded = Scenario::load_with(path, game.builder(), |path| {
         let mut sheet = game.sheet(path).map_err(|faults| {
             diagnostics.extend(faults);
-            Vec::new()
+            "it has mistakes"
         })?;
         diagnostics.append(&mut sheet.warnings);
         let text =
             |faults: Vec<Diagnostic>| faults.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ");
-        Ok(Rows::new(sheet.names.clone(), move |place, level| sheet.actor_at(place, level).map_err(text)))
+        Ok::<_, &str>(Rows::from_fn(sheet.names.clone(), move |place, level| {
+            sheet.actor_at(place, level).map_err(text)
+        }))
     });
-    let problems = loaded.as_ref().map_or_else(|error| error.problems(), Scenario::warnings);
+    let problems = loaded.as_ref().map_or_else(ContentError::problems, Scenario::warnings);
     diagnostics.extend(problems.iter().map(Diagnostic::from));
     (loaded.ok(), diagnostics)
-}
-
-impl From<&Problem> for Diagnostic {
-    fn from(problem: &Problem) -> Self {
-        let is_error = problem.severity == content::Severity::Error;
-        let diagnostic =
-            Self::new(if is_error { Severity::Error } else { Severity::Warning }, &problem.message);
-        problem.file.iter().fold(diagnostic, Self::in_file).at_line(problem.line).at_key(&problem.key)
-    }
 }

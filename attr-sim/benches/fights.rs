@@ -7,7 +7,7 @@
 use std::{error::Error, fs, time::Duration, time::Instant};
 
 use attr_core::{prelude::*, world::Topic};
-use attr_sim::{Report, Scenario};
+use attr_sim::Scenario;
 use cpu_time::ProcessTime;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -158,19 +158,20 @@ fn main() -> Outcome<()> {
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     for fight in &FIGHTS {
         let (scenario, runs) = (fight.scenario(&folder, fight.runs)?, f64::from(fight.runs));
-        let ([mut hand, mut one, mut two], mut report) = ([[f64::INFINITY; 2]; 3], Report::default());
+        let ([mut hand, mut one, mut two], mut json) = ([[f64::INFINITY; 2]; 3], String::new());
         for _ in 0..7 {
             let expected = time(&mut hand, || fight.play_by_hand(&folder))?;
             time(&mut two, || scenario.run_with(2, |_, _| {}))?;
-            report = time(&mut one, || scenario.run_with(1, |_, _| {}))?;
+            let report = time(&mut one, || scenario.run_with(1, |_, _| {}))?;
             let taken = report.get("actors.enemy.damage_taken").ok_or("the report has no damage")?;
             assert!(
                 (taken.mean - expected).abs() < 3.0 * taken.error,
                 "{}: the two play different fights",
                 fight.name
             );
+            json = report.to_json();
         }
-        let events = serde_json::from_str::<Value>(&report.to_json())?["events"].as_f64().unwrap_or(0.0);
+        let events = serde_json::from_str::<Value>(&json)?["events"].as_f64().unwrap_or(0.0);
         println!(
             "| {} | {:.1} µs | {:.1} µs | {:.2}× | {:.0} | {:.1} million | {:.2}× | {:.2}× |",
             fight.name,

@@ -5,9 +5,8 @@ use serde_json::Value;
 
 use crate::{
     path,
-    problem::Problem,
     report::{Expected, Report},
-    scenario::{Scenario, unknown},
+    scenario::{Expectation, Scenario, unknown},
 };
 
 /// Each mean or plain number that `path` leads to, with its own path. `*` stands for every key.
@@ -46,8 +45,8 @@ pub(crate) fn find<'a>(
 }
 
 impl<K: AttributeType, C: EffectContext> Scenario<K, C> {
-    /// Finds the paths that no report of this scenario could have.
-    pub(crate) fn check_expectations(&self) -> impl Iterator<Item = Problem> {
+    /// Those whose paths no report of this scenario could have, each with why.
+    pub(crate) fn check_expectations(&self) -> impl Iterator<Item = (&Expectation, String)> {
         let blank = (!self.expectations.is_empty()).then(|| {
             let mut totals = self.no_totals();
             for (tally, case) in totals.tallies.iter_mut().zip(&self.cases) {
@@ -61,8 +60,7 @@ impl<K: AttributeType, C: EffectContext> Scenario<K, C> {
             Report { tournament, ..self.report(totals) }.to_value()
         });
         self.expectations.iter().filter_map(move |expectation| {
-            let message = find(blank.as_ref()?, &expectation.path, "").err()?;
-            Some(Problem { message, ..expectation.problem.clone() })
+            Some((expectation, find(blank.as_ref()?, &expectation.path, "").err()?))
         })
     }
 

@@ -18,7 +18,6 @@ mod tally;
 mod tournament;
 
 pub use estimate::Estimate;
-pub use problem::{Problem, ScenarioError};
-pub use report::Report;
-pub use rows::{Rows, split_reference};
+pub use report::{Baseline, Report};
+pub use rows::{Rows, find_row, split_reference};
 pub use scenario::{Scenario, is_scenario};

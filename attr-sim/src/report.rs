@@ -12,6 +12,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
+pub use self::compare::Baseline;
 pub(crate) use self::figures::plain;
 use crate::{
     estimate::Estimate,
@@ -24,7 +25,7 @@ use crate::{
 const MAX_FAULTS: usize = 20;
 
 /// The answers to a scenario's questions. `Display` writes them as short tables.
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 pub struct Report {
     pub(crate) title: String,
     pub(crate) seed: u64,
@@ -127,8 +128,8 @@ pub(crate) struct Weight {
     /// What one point adds to the metric.
     #[serde(flatten)]
     pub worth: Estimate,
-    /// The size of a point: 1, or 0.01 of a share.
-    pub point: f64,
+    /// 1, or 0.01 for a share.
+    pub point_size: f64,
     /// How many points were added to measure it.
     pub points: f64,
 }
@@ -161,7 +162,7 @@ pub(crate) struct Run {
     pub duration: f64,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 pub(crate) struct Distributions {
     pub metric: Option<Histogram>,
     pub duration: Option<Histogram>,

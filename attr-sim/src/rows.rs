@@ -4,16 +4,18 @@ use std::{fmt, path::Path};
 
 use attr_core::{
     AttributeData, AttributeType, Attributes,
-    content::Severity,
+    content::Problem,
     sheet::{self, SheetError},
 };
 use serde::de::DeserializeOwned;
 
-use crate::problem::Problem;
+use crate::{problem, scenario::unknown};
 
 type Make<K> = dyn Fn(usize, Option<f64>) -> Result<Attributes<K>, String>;
 
 /// The named actors of one file, whichever struct they are of.
+///
+/// [Load](Self::load) them, or collect pairs of a name and its [`Attributes`].
 pub struct Rows<K: AttributeType> {
     pub(crate) names: Vec<String>,
     pub(crate) make: Box<Make<K>>,
@@ -21,8 +23,9 @@ pub struct Rows<K: AttributeType> {
 }
 
 impl<K: AttributeType> Rows<K> {
-    /// Rows of the game's own making. `make` is given a place in `names`, and the level if there is one.
-    pub fn new(
+    /// For `attr-cli`. `make` is given a place in `names`, and the level if there is one.
+    #[doc(hidden)]
+    pub fn from_fn(
         names: Vec<String>,
         make: impl Fn(usize, Option<f64>) -> Result<Attributes<K>, String> + 'static,
     ) -> Self {
@@ -33,19 +36,19 @@ impl<K: AttributeType> Rows<K> {
     ///
     /// # Errors
     /// The file's faults.
-    pub fn load<T>(path: &Path) -> Result<Self, Vec<Problem>>
+    pub fn load<T>(path: &Path) -> Result<Self, SheetError>
     where
         T: AttributeData<Attribute = K> + DeserializeOwned + 'static,
     {
-        let doubts = |read: &Result<Self, Vec<Problem>>| match read {
+        let doubts = |read: &Result<Self, SheetError>| match read {
             Ok(rows) => (false, rows.warnings.len()),
-            Err(errors) => (true, errors.len()),
+            Err(error) => (true, error.errors().len()),
         };
-        let rows = Self::of_sheet::<T>(path).map_err(errors);
+        let rows = Self::of_sheet::<T>(path);
         if doubts(&rows) == (false, 0) {
             return rows;
         }
-        let curves = Self::of_curves::<T>(path).map_err(errors);
+        let curves = Self::of_curves::<T>(path);
         if curves.is_ok() && doubts(&curves) < doubts(&rows) { curves } else { rows }
     }
 
@@ -56,8 +59,11 @@ impl<K: AttributeType> Rows<K> {
         let sheet = sheet::load::<T>(path)?;
         let names =
             sheet.entries().zip(1..).map(|((key, _), n): (_, usize)| key.map_or(n.to_string(), String::from));
-        let (names, warnings) = (names.collect(), warnings(sheet.warnings()));
-        Ok(Self { warnings, ..Self::new(names, move |place, _| Ok(Attributes::new(&sheet.rows()[place]))) })
+        let (names, warnings) = (names.collect(), sheet.warnings().iter().map(problem::in_sheet).collect());
+        Ok(Self {
+            warnings,
+            ..Self::from_fn(names, move |place, _| Ok(Attributes::new(&sheet.rows()[place])))
+        })
     }
 
     fn of_curves<T>(path: &Path) -> Result<Self, SheetError>
@@ -69,27 +75,46 @@ impl<K: AttributeType> Rows<K> {
         if names.is_empty() {
             names.push(path.file_stem().unwrap_or_default().to_string_lossy().into());
         }
-        let warnings = warnings(file.warnings());
+        let warnings = file.warnings().iter().map(problem::in_sheet).collect();
         let make = move |place, level: Option<f64>| {
             let curves = file.groups().nth(place).map_or(&file, |(_, group)| group);
             let data = curves.at(level.unwrap_or(f64::NEG_INFINITY));
             data.map(|data| Attributes::new(&data)).map_err(|error| error.to_string())
         };
-        Ok(Self { warnings, ..Self::new(names, make) })
+        Ok(Self { warnings, ..Self::from_fn(names, make) })
     }
 }
 
-fn errors(error: SheetError) -> Vec<Problem> {
-    error.errors().iter().map(|it| Problem::of_sheet(Severity::Error, it)).collect()
-}
-
-fn warnings(warnings: &[sheet::Problem<sheet::Warning>]) -> Vec<Problem> {
-    warnings.iter().map(|it| Problem::of_sheet(Severity::Warning, it)).collect()
+impl<K: AttributeType> FromIterator<(String, Attributes<K>)> for Rows<K> {
+    fn from_iter<I: IntoIterator<Item = (String, Attributes<K>)>>(rows: I) -> Self {
+        let (names, actors): (_, Vec<_>) = rows.into_iter().unzip();
+        Self::from_fn(names, move |place, _| Ok(actors[place].clone()))
+    }
 }
 
 impl<K: AttributeType> fmt::Debug for Rows<K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Rows").field(&self.names).finish()
+    }
+}
+
+/// The place of the row with this name, which a file of one row does not need.
+///
+/// # Errors
+/// A message for a designer.
+#[doc(hidden)]
+pub fn find_row(file: &str, names: &[String], name: Option<&str>) -> Result<usize, String> {
+    match (name, names) {
+        (_, []) => Err("the sheet has no rows".into()),
+        (None, [_]) => Ok(0),
+        (None, [first, ..]) => Err(format!("name a row, as in `{file}:{first}`")),
+        (Some(name), _) => match names.iter().position(|known| known == name) {
+            Some(place) if names[place + 1..].iter().all(|other| other != name) => Ok(place),
+            Some(_) => Err(format!(
+                "several rows are called `{name}`; rename one, or choose a worksheet with `--table`"
+            )),
+            None => Err(unknown("row", name, names.iter().map(String::as_str))),
+        },
     }
 }
 

@@ -149,7 +149,15 @@ impl<K: AttributeType, C: EffectContext> Scenario<K, C> {
                 duration: sample.histogram(|run| run.duration).filter(|_| metric != Metric::TimeToKill),
             },
             faults,
-            ..Report::default()
+            notes: Vec::new(),
+            expect: Vec::new(),
+            base: None,
+            variants: IndexMap::new(),
+            sweep: None,
+            weights: None,
+            tournament: None,
+            comparison: None,
+            timeline: None,
         };
         for (case, tally) in self.cases.iter().zip(&tallies) {
             let summary = tally.summary();
@@ -168,9 +176,10 @@ impl<K: AttributeType, C: EffectContext> Scenario<K, C> {
                         }),
                     }
                 }
-                &Role::Weight { ref actor, attribute, point, points } => {
+                &Role::Weight { ref actor, attribute, point_size, points } => {
                     let gain = report.focus_of(&summary).and_then(|it| it.difference.as_ref());
-                    let weight = gain.map(|gain| Weight { worth: gain.scaled(1.0 / points), point, points });
+                    let weight =
+                        gain.map(|gain| Weight { worth: gain.scaled(1.0 / points), point_size, points });
                     let empty = || Weights { actor: actor.clone(), attributes: IndexMap::new() };
                     report
                         .weights

@@ -12,6 +12,7 @@ use std::{collections::HashMap, fmt, path::Path};
 
 use attr_core::{
     AttributeData, AttributeType, Attributes, EffectContext,
+    content::{ContentError, Problem},
     world::{Rules, RulesBuilder},
 };
 use serde::de::DeserializeOwned;
@@ -22,13 +23,7 @@ use self::{
     loader::Loader,
     reader::Reader,
 };
-use crate::{
-    outcome::Metric,
-    path,
-    problem::{Problem, ScenarioError},
-    rows::Rows,
-    setup::Setup,
-};
+use crate::{outcome::Metric, path, rows::Rows, setup::Setup};
 
 /// The keys that a variant can change.
 const FIGHT_KEYS: [&str; 7] = ["content", "length", "poll", "turns", "space", "actors", "events"];
@@ -36,7 +31,7 @@ const QUESTION_KEYS: [&str; 9] =
     ["title", "runs", "seed", "metric", "variants", "sweep", "weights", "tournament", "expect"];
 const MAX_RUNS: u32 = 100_000_000;
 
-type Sheets<'a, K> = dyn FnMut(&Path) -> Result<Rows<K>, Vec<Problem>> + 'a;
+type Sheets<'a, K> = dyn FnMut(&Path) -> Result<Rows<K>, String> + 'a;
 
 /// A fight and the questions about it, checked against a game.
 pub struct Scenario<K: AttributeType, C: EffectContext = ()> {
@@ -75,11 +70,11 @@ pub(crate) enum Role {
         value: f64,
         variant: Option<String>,
     },
-    /// The actor has `points` more of an attribute, each of the size `point`.
+    /// The actor has `points` more of an attribute, each of `point_size`.
     Weight {
         actor: String,
         attribute: &'static str,
-        point: f64,
+        point_size: f64,
         points: f64,
     },
 }
@@ -109,8 +104,7 @@ pub(crate) struct Tournament<K: AttributeType, C: EffectContext> {
 pub(crate) struct Expectation {
     pub path: String,
     pub range: [f64; 2],
-    /// Its place in the file, with no message yet.
-    pub problem: Problem,
+    node: Node,
 }
 
 impl<K: AttributeType> Scenario<K> {
@@ -118,7 +112,7 @@ impl<K: AttributeType> Scenario<K> {
     ///
     /// # Errors
     /// Every mistake in it, and in the content and sheets that it names.
-    pub fn load<T>(path: impl AsRef<Path>) -> Result<Self, ScenarioError>
+    pub fn load<T>(path: impl AsRef<Path>) -> Result<Self, ContentError>
     where
         T: AttributeData<Attribute = K> + DeserializeOwned + 'static,
     {
@@ -132,11 +126,11 @@ impl<K: AttributeType, C: EffectContext> Scenario<K, C> {
     ///
     /// # Errors
     /// As [`load`](Scenario::load).
-    pub fn load_with(
+    pub fn load_with<E: fmt::Display>(
         path: impl AsRef<Path>,
         game: &RulesBuilder<K, C>,
-        mut sheets: impl FnMut(&Path) -> Result<Rows<K>, Vec<Problem>>,
-    ) -> Result<Self, ScenarioError> {
+        mut sheets: impl FnMut(&Path) -> Result<Rows<K>, E>,
+    ) -> Result<Self, ContentError> {
         let (path, file) = (path.as_ref(), path.as_ref().to_string_lossy());
         let (root, reader) = (document::parse(&file, &document::read(path)?)?, Reader::new(&file));
         let loader = Loader {
@@ -144,7 +138,7 @@ impl<K: AttributeType, C: EffectContext> Scenario<K, C> {
             root: &root,
             folder: path.parent().unwrap_or(Path::new("")),
             game,
-            read_sheet: &mut sheets,
+            read_sheet: &mut |path| sheets(path).map_err(|error| error.to_string()),
             sheets: HashMap::new(),
             contents: HashMap::new(),
         };
@@ -152,7 +146,7 @@ impl<K: AttributeType, C: EffectContext> Scenario<K, C> {
         let problems = reader.into_problems();
         match scenario {
             Some(scenario) => Ok(Self { warnings: problems, ..scenario }),
-            None => Err(ScenarioError(problems)),
+            None => Err(ContentError::in_scenario(problems)),
         }
     }
 
@@ -193,7 +187,7 @@ impl<K: AttributeType, C: EffectContext> Scenario<K, C> {
         };
         // A case that failed to load would make its paths seem wrong too.
         if !reader.has_errors() {
-            scenario.check_expectations().for_each(|problem| reader.note(problem));
+            scenario.check_expectations().for_each(|(it, message)| reader.error(&it.node, message));
         }
         Some(scenario)
     }
@@ -212,6 +206,7 @@ impl<K: AttributeType, C: EffectContext> fmt::Debug for Scenario<K, C> {
 }
 
 /// Whether a file is meant as a scenario, whatever its mistakes: it is TOML, and has a scenario's keys.
+#[doc(hidden)]
 #[must_use]
 pub fn is_scenario(path: &Path) -> bool {
     let has_keys = |text: String| match document::parse("", &text) {
@@ -258,7 +253,7 @@ fn read_expectations(reader: &Reader, root: &Node) -> Vec<Expectation> {
         Value::List(ends) if ends.len() == 2 => {
             let low = reader.number(&ends[0], f64::NEG_INFINITY..=f64::INFINITY)?;
             let range = [low, reader.number(&ends[1], low..=f64::INFINITY)?];
-            Some(Expectation { path, range, problem: reader.problem(node, "") })
+            Some(Expectation { path, range, node: node.clone() })
         }
         _ => reader.fail(node, "expected a range, such as [60, 65] or [60, inf]"),
     };

@@ -202,7 +202,7 @@ pub(crate) struct Scheduled {
 #[derive(Clone)]
 pub(crate) enum Action {
     Apply(EffectName),
-    Remove(EffectName),
+    Dispel(EffectName),
     Hit(HitKind, f64, Vec<TagName>),
     Move(f32),
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use attr_core::{
     AttributeType, Attributes,
-    schema::{Number, Schema, UnknownName},
+    schema::{Number, Schema},
     sheet::{DecimalMark, Options},
 };
 use encoding_rs::Encoding;
@@ -91,7 +91,8 @@ impl<K: AttributeType> Sheet<K> {
         name: Option<&str>,
         level: Option<f64>,
     ) -> Result<Attributes<K>, Vec<Diagnostic>> {
-        self.actor_at(self.find(name).map_err(|error| vec![error])?, level)
+        let place = attr_sim::find_row(&self.path.to_string_lossy(), &self.names, name);
+        self.actor_at(place.map_err(|message| vec![Diagnostic::error(message).in_file(&self.path)])?, level)
     }
 
     /// The actor at a place in [`names`](Self::names).
@@ -125,23 +126,6 @@ impl<K: AttributeType> Sheet<K> {
             make: Box::new(make),
             ..self
         }
-    }
-
-    fn find(&self, name: Option<&str>) -> Result<usize, Diagnostic> {
-        let (file, noun) = (self.path.display(), if self.is_curves { "group" } else { "row" });
-        let message = match (name, &self.names[..]) {
-            (_, []) => "the sheet has no rows".into(),
-            (None, [_]) => return Ok(0),
-            (None, [first, ..]) => format!("name a {noun}, as in `{file}:{first}`"),
-            (Some(name), names) => match names.iter().position(|known| known == name) {
-                Some(place) if names[place + 1..].iter().all(|other| other != name) => return Ok(place),
-                Some(_) => format!(
-                    "several rows are called `{name}`; rename one, or choose a worksheet with `--table`"
-                ),
-                None => UnknownName::new(noun, name, names.iter().map(String::as_str)).to_string(),
-            },
-        };
-        Err(Diagnostic::error(message).in_file(&self.path))
     }
 }
 

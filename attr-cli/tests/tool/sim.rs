@@ -70,6 +70,16 @@ fn faults_in_files_exit_with_1_and_misuse_with_2() {
 }
 
 #[test]
+fn a_wrong_cell_is_shown_with_its_line_and_with_the_row_that_needs_it() {
+    let folder = folder(SCENARIO);
+    folder.write("monsters.csv", "Name,Max Health,Attack\nOgre,400,lots\n");
+    let output = folder.run("sim ./duel.toml");
+    assert_eq!(output.code, 1);
+    assert_has(&output.err, "monsters.csv:2:");
+    assert_has(&output.err, "`monsters.csv` could not be loaded");
+}
+
+#[test]
 fn check_reads_scenarios_and_lists_a_shared_mistake_once() {
     assert_has(&folder(SCENARIO).run("check ./").out, "duel.toml: a scenario");
     let output = folder(&SCENARIO.replace(r#"["bolt"]"#, r#"["blot"]"#)).run("check ./duel.toml");

@@ -44,10 +44,12 @@ pub enum ProblemKind {
     Cycle,
     /// A limit of size or depth is passed.
     Limit,
+    /// A mistake in a scenario of `attr-sim`, or in a sheet or an earlier result that it reads.
+    Scenario,
 }
 
 /// One mistake in content. It displays as `file:line: path: message`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Problem {
     pub(crate) severity: Severity,
     pub(crate) kind: ProblemKind,
@@ -65,6 +67,19 @@ impl Problem {
 
     pub(crate) fn warning(kind: ProblemKind, path: &Path, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(kind, path, message) }
+    }
+
+    /// For `attr-sim`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_scenario(
+        severity: Severity,
+        file: Option<&str>,
+        line: Option<u32>,
+        path: Path,
+        message: String,
+    ) -> Self {
+        Self { severity, kind: ProblemKind::Scenario, message, path, file: file.map(Arc::from), line }
     }
 
     pub(crate) fn locate(&mut self, origins: &Origins) {
@@ -140,6 +155,13 @@ impl ContentError {
     #[must_use]
     pub fn problems(&self) -> &[Problem] {
         &self.0
+    }
+
+    /// For `attr-sim`. At least one of them is an error.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_scenario(problems: Vec<Problem>) -> Self {
+        Self(problems)
     }
 
     pub(crate) fn of(error: Problem) -> Self {

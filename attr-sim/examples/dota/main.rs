@@ -6,13 +6,13 @@
 //! cargo run --release -p attr-sim --example dota -- heroes.json [report.html]
 //! ```
 
-use std::{env, error::Error, fs, time::Instant};
+use std::{convert::Infallible, env, error::Error, fs, time::Instant};
 
 use attr_core::{prelude::*, sheet};
-use attr_sim::{Rows, Scenario};
+use attr_sim::Scenario;
 use serde_json::Value;
 
-#[derive(AttributeData, serde::Deserialize, Clone)]
+#[derive(AttributeData, serde::Deserialize)]
 struct Hero {
     localized_name: String,
     primary_attr: String,
@@ -94,8 +94,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/dota/tournament.toml");
     let scenario = Scenario::<_>::load_with(path, &Rules::builder().actor::<Hero>(), |_| {
-        let (names, heroes) = (heroes.iter().map(|it| it.localized_name.clone()).collect(), heroes.clone());
-        Ok(Rows::new(names, move |place, _| Ok(Attributes::new(&heroes[place]))))
+        Ok::<_, Infallible>(
+            heroes.iter().map(|it| (it.localized_name.clone(), Attributes::new(it))).collect(),
+        )
     })?;
     let start = Instant::now();
     let report = scenario.run()?;

@@ -130,7 +130,7 @@ fn act_on<K: AttributeType, C: EffectContext>(
 ) -> Result<(), WorldError> {
     match action {
         Action::Apply(effect) => world.apply_with(id, Applying::handle(effect), cause.clone()).map(drop),
-        Action::Remove(effect) => world.dispel(id, Dispelling::named(effect)).map(drop),
+        Action::Dispel(effect) => world.dispel(id, Dispelling::named(effect)).map(drop),
         Action::Hit(kind, amount, tags) => {
             let hit = if *kind == HitKind::Heal { Hit::heal } else { Hit::damage };
             let hit = tags.iter().fold(hit(Number::from_f64(*amount)), Hit::tag_handle);

@@ -1,10 +1,37 @@
 //! A report against an earlier one: did that change break something?
 
+use std::{fs, path::Path};
+
+use attr_core::content::ContentError;
+use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::Report;
-use crate::{estimate::Estimate, expect, outcome::Metric, problem::Problem};
+use crate::{estimate::Estimate, expect, outcome::Metric, problem};
+
+/// An earlier result, to [compare](Report::compare) a report with.
+#[derive(Clone, Debug)]
+pub struct Baseline(IndexMap<String, Estimate>);
+
+impl Baseline {
+    /// Reads a file of what [`Report::to_json`] gave.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is no such result.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ContentError> {
+        let file = path.as_ref().to_string_lossy();
+        let json = fs::read_to_string(&path)
+            .map_err(|error| problem::in_file(&file, None, format_args!("cannot read it: {error}")))?;
+        let earlier: Value = serde_json::from_str(json.trim_start_matches('\u{feff}'))
+            .map_err(|error| problem::in_file(&file, u32::try_from(error.line()).ok(), error))?;
+        let figures = figures(&earlier);
+        if figures.is_empty() {
+            return Err(problem::in_file(&file, None, "this is not a result that `sim --json` wrote"));
+        }
+        Ok(Self(figures))
+    }
+}
 
 #[derive(Serialize)]
 pub(crate) struct Comparison {
@@ -27,7 +54,7 @@ pub(crate) struct Change {
 }
 
 /// The main figures of a report, by their paths.
-fn figures(report: &Value) -> indexmap::IndexMap<String, Estimate> {
+fn figures(report: &Value) -> IndexMap<String, Estimate> {
     let metrics = Metric::ALL.map(|metric| format!("actors.*.{}", metric.key()));
     let of_a_fight = metrics.iter().map(String::as_str).chain(["duration", "draw_rate"]);
     let paths =
@@ -38,18 +65,9 @@ fn figures(report: &Value) -> indexmap::IndexMap<String, Estimate> {
 }
 
 impl Report {
-    /// Adds what has changed since an earlier report, which [`to_json`](Self::to_json) wrote.
-    /// `name` is for the error.
-    ///
-    /// # Errors
-    /// If the text is not such a report.
-    pub fn compare(&mut self, name: &str, json: &str) -> Result<(), Problem> {
-        let earlier: Value = serde_json::from_str(json.trim_start_matches('\u{feff}'))
-            .map_err(|error| Problem::in_file(name, u32::try_from(error.line()).ok(), error))?;
-        let (before, after) = (figures(&earlier), figures(&self.to_value()));
-        if before.is_empty() {
-            return Err(Problem::in_file(name, None, "this is not a result that `sim --json` wrote"));
-        }
+    /// Adds what has changed since an earlier result.
+    pub fn compare(&mut self, baseline: &Baseline) {
+        let (before, after) = (&baseline.0, figures(&self.to_value()));
         let shared = after.iter().filter_map(|(path, after)| Some((path, before.get(path)?, after)));
         let changes = shared.clone().filter_map(|(path, before, after)| {
             // The runs cannot be paired any more, so this is wider than a variant's error would be.
@@ -65,7 +83,6 @@ impl Report {
             added: after.keys().filter(|path| !before.contains_key(*path)).cloned().collect(),
             removed: before.keys().filter(|path| !after.contains_key(*path)).cloned().collect(),
         });
-        Ok(())
     }
 }
 

@@ -146,7 +146,7 @@ impl Report {
         let weights = self.weights.iter().flat_map(|weights| &weights.attributes);
         let mut ranked: Vec<(String, &Estimate)> = (weights
             .filter(|(_, it)| it.worth.mean != 0.0 || it.worth.error > 0.0))
-        .map(|(name, it)| (format!("+1{} {name}", if it.point == 1.0 { "" } else { "%" }), &it.worth))
+        .map(|(name, it)| (format!("+1{} {name}", if it.point_size == 1.0 { "" } else { "%" }), &it.worth))
         .collect();
         ranked.sort_by(|a, b| b.1.mean.abs().total_cmp(&a.1.mean.abs()));
         ranked

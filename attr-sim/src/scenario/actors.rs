@@ -65,8 +65,10 @@ impl Reader {
         let schema = attributes.schema();
         let pools = schema.fields().iter().filter(|field| field.pool().is_some()).map(FieldInfo::attribute);
         let full: Vec<K> = pools.filter(|&pool| attributes.get(pool) == attributes.limits(pool).1).collect();
-        if let (Some(level), Ok(field)) = (self.level(actor), schema.field_named("level")) {
-            _ = attributes.set_base(field.attribute(), Number::from_f64(level.into()));
+        if let (Some(level), Ok(field)) = (self.level(actor), schema.field_named("level"))
+            && !ignores_base(field)
+        {
+            self.accept(actor.get("level").unwrap_or(actor), set(attributes, field, level.into()));
         }
         let mut changes = Vec::new();
         for key in ["set", "add"] {

@@ -2,10 +2,11 @@
 
 use std::{fs::File, io::Read, path::Path};
 
+use attr_core::content::ContentError;
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use toml::de::{DeTable, DeValue};
 
-use crate::{path, problem::Problem};
+use crate::{path, problem};
 
 const MAX_BYTES: u64 = 1 << 20;
 /// It bounds the depth to which a variant's key leads.
@@ -31,8 +32,8 @@ pub(crate) enum Value {
 }
 
 /// A file's text, in the encodings that content files may have.
-pub(crate) fn read(path: &Path) -> Result<String, Problem> {
-    let problem = |message: String| Problem::in_file(&path.to_string_lossy(), None, message);
+pub(crate) fn read(path: &Path) -> Result<String, ContentError> {
+    let problem = |message: String| problem::in_file(&path.to_string_lossy(), None, message);
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
@@ -44,10 +45,10 @@ pub(crate) fn read(path: &Path) -> Result<String, Problem> {
     Ok(fallback.decode(&bytes).0.into_owned())
 }
 
-pub(crate) fn parse(file: &str, text: &str) -> Result<Node, Problem> {
+pub(crate) fn parse(file: &str, text: &str) -> Result<Node, ContentError> {
     let parser = Parser { file, line_ends: text.match_indices('\n').map(|(at, _)| at).collect() };
     let root = DeTable::parse(text).map_err(|error| {
-        Problem::in_file(file, error.span().map(|span| parser.line(span.start)), error.message())
+        problem::in_file(file, error.span().map(|span| parser.line(span.start)), error.message())
     })?;
     parser.node(&DeValue::Table(root.into_inner()), 0, String::new())
 }
@@ -62,9 +63,9 @@ impl Parser<'_> {
         self.line_ends.partition_point(|&end| end < at) as u32 + 1
     }
 
-    fn node(&self, value: &DeValue<'_>, at: usize, key: String) -> Result<Node, Problem> {
+    fn node(&self, value: &DeValue<'_>, at: usize, key: String) -> Result<Node, ContentError> {
         let line = self.line(at);
-        let problem = |message: &str| Problem::in_file(self.file, Some(line), message);
+        let problem = |message: &str| problem::in_file(self.file, Some(line), message);
         if key.len() > MAX_KEY_BYTES {
             return Err(problem(&format!("this key is longer than the limit of {MAX_KEY_BYTES} bytes")));
         }

@@ -5,7 +5,7 @@ use attr_core::{AttributeType, EffectContext, content::HitKind};
 use super::{actors::Scope, document::Node};
 use crate::setup::{Action, Scheduled, Time};
 
-const ACTIONS: [&str; 5] = ["apply", "remove", "damage", "heal", "distance"];
+const ACTIONS: [&str; 5] = ["apply", "dispel", "damage", "heal", "distance"];
 
 impl<K: AttributeType, C: EffectContext> Scope<'_, K, C> {
     pub(super) fn event(&self, node: &Node) -> Option<Scheduled> {
@@ -25,7 +25,7 @@ impl<K: AttributeType, C: EffectContext> Scope<'_, K, C> {
             Some(Action::Hit(kind, reader.number(amount, 0.0..=1e30)?, tags.clone()))
         };
         let effects = |key| node.list(key).iter().filter_map(|it| self.effect(it));
-        let actions = (effects("remove").map(Action::Remove).chain(effects("apply").map(Action::Apply)))
+        let actions = (effects("dispel").map(Action::Dispel).chain(effects("apply").map(Action::Apply)))
             .chain(hit("damage", HitKind::Damage))
             .chain(hit("heal", HitKind::Heal))
             .chain(node.get("distance").and_then(|it| reader.distance(it)).map(Action::Move))

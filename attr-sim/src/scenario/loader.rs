@@ -16,14 +16,13 @@ use attr_core::{
 use super::{
     FIGHT_KEYS, QUESTION_KEYS, Sheets,
     actors::{BUILD_KEYS, MAX_ACTORS, SPACE_KEYS, Scope},
-    document::{Node, Value},
+    document::Node,
     edit::{self, content_keys},
     reader::{Reader, unknown},
 };
 use crate::{
     fight, path,
-    problem::Problem,
-    rows::Rows,
+    rows::{Rows, find_row, split_reference},
     setup::{Group, Pools, Setup, Space, Time},
 };
 
@@ -130,7 +129,7 @@ impl<K: AttributeType, C: EffectContext> Loader<'_, K, C> {
             };
             let rules = load();
             let problems = rules.as_ref().map_or_else(ContentError::problems, Rules::warnings);
-            problems.iter().for_each(|problem| reader.note(Problem::of_content(problem)));
+            problems.iter().for_each(|problem| reader.note(problem.clone()));
             rules.ok()
         });
         rules.clone()
@@ -158,10 +157,10 @@ impl<K: AttributeType, C: EffectContext> Loader<'_, K, C> {
     pub(super) fn sheet(&mut self, node: &Node, file: &str) -> Option<Rc<Rows<K>>> {
         let (reader, read) = (self.reader, &mut *self.read_sheet);
         let sheet = self.sheets.entry(self.folder.join(file)).or_insert_with_key(|path| {
-            let rows = read(path);
-            let problems = rows.as_ref().map_or_else(|errors| errors, |rows| &rows.warnings);
-            problems.iter().for_each(|problem| reader.note(problem.clone()));
-            rows.ok().map(Rc::new).or_else(|| reader.fail(node, format_args!("`{file}` could not be loaded")))
+            let rows = read(path).map_err(|error| format!("`{file}` could not be loaded: {error}"));
+            let rows = reader.accept(node, rows)?;
+            rows.warnings.iter().for_each(|warning| reader.note(warning.clone()));
+            Some(Rc::new(rows))
         });
         sheet.clone()
     }
@@ -176,18 +175,9 @@ impl<K: AttributeType, C: EffectContext> Loader<'_, K, C> {
         reader.record(actor, &[&own_keys[..], &BUILD_KEYS, &SPACE_KEYS].concat())?;
         reader.need(actor, "team");
         let node = reader.need(actor, "row")?;
-        let (file, row) = crate::rows::split_reference(reader.text(node)?);
+        let (file, row) = split_reference(reader.text(node)?);
         let rows = self.sheet(node, file)?;
-        let place = match (row, &rows.names[..]) {
-            (_, []) => return reader.fail(node, "the sheet has no rows"),
-            (None, [_]) => 0,
-            (None, [first, ..]) => {
-                return reader.fail(node, format_args!("name a row, as in `{file}:{first}`"));
-            }
-            (Some(row), names) => {
-                reader.choice(&node.with(Value::Text(row.into())), "row", names.iter().map(String::as_str))?
-            }
-        };
+        let place = reader.accept(node, find_row(file, &rows.names, row))?;
         self.attributes(actor, &rows, place)
     }
 

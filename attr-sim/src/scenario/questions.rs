@@ -130,16 +130,17 @@ impl<K: AttributeType, C: EffectContext> Loader<'_, K, C> {
         let added = self.root.get("actors")?.get(actor)?.get("add").map(Node::entries).unwrap_or_default();
         let question = |(field, points): (&FieldInfo<K>, f64)| {
             let is_share = field.unit() == Unit::Percent || field.range() == (0.0, 1.0);
-            let (attribute, point) = (field.attribute().name(), if is_share { 0.01 } else { 1.0 });
+            let (attribute, point_size) = (field.attribute().name(), if is_share { 0.01 } else { 1.0 });
             // It comes on top of what the actor adds already, however that spells the name.
             let earlier = added.iter().find(|(name, _)| {
                 schema.field_named(name).is_ok_and(|it| it.attribute() == field.attribute())
             });
-            let amount = earlier.and_then(|(_, node)| reader.finite(node)).unwrap_or(0.0) + points * point;
+            let amount =
+                earlier.and_then(|(_, node)| reader.finite(node)).unwrap_or(0.0) + points * point_size;
             let path = format!("actors.{actor}.add.{}", earlier.map_or(attribute, |(name, _)| name));
             Question {
                 name: format!("more {attribute}"),
-                role: Role::Weight { actor: actor.clone(), attribute, point, points },
+                role: Role::Weight { actor: actor.clone(), attribute, point_size, points },
                 changes: vec![(path, node.with(Value::Float(amount)))],
             }
         };

@@ -3,13 +3,13 @@
 use std::{cell::RefCell, fmt::Display, ops::RangeInclusive};
 
 use attr_core::{
-    content::{Clock, Magnitude, Severity, Span},
+    content::{Clock, Magnitude, Problem, Span},
     schema::UnknownName,
 };
 use indexmap::IndexSet;
 
 use super::document::{Node, Value};
-use crate::{problem::Problem, setup::Time};
+use crate::{problem, setup::Time};
 
 const MAX_PROBLEMS: usize = 1000;
 /// The longest time, in seconds or turns: a day.
@@ -29,7 +29,7 @@ impl Reader {
 
     pub(crate) fn note(&self, problem: Problem) {
         let mut problems = self.problems.borrow_mut();
-        let is_first_error = || problem.severity == Severity::Error && !has_errors(&problems);
+        let is_first_error = || problem.is_error() && !has_errors(&problems);
         if problems.len() < MAX_PROBLEMS || is_first_error() {
             problems.insert(problem);
         }
@@ -43,13 +43,9 @@ impl Reader {
         self.problems.into_inner().into_iter().collect()
     }
 
-    pub(crate) fn problem(&self, node: &Node, message: impl Display) -> Problem {
-        let line = Some(node.line).filter(|_| !node.key.is_empty());
-        Problem { key: node.key.clone(), ..Problem::in_file(&self.file, line, message) }
-    }
-
     pub(crate) fn error(&self, node: &Node, message: impl Display) {
-        self.note(self.problem(node, message));
+        let line = Some(node.line).filter(|_| !node.key.is_empty());
+        self.note(problem::at_key(&self.file, line, &node.key, message));
     }
 
     pub(crate) fn fail<T>(&self, node: &Node, message: impl Display) -> Option<T> {
@@ -165,7 +161,7 @@ impl Reader {
 }
 
 fn has_errors(problems: &IndexSet<Problem>) -> bool {
-    problems.iter().any(|problem| problem.severity == Severity::Error)
+    problems.iter().any(Problem::is_error)
 }
 
 /// Suggests the nearest name, or else lists them all if they are few.

@@ -154,7 +154,7 @@ fn events_and_arrivals_come_on_time() {
     let scenario = "length = 60\nruns = 1
         events = [
             { at = 2, apply = 'rage', to = 'hero' },
-            { at = 3, remove = 'rage', to = 'hero' },
+            { at = 3, dispel = 'rage', to = 'hero' },
             { every = 1, until = 3, damage = 5, to = 'hero', by = 'first' },
         ]
         actors.hero = { row = 'units.csv:Fighter', team = 0, priority = 'jab' }

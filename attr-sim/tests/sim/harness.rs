@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use attr_core::prelude::*;
-use attr_sim::{Report, Scenario, ScenarioError};
+use attr_core::{content::ContentError, prelude::*};
+use attr_sim::{Report, Scenario};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -70,7 +70,7 @@ impl Folder {
         self.write("test.toml", format!("content = ['common.toml', 'more.toml']\n{}", scenario.trim_start()));
     }
 
-    pub fn load(&self) -> Result<Scenario<UnitAttribute>, ScenarioError> {
+    pub fn load(&self) -> Result<Scenario<UnitAttribute>, ContentError> {
         Scenario::load::<Unit>(self.0.path().join("test.toml"))
     }
 

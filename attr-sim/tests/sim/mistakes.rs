@@ -1,5 +1,8 @@
 //! A mistake is reported with its line, its key and what to write.
 
+use attr_core::{content::Segment, prelude::*};
+use attr_sim::Scenario;
+
 use crate::harness::*;
 
 const SCENARIO: &str =
@@ -68,6 +71,31 @@ fn each_mistake_says_what_to_change() {
     ] {
         assert_has(&errors(&format!("{SCENARIO}{more}")), message);
     }
+}
+
+#[test]
+fn a_mistake_has_the_path_of_its_key() {
+    let error = Folder::new("", &SCENARIO.replace("'bolt'", "['bolt', 'jabb']")).load().unwrap_err();
+    let [actors, mage, priority] = ["actors", "mage", "priority"].map(|name| Segment::Entry(name.into()));
+    assert_eq!(**error.problems()[0].path(), [actors, mage, priority, Segment::Item(1)]);
+}
+
+#[test]
+fn a_level_past_the_attributes_limit_is_refused() {
+    #[derive(AttributeData, serde::Deserialize)]
+    struct Hero {
+        #[attribute(max = 60)]
+        level: f32,
+    }
+    let load = |level: u32| {
+        let hero = format!("actors.hero = {{ row = 'heroes.csv', team = 0, level = {level} }}");
+        let folder = Folder::new("", &format!("length = 1\n{hero}"));
+        folder.write("common.toml", "tags = ['Any']");
+        folder.write("heroes.csv", "Name,Level\nAda,1\n");
+        Scenario::load::<Hero>(folder.0.path().join("test.toml"))
+    };
+    load(60).unwrap();
+    assert_has(&load(61).unwrap_err().to_string(), "actors.hero.level: Level is 61, above its maximum of 60");
 }
 
 #[test]

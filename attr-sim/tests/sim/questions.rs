@@ -1,5 +1,7 @@
 //! Variants, sweeps, weights, tournaments and expectations.
 
+use attr_sim::Baseline;
+
 use crate::harness::*;
 
 #[test]
@@ -99,8 +101,14 @@ fn a_comparison_lists_what_chance_does_not_explain() {
         );
         run("", &format!("length = 40\nruns = 100\nseed = {seed}\n{DUMMY}{mage}"))
     };
+    let load = |json: &str| {
+        let folder = Folder::new("", "");
+        folder.write("old.json", json);
+        Baseline::load(folder.0.path().join("old.json"))
+    };
+    let baseline = load(&scenario(1, 100).to_json()).unwrap();
     let changes = |mut report: attr_sim::Report| {
-        report.compare("old.json", &scenario(1, 100).to_json()).unwrap();
+        report.compare(&baseline);
         let changes = json(&report)["comparison"]["changes"].as_array().unwrap().clone();
         changes.iter().map(|it| it["path"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
     };
@@ -109,6 +117,6 @@ fn a_comparison_lists_what_chance_does_not_explain() {
         changes(scenario(2, 110)),
         ["actors.mage.dps", "actors.mage.damage_dealt", "actors.dummy.damage_taken"]
     );
-    let error = scenario(1, 100).compare("old.json", "[1]").unwrap_err();
+    let error = load("[1]").unwrap_err();
     assert_has(&error.to_string(), "old.json: this is not a result");
 }
