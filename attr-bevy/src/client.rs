@@ -102,7 +102,7 @@ impl<K: AttributeType, C: EffectContext> From<Guest<K, C>> for AttrClient<K, C> 
 impl<K: AttributeType, C: EffectContext> AttrClient<K, C> {
     /// The UDP guest, if it is one: for the game's own messages.
     #[cfg(feature = "udp")]
-    pub fn udp(&mut self) -> Option<&mut Guest<K, C>> {
+    pub fn udp_mut(&mut self) -> Option<&mut Guest<K, C>> {
         if let Transport::Udp(guest) = &mut self.0 { Some(guest) } else { None }
     }
 

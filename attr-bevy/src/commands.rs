@@ -91,6 +91,7 @@ impl ActorCommands for EntityCommands<'_> {}
 
 /// What a cast is aimed at. Commands take `()`, an `Entity` or a point in its place.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct EntityAim {
     /// The entities of the targets. If one has no actor, the cast is refused.
     pub targets: Vec<Entity>,
@@ -98,6 +99,33 @@ pub struct EntityAim {
     pub origin: Option<Point>,
     /// Where it is aimed at.
     pub point: Option<Point>,
+}
+
+impl EntityAim {
+    /// An aim at nothing.
+    #[must_use]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a target.
+    #[must_use]
+    pub fn target(mut self, target: Entity) -> Self {
+        self.targets.push(target);
+        self
+    }
+
+    /// Sets where it is aimed from.
+    #[must_use]
+    pub fn origin(self, origin: impl Into<Point>) -> Self {
+        Self { origin: Some(origin.into()), ..self }
+    }
+
+    /// Sets where it is aimed at.
+    #[must_use]
+    pub fn point(self, point: impl Into<Point>) -> Self {
+        Self { point: Some(point.into()), ..self }
+    }
 }
 
 impl From<()> for EntityAim {
@@ -108,7 +136,7 @@ impl From<()> for EntityAim {
 
 impl From<Entity> for EntityAim {
     fn from(target: Entity) -> Self {
-        Self { targets: vec![target], ..Self::default() }
+        Self::new().target(target)
     }
 }
 
@@ -116,7 +144,7 @@ macro_rules! aim_at_points {
     ($($type:ty),*) => {$(
         impl From<$type> for EntityAim {
             fn from(point: $type) -> Self {
-                Self { point: Some(point.into()), ..Self::default() }
+                Self::new().point(point)
             }
         }
     )*};

@@ -153,8 +153,12 @@ pub enum ContentFailure {
     Unreadable(Arc<AssetLoadError>),
     /// The world refused them: [`WorldError::Content`] lists each mistake with its file and line.
     Refused(WorldError),
-    /// A folder could not be listed, or has no content files. The text names it.
-    Folder(Arc<str>),
+    /// A folder could not be listed, or has no content files.
+    #[non_exhaustive]
+    Folder {
+        /// Which folder, and why.
+        message: Arc<str>,
+    },
 }
 
 impl fmt::Display for ContentFailure {
@@ -162,7 +166,7 @@ impl fmt::Display for ContentFailure {
         match self {
             Self::Unreadable(error) => error.fmt(f),
             Self::Refused(error) => error.fmt(f),
-            Self::Folder(text) => text.fmt(f),
+            Self::Folder { message } => message.fmt(f),
         }
     }
 }
@@ -288,7 +292,7 @@ fn reload<K: AttributeType, C: EffectContext>(
     reading: &Reading,
 ) -> Result<Vec<Loss>, ContentFailure> {
     if let Some(failure) = &reading.folder_failure {
-        return Err(ContentFailure::Folder(Arc::clone(failure)));
+        return Err(ContentFailure::Folder { message: Arc::clone(failure) });
     }
     let (mut loader, mut added) = (Loader::new(), hashbrown::HashSet::new());
     for (id, Version(file)) in &reading.versions {

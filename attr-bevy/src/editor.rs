@@ -54,15 +54,8 @@ pub struct AttrEditor {
     has_files: bool,
     /// The asset loader's count of loads, when it was last decided who reloads.
     loads: Option<u64>,
-    is_linked: bool,
-}
-
-impl AttrEditor {
     /// Whether the editor's changes go straight to the world.
-    #[must_use]
-    pub fn is_linked(&self) -> bool {
-        self.is_linked
-    }
+    is_linked: bool,
 }
 
 impl<K: AttributeType, C: EffectContext> Plugin for AttrEditorPlugin<K, C> {

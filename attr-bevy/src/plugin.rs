@@ -43,7 +43,7 @@ pub struct AttrPlugin<K: AttributeType, C: EffectContext = ()> {
     is_reflected: bool,
 }
 
-/// The plugins' systems. In each schedule they run in this order.
+/// The plugins' systems. In each schedule the order is `Receive`, `LoadContent`, `Advance`, `Sync`, `Send`.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum AttrSystems {

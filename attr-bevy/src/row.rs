@@ -16,6 +16,7 @@ use crate::{Actor, AttrSystems, AwaitedActor, SheetAsset, spawn::Spawner};
 /// to Bevy's error handler, and is looked for again at the next reload.
 #[derive(Component, Debug)]
 #[component(immutable, on_insert = spawn_when_loaded::<T>)]
+#[non_exhaustive]
 pub struct SheetRow<T: AttributeData + Send + Sync + 'static> {
     /// The sheet.
     pub sheet: Handle<SheetAsset<T>>,

@@ -192,7 +192,7 @@ impl<K: AttributeType, C: EffectContext> AttrServer<K, C> {
 
     /// The UDP host, if it is one: for its address, and the game's own messages.
     #[cfg(feature = "udp")]
-    pub fn udp(&mut self) -> Option<&mut Host<K, C>> {
+    pub fn udp_mut(&mut self) -> Option<&mut Host<K, C>> {
         if let Transport::Udp(host) = &mut self.transport { Some(host) } else { None }
     }
 

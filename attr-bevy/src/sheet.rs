@@ -16,7 +16,8 @@ use bevy_reflect::TypePath;
 use serde::de::DeserializeOwned;
 
 /// Lets the asset server load [`SheetAsset<T>`] and [`CurvesAsset<T>`] from CSV, JSON, TOML and
-/// RON, and with the `xlsx` feature from workbooks. It needs no other plugin of this crate, and must be added after Bevy's `AssetPlugin`.
+/// RON, and with the `xlsx` feature from workbooks. It needs no other plugin of this crate, and must be
+/// added after Bevy's `AssetPlugin`.
 ///
 /// A file with faults fails to load, so on a reload the old asset stays. Bevy's
 /// `AssetLoadFailedEvent` then carries the [`SheetError`]. Warnings are logged.

@@ -89,8 +89,7 @@ impl<K: AttributeType, C: EffectContext> AttrWorld<K, C> {
     }
 
     /// Whether the world is a copy of a server's.
-    #[must_use]
-    pub fn is_client(&self) -> bool {
+    pub(crate) fn is_client(&self) -> bool {
         cfg_select! {
             feature = "net" => self.client.is_some(),
             _ => false,

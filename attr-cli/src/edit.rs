@@ -47,7 +47,7 @@ pub(crate) fn run<K: AttributeType, C: EffectContext>(game: &Game<K, C>, args: &
             "both {first} and {second} hold content; name the one folder that has it all"
         )));
     }
-    let editor = content.first().map(Editor::open_to_mend);
+    let editor = content.first().map(Editor::open_lenient);
     let sheets = sheets.into_iter().map(|path| OpenSheet::new(game, path)).collect();
     let window = Window::new(game, game.build(Content::default())?, editor, sheets);
 

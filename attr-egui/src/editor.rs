@@ -116,14 +116,14 @@ impl Editor {
     /// As [`ContentFiles::open`](attr_core::files::ContentFiles::open). Unknown names and bad formulas are no error here, so that they
     /// can be put right in the editor.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ContentError> {
-        let editor = Self::open_to_mend(path);
+        let editor = Self::open_lenient(path);
         editor.disk.as_ref().and_then(|disk| disk.fault.clone()).map_or(Ok(editor), Err)
     }
 
     /// As [`open`](Self::open), but files that do not load are opened as text, at their first mistake.
     /// Until they load the content is empty, and none of it reaches a world.
     #[must_use]
-    pub fn open_to_mend(path: impl AsRef<Path>) -> Self {
+    pub fn open_lenient(path: impl AsRef<Path>) -> Self {
         let disk = Disk::open(path.as_ref());
         let (source, editor) = (disk.first_mistake(), Self::new(disk.base.clone()));
         Self { disk: Some(disk), source, ..editor }

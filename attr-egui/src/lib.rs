@@ -24,7 +24,7 @@ pub use inspector::{Inspector, InspectorTab};
 pub use keys::key_change;
 pub use log::EventLog;
 pub use sandbox::Sandbox;
-pub use sheet::{SheetEditor, SheetNote};
+pub use sheet::{SheetEditor, SheetProblem};
 pub use values::{edit_attributes, edit_struct, show_attributes};
 
 #[cfg(doctest)]

@@ -4,6 +4,7 @@ mod cells;
 mod grid;
 
 use std::{
+    fmt::Display,
     fs, io,
     mem::take,
     ops::Range,
@@ -39,21 +40,31 @@ pub struct SheetEditor {
     is_unsaved: bool,
     /// Whether it has changed since it was last polled.
     is_new: bool,
-    notes: Vec<SheetNote>,
+    problems: Vec<SheetProblem>,
     view: grid::View,
 }
 
 /// An error or a warning for a [`SheetEditor`] to show.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SheetNote {
-    /// Whether it is an error.
-    pub severity: Severity,
-    /// The file's line, from 1.
-    pub line: Option<u32>,
-    /// The column, from 1.
-    pub column: Option<u32>,
-    /// What is wrong.
-    pub message: String,
+pub struct SheetProblem {
+    severity: Severity,
+    message: String,
+    line: Option<u32>,
+    column: Option<u32>,
+}
+
+impl SheetProblem {
+    /// A problem with the whole file.
+    #[must_use]
+    pub fn new(severity: Severity, message: impl Display) -> Self {
+        Self { severity, message: message.to_string(), line: None, column: None }
+    }
+
+    /// Places it on a line of the file, and in a column. Both count from 1.
+    #[must_use]
+    pub fn at(self, line: impl Into<Option<u32>>, column: impl Into<Option<u32>>) -> Self {
+        Self { line: line.into(), column: column.into(), ..self }
+    }
 }
 
 /// Rows, and those to put in their place.
@@ -87,7 +98,7 @@ impl SheetEditor {
             future: Vec::new(),
             is_unsaved: false,
             is_new: true,
-            notes: Vec::new(),
+            problems: Vec::new(),
         })
     }
 
@@ -109,8 +120,8 @@ impl SheetEditor {
     }
 
     /// Marks these cells and lists these messages, in place of any earlier ones.
-    pub fn set_notes(&mut self, notes: impl IntoIterator<Item = SheetNote>) {
-        self.notes = notes.into_iter().collect();
+    pub fn set_problems(&mut self, problems: impl IntoIterator<Item = SheetProblem>) {
+        self.problems = problems.into_iter().collect();
     }
 
     /// Whether it differs from its file.

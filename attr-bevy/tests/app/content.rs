@@ -225,7 +225,7 @@ fn a_folder_without_content_is_named() {
         let (mut app, _disk) = game(&[("art/orc.png", "")], &[folder]);
         let failure = report(&mut app).unwrap_err();
         assert!(
-            matches!(failure, ContentFailure::Folder(_)) && failure.to_string().starts_with(folder),
+            matches!(failure, ContentFailure::Folder { .. }) && failure.to_string().starts_with(folder),
             "{failure}"
         );
         assert!(!is_loaded(&mut app));

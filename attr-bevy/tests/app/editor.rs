@@ -62,7 +62,7 @@ fn an_editor_that_lacks_some_files_leaves_the_asset_loader_in_charge() {
     let (mut app, disk, _folder, hero) =
         game(&[("a.toml", &haste(5)), ("mod.toml", "effects.extra.duration = 1")]);
     edit(&mut app, 7);
-    assert_eq!((app.get(hero), app.world().resource::<AttrEditor>().is_linked()), (Some(Pace(15.0)), false));
+    assert_eq!(app.get(hero), Some(Pace(15.0)));
     disk.write("a.toml", &haste(7));
     wait(&mut app, |app| app.get(hero).filter(|&pace: &Pace| pace == Pace(17.0)));
     assert!(app.sim().rules().effect("extra").is_ok());

@@ -15,6 +15,21 @@ fn shoot(app: &mut App) -> (Entity, Entity) {
 }
 
 #[test]
+fn a_launch_keeps_each_part_of_its_aim() {
+    let mut app = app();
+    let (mage, orc) = (app.spawn(0), app.spawn(1));
+    let aim = EntityAim::new().target(orc).origin([3.0, 3.5]).point([3.0, 4.0]);
+    app.order(mage, |mage| _ = mage.grant("bolt").cast("bolt", aim));
+    app.update();
+    let bolt = app.all::<Launch>()[0];
+    let launch: Launch = app.get(bolt).unwrap();
+    assert_eq!(
+        (launch.target, launch.origin, launch.point),
+        (Some(orc), Some([3.0, 3.5].into()), Some([3.0, 4.0].into()))
+    );
+}
+
+#[test]
 fn a_projectile_has_an_entity_until_it_hits() {
     let mut app = app_from(App::new(), mirrored());
     let (starts, hits, ends) =

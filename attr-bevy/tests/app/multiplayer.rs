@@ -245,7 +245,7 @@ fn a_client_joins_and_casts_over_udp() {
     let [mut server, mut client] = [(); 2].map(|()| peer(AttrServerPlugin::default()));
     let mut host = AttrServer::listen(&mut server.sim(), HostConfig::default()).unwrap();
     let guest =
-        Guest::join(Client::new(rules(), Default::default()), host.udp().unwrap().address(), ClientId(4));
+        Guest::join(Client::new(rules(), Default::default()), host.udp_mut().unwrap().address(), ClientId(4));
     client.sim().join(guest.unwrap());
     server.insert_resource(host);
     let (hero, orc) = (server.spawn(0), server.spawn(1));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use attr_core::{AttributeType, EffectContext, content, schema::Number};
-use attr_egui::{SheetEditor, SheetNote};
+use attr_egui::{SheetEditor, SheetProblem};
 use eframe::egui::{Grid, ScrollArea, Ui};
 use encoding_rs::Encoding;
 
@@ -56,17 +56,12 @@ impl<K: AttributeType> OpenSheet<K> {
             Ok(sheet) => self.loaded.insert(sheet).warnings.clone(),
             Err(problems) => problems,
         };
-        let note = |problem: &Diagnostic| SheetNote {
-            severity: if problem.severity == Severity::Error {
-                content::Severity::Error
-            } else {
-                content::Severity::Warning
-            },
-            line: problem.line,
-            column: problem.cell_column(),
-            message: problem.message.clone(),
+        let mark = |it: &Diagnostic| {
+            let is_error = it.severity == Severity::Error;
+            let severity = if is_error { content::Severity::Error } else { content::Severity::Warning };
+            SheetProblem::new(severity, &it.message).at(it.line, it.cell_column())
         };
-        self.editor.iter_mut().for_each(|editor| editor.set_notes(self.problems.iter().map(note)));
+        self.editor.iter_mut().for_each(|editor| editor.set_problems(self.problems.iter().map(mark)));
     }
 
     /// Returns whether it has new rows.

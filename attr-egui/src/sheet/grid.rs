@@ -1,4 +1,4 @@
-//! Drawing a sheet: its toolbar, its cells and its notes.
+//! Drawing a sheet: its toolbar, its cells and its problems.
 
 use attr_core::content::Severity;
 use egui::{
@@ -59,18 +59,18 @@ impl View {
 }
 
 impl SheetEditor {
-    /// Draws the toolbar, the table and the notes, in all the room that `ui` has. While it is drawn it
+    /// Draws the toolbar, the table and the problems, in all the room that `ui` has. While it is drawn it
     /// answers the same keys as [`Editor::toolbar`](crate::Editor::toolbar).
     pub fn show(&mut self, ui: &mut Ui) {
         ui.ctx().request_repaint_after(QUIET * 2);
         ui.horizontal_wrapped(|ui| self.toolbar(ui));
         self.view.complaint.iter().for_each(|complaint| _ = error(ui, complaint));
         ui.separator();
-        if !self.notes.is_empty() {
-            Panel::bottom(ui.id().with("notes"))
+        if !self.problems.is_empty() {
+            Panel::bottom(ui.id().with("problems"))
                 .resizable(true)
                 .default_size(80.0)
-                .show(ui, |ui| self.note_list(ui));
+                .show(ui, |ui| self.problem_list(ui));
         }
         ScrollArea::both()
             .id_salt(&self.path)
@@ -103,22 +103,22 @@ impl SheetEditor {
         });
     }
 
-    fn note_list(&mut self, ui: &mut Ui) {
+    fn problem_list(&mut self, ui: &mut Ui) {
         let list = ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            let notes = self.notes.iter().map(|note| {
-                let place = note.line.map(|line| {
-                    (self.view.row_at(line), note.column.map_or(0, |it| it.saturating_sub(1) as usize))
+            let problems = self.problems.iter().map(|problem| {
+                let place = problem.line.map(|line| {
+                    (self.view.row_at(line), problem.column.map_or(0, |it| it.saturating_sub(1) as usize))
                 });
-                let at = match (place, note.column) {
+                let at = match (place, problem.column) {
                     (Some(place), Some(_)) => format!("{}: ", name(place)),
                     (Some((row, _)), None) => format!("Row {}: ", row + 1),
                     (None, _) => String::new(),
                 };
-                let text = RichText::new(at + &note.message).color(severity_colour(ui, note.severity));
+                let text = RichText::new(at + &problem.message).color(severity_colour(ui, problem.severity));
                 let label = ui.add(Label::new(text).selectable(false).sense(Sense::click()));
                 place.filter(|_| label.on_hover_cursor(CursorIcon::PointingHand).clicked())
             });
-            notes.flatten().last()
+            problems.flatten().last()
         });
         list.inner.into_iter().for_each(|place| self.start_typing(place));
     }
@@ -174,14 +174,14 @@ impl SheetEditor {
             current_text_value: Some(text.clone()),
             ..WidgetInfo::labeled(WidgetType::Button, true, name(place))
         });
-        let notes = self.notes.iter().filter(|note| {
-            note.column.is_none_or(|it| it as usize == column + 1)
-                && note.line.is_some_and(|line| self.view.row_at(line) == row)
+        let problems = self.problems.iter().filter(|problem| {
+            problem.column.is_none_or(|it| it as usize == column + 1)
+                && problem.line.is_some_and(|line| self.view.row_at(line) == row)
         });
-        if let Some(note) = notes.max_by_key(|note| note.severity) {
-            let strength = if note.severity == Severity::Error { 0.35 } else { 0.15 };
-            painter.rect_filled(rect, 0, severity_colour(ui, note.severity).gamma_multiply(strength));
-            response = response.on_hover_text(&note.message);
+        if let Some(problem) = problems.max_by_key(|problem| problem.severity) {
+            let strength = if problem.severity == Severity::Error { 0.35 } else { 0.15 };
+            painter.rect_filled(rect, 0, severity_colour(ui, problem.severity).gamma_multiply(strength));
+            response = response.on_hover_text(&problem.message);
         }
         painter.rect_stroke(rect, 0, visuals.widgets.noninteractive.bg_stroke, StrokeKind::Middle);
         let (font, colour) = (TextStyle::Body.resolve(ui.style()), visuals.widgets.inactive.text_color());

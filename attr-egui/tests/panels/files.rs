@@ -218,7 +218,7 @@ fn files_that_do_not_load_are_mended_as_text() {
     let (path, mended) =
         (folder.path().join("game.toml"), format!("\u{FEFF}{}", CONTENT.replace('\n', "\r\n")));
     fs::write(&path, mended.replace("period = 1", "= 1")).unwrap();
-    let mut editor = Editor::open_to_mend(folder.path());
+    let mut editor = Editor::open_lenient(folder.path());
     assert!(Editor::open(folder.path()).is_err() && editor.poll().is_none());
     let mut studio = Harness::new_ui_state(|ui, editor: &mut Editor| editor.show(ui), editor);
     // The cursor waits at the start of the faulty line. A misspelt key is the next mistake.

@@ -3,7 +3,7 @@
 use std::{fs, thread, time::Duration};
 
 use attr_core::{content::Severity, files::SaveError};
-use attr_egui::{SheetEditor, SheetNote};
+use attr_egui::{SheetEditor, SheetProblem};
 use egui::{Event, Key};
 use egui_kittest::{Harness, kittest::Queryable};
 use tempfile::NamedTempFile;
@@ -121,12 +121,10 @@ fn a_change_on_disk_is_followed_and_never_overwritten() {
 }
 
 #[test]
-fn a_note_leads_to_its_cell_however_far_down() {
+fn a_problem_leads_to_its_cell_however_far_down() {
     let (mut table, _file) =
         open(format!("a,b\n\"two\nlines\",0\n{}", "x,1\n".repeat(5000)).as_bytes(), None);
-    let note =
-        SheetNote { severity: Severity::Error, line: Some(4000), column: Some(2), message: "too low".into() };
-    table.state_mut().set_notes([note]);
+    table.state_mut().set_problems([SheetProblem::new(Severity::Error, "too low").at(4000, 2)]);
     table.settle();
     assert!(!table.has_control("A3999"));
     table.get_by_label("B3999: too low").click();
