@@ -7,7 +7,12 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
-use crate::{game::Loaded, recipe::EDITION, script::generate, shrink::shrink};
+use crate::{
+    game::{Game, Loaded},
+    recipe::EDITION,
+    script::generate,
+    shrink::shrink,
+};
 
 /// How a game broke a law.
 #[derive(Clone, Debug)]
@@ -52,16 +57,25 @@ pub fn check(law: impl Fn(&Loaded<'_>) -> Verdict) {
 
 /// For each way in which the law breaks, the seeds and the first of their games, shrunk.
 pub fn report(seeds: Range<u64>, edition: u32, law: &impl Fn(&Loaded<'_>) -> Verdict) -> String {
-    let mut failures: BTreeMap<String, (Broken, Vec<u64>)> = BTreeMap::new();
+    let mut failures: BTreeMap<String, (Broken, Game, Vec<u64>)> = BTreeMap::new();
+    let (shuffles, mut played) = (variable("ATTR_SHUFFLES").unwrap_or(0), 0);
     for seed in seeds {
-        let game = generate(seed, edition);
-        let loaded = game.load().unwrap_or_else(|error| panic!("invalid content:\n{error}\n{game}"));
-        if let Err(broken) = judge(&loaded, law) {
-            failures.entry(broken.kind.clone()).or_insert((broken, Vec::new())).1.push(seed);
+        let mut game = generate(seed, edition);
+        let versions =
+            game.load().unwrap_or_else(|error| panic!("invalid content:\n{error}\n{game}")).versions;
+        for _ in 0..=shuffles {
+            let loaded = Loaded { seed: game.seed, versions: versions.clone(), steps: &game.steps };
+            played += game.steps.len();
+            if let Err(broken) = judge(&loaded, law) {
+                failures.entry(broken.kind.clone()).or_insert((broken, game, Vec::new())).2.push(seed);
+                break;
+            }
+            game.shuffle();
         }
     }
-    let describe = |(broken, seeds): (Broken, Vec<u64>)| {
-        let (game, Broken { kind, detail }) = shrink(generate(seeds[0], edition), broken, law);
+    println!("{played} steps were played");
+    let describe = |(broken, game, seeds): (Broken, Game, Vec<u64>)| {
+        let (game, Broken { kind, detail }) = shrink(game, broken, law);
         let first = &seeds[..seeds.len().min(20)];
         format!("BROKEN: {kind}, in {} games, first {first:?}\n{detail}\n{game}\n", seeds.len())
     };

@@ -6,13 +6,14 @@ use attr_core::{content::ContentError, prelude::*};
 
 use crate::{
     node::Node,
+    random::Random,
     schema::{GameEvent, GameRules, GameWorld, rules},
     step::{Outcome, Step},
 };
 
 #[derive(Clone, Debug)]
 pub struct Game {
-    /// What it was generated from, and the seed of its world.
+    /// The seed of its world. The low half is what it was generated from, and the high half counts shuffles.
     pub seed: u64,
     /// The content that it starts with, and then each patch, whole.
     pub versions: Vec<Node>,
@@ -31,6 +32,18 @@ impl Game {
         let versions =
             self.versions.iter().map(|content| rules(&content.to_toml())).collect::<Result<_, _>>()?;
         Ok(Loaded { seed: self.seed, versions, steps: &self.steps })
+    }
+
+    /// Makes another game of the same content, which is far cheaper than to load a new one. The spawns and
+    /// grants at its start stay there. Short runs of steps stay together, such as a press and its release.
+    pub fn shuffle(&mut self) {
+        let start = self.steps.iter().position(|step| matches!(step, Step::SpawnBarrel(_))).unwrap() + 1;
+        self.seed = self.seed.wrapping_add(1 << 32);
+        let (mut random, steps) = (Random::new(self.seed), self.steps.split_off(start));
+        let mut runs: Vec<_> = steps.chunks(2 + random.below(6) as usize).collect();
+        while !runs.is_empty() {
+            self.steps.extend_from_slice(runs.swap_remove(random.below(runs.len() as u32) as usize));
+        }
     }
 
     pub fn uses(&self, version: usize) -> bool {

@@ -8,7 +8,7 @@ mod describe;
 #[path = "../net/mirror.rs"]
 mod mirror;
 
-use std::{collections::VecDeque, time::Duration};
+use std::{cell::Cell, collections::VecDeque, time::Duration};
 
 use attr_core::{
     net::{Client, ClientId, Server, Settings},
@@ -245,9 +245,12 @@ impl<'a> Session<'a> {
 
 #[test]
 fn clients_converge_and_every_start_has_exactly_one_end() {
+    let ticks = Cell::new(0);
     check(|game| {
         let mut session = Session::new(game);
         game.steps.iter().try_for_each(|step| session.play(step))?;
+        ticks.set(ticks.get() + u64::from(session.now));
         session.compare()
     });
+    println!("{} ticks were played", ticks.get());
 }

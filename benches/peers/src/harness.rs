@@ -30,6 +30,8 @@ pub enum Goal {
     Within(f64, &'static str),
     /// Be at least this many times as fast as the named entrant.
     Faster(f64, &'static str),
+    /// Take less than this for a pass.
+    Under(Duration),
     /// Allocate nothing once warm.
     NoAllocation,
 }
@@ -184,6 +186,10 @@ impl<'a> Row<'a> {
             }
             Goal::Within(_, other) | Goal::Faster(_, other) => {
                 println!("  skipped: {other} is not in this run")
+            }
+            Goal::Under(limit) => {
+                let time = Duration::from_nanos(median(attr.times()) as u64);
+                report.goal(time < limit, &format!("{time:.2?} for a pass, under {limit:?}"));
             }
             Goal::NoAllocation => {
                 let count = attr.allocations_per_pass();

@@ -8,9 +8,12 @@ use attr_core::{
     prelude::*,
     world::Topic,
 };
-use cpu_time::ThreadTime;
 
-use crate::{harness::median, report::Report};
+use crate::{
+    harness::{ATTR, BASELINE, Goal, Row},
+    report::Report,
+    work::Work,
+};
 
 const ACTORS: usize = 2_000;
 const CLIENTS: usize = 64;
@@ -88,14 +91,9 @@ struct Game {
     /// Each with its own ability and target.
     clients: Vec<(Client<Stat, Blow>, AbilityId, ActorId)>,
     soldiers: Vec<(ActorId, AbilityId)>,
-}
-
-/// One tick: the server's seconds up to its updates and in writing them, and the bytes each way.
-struct Cost {
-    play: f64,
-    send: f64,
-    down: usize,
-    up: usize,
+    /// The messages on their way to the server, and to each client.
+    requests: Vec<(ClientId, Vec<u8>)>,
+    updates: Vec<Vec<u8>>,
 }
 
 impl Game {
@@ -129,29 +127,35 @@ impl Game {
             (Client::new(world.rules().clone(), settings.clone()), soldiers[own].1, soldiers[own ^ 1].0)
         };
         let clients = (0..CLIENTS).map(join).collect();
-        Self { world, server, clients, soldiers }
+        Self { world, server, clients, soldiers, requests: Vec::new(), updates: Vec::new() }
     }
 
-    /// The clients run between the timings, and so leave the server's caches cold.
-    fn tick(&mut self) -> Cost {
-        let mut requests = Vec::new();
-        for (id, (client, ..)) in (0..).map(ClientId).zip(&mut self.clients) {
-            client.send(|message| requests.push((id, message.to_vec())));
-        }
-        let (start, mut updates) = (ThreadTime::now(), Vec::with_capacity(CLIENTS));
-        requests.iter().for_each(|(id, message)| self.server.receive(&mut self.world, *id, message).unwrap());
-        self.server.advance(&mut self.world, TICK);
-        let play = start.elapsed();
-        self.server.send(&mut self.world, |_, message| updates.push(message.to_vec()));
-        let send = start.elapsed() - play;
-        for ((client, ..), update) in self.clients.iter_mut().zip(&updates) {
+    fn run_clients(&mut self) {
+        for ((client, ..), update) in self.clients.iter_mut().zip(self.updates.drain(..)) {
             client.advance(TICK);
-            client.receive(update).unwrap();
+            client.receive(&update).unwrap();
             _ = client.drain_events();
         }
-        let (down, up) =
-            (updates.iter().map(Vec::len).sum(), requests.iter().map(|request| request.1.len()).sum());
-        Cost { play: play.as_secs_f64(), send: send.as_secs_f64(), down, up }
+    }
+
+    fn send_requests(&mut self) {
+        self.requests.clear();
+        for (id, (client, ..)) in (0..).map(ClientId).zip(&mut self.clients) {
+            client.send(|message| self.requests.push((id, message.to_vec())));
+        }
+    }
+
+    fn run_server(&mut self) {
+        for (id, message) in &self.requests {
+            self.server.receive(&mut self.world, *id, message).unwrap();
+        }
+        self.server.advance(&mut self.world, TICK);
+        self.server.send(&mut self.world, |_, message| self.updates.push(message.to_vec()));
+    }
+
+    /// The bytes to all clients in the last tick.
+    fn bytes_down(&self) -> usize {
+        self.updates.iter().map(Vec::len).sum()
     }
 
     /// The bytes to all clients in the tick after `change`, with no client speaking.
@@ -171,7 +175,9 @@ fn sizes(report: &mut Report) {
     for &(actor, _) in &game.soldiers {
         game.world.attributes_mut(actor).unwrap().refill(Stat::Mana).unwrap();
     }
-    println!("  joining, for {SEEN} actors: {}", game.tick().down / CLIENTS);
+    game.send_requests();
+    game.run_server();
+    println!("  joining, for {SEEN} actors: {}", game.bytes_down() / CLIENTS);
     game.server.set_visible(ClientId(0), []).unwrap();
     game.bytes_after(|_| {});
     let idle = game.bytes_after(|_| {});
@@ -210,38 +216,63 @@ fn sizes(report: &mut Report) {
 }
 
 /// Every actor strikes once a second: those of the clients by request, the rest with a held key.
-fn fight(title: &str, settings: &Settings, report: &mut Report) {
-    println!("\n{CLIENTS} clients that each see {SEEN} of {ACTORS} fighting actors at {RATE} Hz, {title}");
-    let mut game = Game::new(settings);
-    let mut costs = Vec::new();
-    for tick in 0..WARM_TICKS + TICKS {
-        for place in (tick as usize..ACTORS).step_by(RATE as usize).filter(|_| tick < RATE) {
+struct Fight {
+    game: Game,
+    tick: u32,
+}
+
+impl Work for Fight {
+    /// The clients run between the timings, and so leave the server's caches cold.
+    fn prepare(&mut self) -> bool {
+        let (game, tick) = (&mut self.game, self.tick as usize);
+        game.run_clients();
+        for (client, strike, target) in &game.clients {
+            let health = |world: &World<Stat, Blow>| world.get(*target, Stat::Health).unwrap();
+            assert!(self.tick < WARM_TICKS || health(client.world()) == health(&game.world), "{strike:?}");
+        }
+        for place in (tick..ACTORS).step_by(RATE as usize).filter(|_| self.tick < RATE) {
             let ((actor, strike), (target, _)) = (game.soldiers[place], game.soldiers[place ^ 1]);
             if game.server.owner(actor).is_none() {
                 game.world.press(strike, Cause::at(target)).unwrap();
             }
         }
-        for (client, strike, target) in game.clients.iter_mut().take(1 + 2 * tick as usize) {
+        for (client, strike, target) in game.clients.iter_mut().take(1 + 2 * tick) {
             _ = client.cast(*strike, Cause::at(*target));
         }
-        costs.push(game.tick());
-    }
-    for (client, strike, target) in &game.clients {
-        let health = |world: &World<Stat, Blow>| world.get(*target, Stat::Health).unwrap();
-        assert!(health(client.world()) == health(&game.world) && health(&game.world) < 4900.0, "{strike:?}");
+        game.send_requests();
+        true
     }
 
-    let costs = &costs[WARM_TICKS as usize..];
-    let milliseconds = |part: fn(&Cost) -> f64| median(costs.iter().map(part)) * 1e3;
-    let each_second = |part: fn(&Cost) -> usize| {
-        costs.iter().map(part).sum::<usize>() * RATE as usize / costs.len() / CLIENTS
-    };
-    println!("  requests and the fight {:>8.2} ms", milliseconds(|cost| cost.play));
-    println!("  writing the updates    {:>8.2} ms", milliseconds(|cost| cost.send));
-    println!("  to each client         {:>8} bytes a second", each_second(|cost| cost.down));
-    println!("  from each client       {:>8} bytes a second", each_second(|cost| cost.up));
-    let total = milliseconds(|cost| cost.play + cost.send);
-    report.goal(total < 2.0, &format!("{total:.2} ms of the server's time in a tick, under 2"));
+    fn pass(&mut self) -> u64 {
+        self.tick += 1;
+        self.game.run_server();
+        self.game.updates.len() as u64
+    }
+}
+
+fn fight(name: &'static str, events: &str, settings: &Settings, report: &mut Report) {
+    if !report.wants(name) {
+        return;
+    }
+    let (mut fight, mut down, mut up) = (Fight { game: Game::new(settings), tick: 0 }, 0, 0);
+    for tick in 0..WARM_TICKS + TICKS {
+        fight.prepare();
+        fight.pass();
+        if tick >= WARM_TICKS {
+            down += fight.game.bytes_down();
+            up += fight.game.requests.iter().map(|request| request.1.len()).sum::<usize>();
+        }
+    }
+    let Game { world, clients, .. } = &fight.game;
+    assert!(clients.iter().all(|&(.., target)| world.get(target, Stat::Health).unwrap() < 4900.0));
+    let [down, up] = [down, up].map(|bytes| bytes * RATE as usize / TICKS as usize / CLIENTS);
+    let title = format!(
+        "A server's tick, for {CLIENTS} clients that each see {SEEN} of {ACTORS} fighting actors at {RATE} Hz.\n\
+         With {events}, a client gets {down} bytes a second and sends {up}"
+    );
+    let mut row = Row::new(name, &title, 1);
+    row.enter(ATTR, fight);
+    row.run(&[Goal::Under(Duration::from_millis(2)), Goal::Faster(2.0, BASELINE)], report);
 }
 
 pub fn run(report: &mut Report) {
@@ -249,11 +280,7 @@ pub fn run(report: &mut Report) {
         sizes(report);
     }
     let mut settings = Settings::default();
-    if report.wants("network/all-events") {
-        fight("with every event", &settings, report);
-    }
+    fight("network/all-events", "every event", &settings, report);
     settings.topics = vec![Topic::Cues, Topic::Hits, Topic::Deaths];
-    if report.wants("network/few-events") {
-        fight("with others' cues, hits and deaths", &settings, report);
-    }
+    fight("network/few-events", "others' cues, hits and deaths", &settings, report);
 }
