@@ -27,7 +27,7 @@ pub fn run(report: &mut Report) {
     row.enter(ATTR, || ours.cast_all());
     row.run(&[Goal::Within(7.0, REFERENCE), Goal::NoAllocation], report);
 
-    #[cfg(feature = "handles")]
+    #[cfg(feature = "recent")]
     {
         let title = "The hit, with a tag's handle and events read by reference";
         let mut row = Row::new("combat/hit-handles", title, FIGHTERS);

@@ -96,7 +96,7 @@ impl Fight {
     }
 }
 
-#[cfg(feature = "handles")]
+#[cfg(feature = "recent")]
 impl Fight {
     fn read(&mut self) -> u64 {
         let mut sum = 0;
