@@ -17,6 +17,7 @@ use core::fmt;
 use event_batch::EventBatch;
 use peer::{Interest, Peer};
 use snapshot_cache::SnapshotCache;
+use update::Buffers;
 
 use super::{ClientId, Closed, NetError, Settings, protocol::Fingerprint, visibility::NetSchema};
 use crate::{
@@ -67,6 +68,7 @@ pub struct Server<K: AttributeType, C: EffectContext = ()> {
     unsent_ticks: usize,
     cache: SnapshotCache,
     batch: EventBatch,
+    buffers: Buffers,
 }
 
 impl<K: AttributeType, C: EffectContext> Server<K, C> {
@@ -89,6 +91,7 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
             unsent_ticks: 0,
             cache: SnapshotCache::default(),
             batch: EventBatch::default(),
+            buffers: Buffers::default(),
         };
         server.sync_with(world);
         server
@@ -170,6 +173,7 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         let peer = self.peer(client)?;
         let mut actors: Vec<_> = actors.into_iter().collect();
         actors.sort_unstable();
+        actors.dedup();
         peer.interest = Interest::Only(actors);
         Ok(())
     }
@@ -233,7 +237,7 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         if world.tap.events.capacity() > 2 * room {
             world.tap.events.shrink_to(room);
             world.scratch.causes.trim();
-            self.batch = EventBatch::default();
+            (self.batch, self.buffers) = Default::default();
         }
         self.unsent_ticks = 0;
         self.peers.values_mut().for_each(|peer| peer.missed_events = 0);

@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use core::{cmp::Ordering, iter};
 
 pub(super) use decode::decode;
-pub(super) use encode::encode;
+pub(super) use encode::{encode, probe};
 
 use super::{
     NetError,
@@ -92,6 +92,13 @@ impl Snapshot {
         self.sections
             .iter()
             .map(move |&(key, end)| (key, &self.bytes[core::mem::replace(&mut start, end)..end]))
+    }
+
+    /// Reads from each of its cache lines.
+    #[inline]
+    pub(super) fn probe(&self) -> usize {
+        let ends = self.sections.iter().step_by(2).map(|section| section.1);
+        ends.chain(self.bytes.iter().step_by(64).map(|&byte| byte.into())).sum()
     }
 
     fn push(&mut self, (key, bytes): (SectionKey, &[u8])) {

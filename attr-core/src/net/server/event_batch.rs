@@ -35,6 +35,8 @@ pub(super) struct BatchItem {
 #[derive(Default)]
 pub(super) struct EventBatch {
     pub runs: Vec<BatchItem>,
+    /// The index of each run's actor, unless it has been despawned. Every client's update scans these.
+    pub run_actors: Vec<Option<u32>>,
     /// By serial.
     pub launches: Vec<BatchItem>,
     pub bytes: Vec<u8>,
@@ -76,6 +78,8 @@ impl EventBatch {
                 _ => self.runs.push(item(*actor, launch, place..place + 1)),
             }
         }
+        self.run_actors.clear();
+        self.run_actors.extend(self.runs.iter().map(|run| (!run.is_despawned).then_some(run.actor.index)));
     }
 }
 

@@ -12,7 +12,7 @@ use crate::{
 /// The actors that a client sees besides its own.
 pub(super) enum Interest {
     All,
-    /// Sorted.
+    /// Sorted, and each is listed once.
     Only(Vec<ActorId>),
 }
 

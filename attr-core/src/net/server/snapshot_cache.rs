@@ -1,13 +1,16 @@
 //! Each actor's snapshots, encoded and compared once a tick however many clients see the actor.
 
 use alloc::{collections::BTreeMap, vec::Vec};
-use core::ops::Range;
+use core::{
+    hint::black_box,
+    ops::{BitXor, Range},
+};
 
 use super::ClientId;
 use crate::{
     AttributeType, EffectContext,
     net::{
-        snapshot::{Snapshot, encode},
+        snapshot::{Snapshot, encode, probe},
         visibility::{Audience, NetSchema},
     },
     world::{ActorId, World},
@@ -48,6 +51,8 @@ pub(super) struct SnapshotCache {
     snapshots: Vec<[Snapshot; 2]>,
     /// Every actor, in order.
     pub actors: Vec<ActorId>,
+    /// The actors whose snapshots went out of date in this tick.
+    outdated: Vec<ActorId>,
     changes: Vec<u8>,
     scratch: Snapshot,
     have_owners_changed: bool,
@@ -68,12 +73,16 @@ impl SnapshotCache {
             (self.entries[gone.index as usize], self.snapshots[gone.index as usize]) = Default::default();
         }
         self.changes.clear();
+        self.outdated.clear();
         let have_owners_changed = core::mem::take(&mut self.have_owners_changed);
         for (id, actor) in world.state.actors.iter() {
             let entry = &mut self.entries[id.index as usize];
             let is_same = entry.revision == actor.cache.revision;
             let is_current =
                 [entry.is_current[0] && is_same, entry.is_current[1] && is_same && !have_owners_changed];
+            if is_current[0] != entry.is_current[0] {
+                self.outdated.push(id);
+            }
             *entry = CacheEntry {
                 generation: id.generation.get(),
                 revision: actor.cache.revision,
@@ -82,6 +91,16 @@ impl SnapshotCache {
             };
             self.actors.push(id);
         }
+        self.warm(world);
+    }
+
+    /// Brings what `refresh` will read into the processor's cache. One by one it would spend most of its
+    /// time waiting for memory; asked for together, the waits overlap.
+    fn warm<K: AttributeType, C: EffectContext>(&self, world: &World<K, C>) {
+        let snapshots = self.outdated.iter().map(|id| self.snapshots[id.index as usize][0].probe());
+        black_box(snapshots.fold(0, BitXor::bitxor));
+        let actors = self.outdated.iter().filter_map(|&id| world.state.actors.get(id));
+        black_box(actors.map(probe).fold(0, BitXor::bitxor));
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Assembles each client's update from the shared, encoded pieces.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 use core::mem;
 
 use super::{
@@ -17,7 +17,7 @@ use crate::{
         settings::nanos,
         wire::Writer,
     },
-    world::{World, base::Topics},
+    world::{ActorId, World, base::Topics},
 };
 
 impl<K: AttributeType, C: EffectContext> Server<K, C> {
@@ -33,11 +33,12 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         for client in stalled.map(|(&client, _)| client).collect::<Vec<_>>() {
             self.close(client, Closed::Stalled);
         }
-        let (rules, mut message) = (&*self.rules.bound, Vec::new());
+        let (rules, Buffers { message, records, visible, is_visible, launches }) =
+            (&*self.rules.bound, &mut self.buffers);
         for (client, reason) in self.unsent_closes.drain(..) {
             message.clear();
-            Writer::new(&mut message, rules).put(&MessageKind::Close).put(&reason);
-            deliver(client, &message);
+            Writer::new(message, rules).put(&MessageKind::Close).put(&reason);
+            deliver(client, message);
         }
 
         let context = SendContext { world, net_schema: &self.net_schema, owners: &self.owners };
@@ -46,15 +47,16 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         self.batch.collect(&context, &joins.collect());
         let mut owned: Vec<_> = self.owners.iter().map(|(&actor, &owner)| (owner, actor)).collect();
         owned.sort_unstable();
+        is_visible.resize(self.cache.places(), false);
         let mut writer = UpdateWriter {
-            is_visible: vec![false; self.cache.places()],
             context,
             cache: &mut self.cache,
             batch: &mut self.batch,
             topics: self.settings.topics.iter().copied().collect(),
-            visible: Vec::new(),
-            launches: Vec::new(),
-            records: Vec::new(),
+            visible,
+            is_visible,
+            launches,
+            records,
             count: 0,
         };
         let mut content = None;
@@ -63,17 +65,17 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
             writer.write_records(
                 client,
                 peer,
-                own.iter().take_while(|pair| pair.0 == client).map(|&(_, id)| SentActor { id, is_own: true }),
+                own.iter().take_while(|pair| pair.0 == client).map(|&(_, id)| id),
             );
             let is_full = peer.last_update_time.is_none();
             let lacks_content = peer.content.replace(self.fingerprint.content) != peer.content;
             let content = lacks_content.then(|| &content.get_or_insert_with(|| content_bytes(rules))[..]);
             message.clear();
-            let out = &mut Writer::new(&mut message, rules);
+            let out = &mut Writer::new(message, rules);
             peer.write_header(out, writer.context.world, self.is_paused, content);
-            out.put(&writer.count).raw(&writer.records);
-            peer.backlog.add(&message, is_full);
-            deliver(client, &message);
+            out.put(&writer.count).raw(writer.records);
+            peer.backlog.add(message, is_full);
+            deliver(client, message);
         }
         self.clear_unsent(world);
     }
@@ -118,16 +120,26 @@ impl<K: AttributeType, C: EffectContext> Peer<K, C> {
     }
 }
 
+/// Kept from one `send` to the next, only so that it need not allocate.
+#[derive(Default)]
+pub(super) struct Buffers {
+    message: Vec<u8>,
+    records: Vec<u8>,
+    visible: Vec<SentActor>,
+    is_visible: Vec<bool>,
+    launches: Vec<SentLaunch>,
+}
+
 struct UpdateWriter<'a, K: AttributeType, C: EffectContext> {
     context: SendContext<'a, K, C>,
     cache: &'a mut SnapshotCache,
     batch: &'a mut EventBatch,
     topics: Topics,
     /// The actors that the current client sees, sorted. `is_visible` holds the same by actor index.
-    visible: Vec<SentActor>,
-    is_visible: Vec<bool>,
-    launches: Vec<SentLaunch>,
-    records: Vec<u8>,
+    visible: &'a mut Vec<SentActor>,
+    is_visible: &'a mut [bool],
+    launches: &'a mut Vec<SentLaunch>,
+    records: &'a mut Vec<u8>,
     count: usize,
 }
 
@@ -137,84 +149,104 @@ impl<K: AttributeType, C: EffectContext> UpdateWriter<'_, K, C> {
         &mut self,
         client: ClientId,
         peer: &mut Peer<K, C>,
-        owned: impl Iterator<Item = SentActor>,
+        owned: impl Iterator<Item = ActorId>,
     ) {
         self.records.clear();
-        self.visible.clear();
         self.launches.clear();
         self.count = 0;
-        let others = match &peer.interest {
-            Interest::All => &self.cache.actors,
-            Interest::Only(actors) => actors,
-        };
-        let wanted = owned.chain(others.iter().map(|&id| SentActor { id, is_own: false }));
-        // Owned actors come first, so an actor that is listed twice counts as owned.
-        let is_new = |sent: &SentActor| {
-            self.cache.contains(sent.id) && !mem::replace(&mut self.is_visible[sent.id.index as usize], true)
-        };
-        self.visible.extend(wanted.filter(is_new));
-        self.visible.sort_by_key(|sent| sent.id.index);
+        self.find_visible(&peer.interest, owned);
 
         let is_full = peer.last_update_time.is_none();
         self.actors(client, if is_full { &[] } else { &peer.sent });
         self.launches(client, peer, if is_full { &[] } else { &peer.launches });
-        for run in &mut self.batch.runs {
+        self.events(client, peer);
+        self.visible.iter().for_each(|sent| self.is_visible[sent.id.index as usize] = false);
+        peer.has_world = true;
+        peer.sent.clone_from(self.visible);
+        peer.launches.clone_from(self.launches);
+    }
+
+    fn find_visible(&mut self, interest: &Interest, owned: impl Iterator<Item = ActorId>) {
+        let (cache, visible) = (&*self.cache, &mut *self.visible);
+        let listed = match interest {
+            Interest::All => &cache.actors,
+            Interest::Only(actors) => actors,
+        };
+        visible.clear();
+        visible.extend(listed.iter().map(|&id| SentActor { id, is_own: false }));
+        visible.retain(|sent| cache.contains(sent.id));
+        let sorted = visible.len();
+        for id in owned.filter(|&id| cache.contains(id)) {
+            match visible[..sorted].binary_search_by_key(&id, |sent| sent.id) {
+                Ok(place) => visible[place].is_own = true,
+                Err(_) => visible.push(SentActor { id, is_own: true }),
+            }
+        }
+        if visible.len() > sorted {
+            visible.sort();
+        }
+        visible.iter().for_each(|sent| self.is_visible[sent.id.index as usize] = true);
+    }
+
+    fn actors(&mut self, client: ClientId, mut known: &[SentActor]) {
+        let out = &mut Writer::new(self.records, &self.context.world.rules.bound);
+        // The owner's actors are numbered by their order in the last update, which takes fewer bytes.
+        let mut own_place = 0;
+        for new @ &SentActor { id, is_own } in &*self.visible {
+            let (mut place, mut is_known) = (own_place, false);
+            while let Some((old, rest)) = known.split_first().filter(|(old, _)| old.id.index <= id.index) {
+                if old.id.index < id.index {
+                    Record::Leave.write(old.id.index.into(), out);
+                    self.count += 1;
+                }
+                (known, place, is_known) = (rest, own_place, old == new);
+                own_place += u64::from(old.is_own);
+            }
+            let owner = is_own.then_some(client);
+            if is_known {
+                let changes = self.cache.changes(&self.context, id, owner);
+                if changes.is_empty() {
+                    continue;
+                }
+                if is_own {
+                    Record::ChangeOwn.write(place, out);
+                } else {
+                    Record::Change.write(id.index.into(), out);
+                }
+                out.raw(changes);
+            } else {
+                Record::Enter.write(id.index.into(), out);
+                out.put(&id.generation).put(&is_own);
+                self.cache.write_full(&self.context, id, owner, out.bytes);
+            }
+            self.count += 1;
+        }
+        known.iter().for_each(|old| Record::Leave.write(old.id.index.into(), out));
+        self.count += known.len();
+    }
+
+    fn events(&mut self, client: ClientId, peer: &Peer<K, C>) {
+        let EventBatch { runs, run_actors, bytes, .. } = &mut *self.batch;
+        for (run, actor) in runs.iter_mut().zip(&*run_actors) {
+            if actor.is_some_and(|index| !self.is_visible[index as usize]) {
+                continue;
+            }
             // A new client gets no events of an actor that was despawned before its first update.
             let is_old = run.places.start < peer.missed_events || (run.is_despawned && !peer.has_world);
-            if !is_old && is_relevant(run, client, peer, &self.is_visible) {
-                let record = run.events(&self.context, (client, self.topics), &mut self.batch.bytes);
+            if !is_old && is_relevant(run, client, peer, self.is_visible) {
+                let record = run.events(&self.context, (client, self.topics), bytes);
                 self.records.extend_from_slice(record);
                 self.count += usize::from(!record.is_empty());
             }
         }
-        self.visible.iter().for_each(|sent| self.is_visible[sent.id.index as usize] = false);
-        peer.has_world = true;
-        peer.sent.clone_from(&self.visible);
-        peer.launches.clone_from(&self.launches);
-    }
-
-    fn actors(&mut self, client: ClientId, known: &[SentActor]) {
-        let out = &mut Writer::new(&mut self.records, &self.context.world.rules.bound);
-        let (mut known, mut visible, mut own_place) =
-            (known.iter().peekable(), self.visible.iter().peekable(), 0);
-        while let Some(index) = known.peek().into_iter().chain(visible.peek()).map(|sent| sent.id.index).min()
-        {
-            let (old, new) = (
-                known.next_if(|sent| sent.id.index == index),
-                visible.next_if(|sent| sent.id.index == index),
-            );
-            let (place, owner) = (own_place, new.and_then(|sent| sent.is_own.then_some(client)));
-            own_place += u64::from(old.is_some_and(|sent| sent.is_own));
-            match new {
-                None => Record::Leave.write(index.into(), out),
-                Some(&SentActor { id, is_own }) if old != new => {
-                    Record::Enter.write(index.into(), out);
-                    out.put(&id.generation).put(&is_own);
-                    self.cache.write_full(&self.context, id, owner, out.bytes);
-                }
-                Some(&SentActor { id, is_own }) => {
-                    let changes = self.cache.changes(&self.context, id, owner);
-                    if changes.is_empty() {
-                        continue;
-                    }
-                    if is_own {
-                        Record::ChangeOwn.write(place, out);
-                    } else {
-                        Record::Change.write(index.into(), out);
-                    }
-                    out.raw(changes);
-                }
-            }
-            self.count += 1;
-        }
     }
 
     fn launches(&mut self, client: ClientId, peer: &Peer<K, C>, known: &[SentLaunch]) {
-        let out = &mut Writer::new(&mut self.records, &self.context.world.rules.bound);
+        let out = &mut Writer::new(self.records, &self.context.world.rules.bound);
         let (mut known, mut gone) = (known.iter().peekable(), Vec::new());
         for item in &mut self.batch.launches {
             // Only the owner is sent a launch that has not started, because it predicts the start.
-            let is_sent = is_relevant(item, client, peer, &self.is_visible)
+            let is_sent = is_relevant(item, client, peer, self.is_visible)
                 && (item.has_started || item.owner == Some(client));
             let Some(serial) = item.launch.filter(|_| is_sent) else { continue };
             let sent = SentLaunch { serial, has_started: item.has_started };

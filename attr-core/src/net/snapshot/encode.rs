@@ -4,6 +4,7 @@
 //! modifiers, and no timers that only a prediction would read.
 
 use alloc::vec::Vec;
+use core::ops::BitXor;
 
 use smallvec::SmallVec;
 
@@ -17,6 +18,7 @@ use crate::{
     },
     schema::{FieldInfo, Number, NumberKind},
     world::{
+        Cause,
         ability::state::{ActiveCast, CastPhase},
         actor::state::Actor,
         base::{AttributeIndex, Vars},
@@ -68,6 +70,18 @@ pub(in crate::net) fn encode<K: AttributeType, C: EffectContext>(
         writer.end(Section::Vars, 0);
     }
     debug_assert!(snapshot.sections.is_sorted());
+}
+
+/// Reads from each of the lists that [`encode`] reads.
+#[inline]
+pub(in crate::net) fn probe<K: AttributeType, C>(actor: &Actor<K, C>) -> u64 {
+    let causes = actor.effects.iter().map(|live| {
+        let Cause { level, targets, given, captured, .. } = &*live.cause;
+        u64::from(*level) + (targets.len() + given.len() + captured.stats.len()) as u64
+    });
+    let abilities = actor.abilities.iter().map(|it| it.serial.0 + u64::from(it.cast.is_some()));
+    let tag = actor.tags.all().first().map_or(0, |count| count.total.into());
+    causes.chain(abilities).fold(tag ^ actor.cooldowns.first().map_or(0, |it| it.duration), BitXor::bitxor)
 }
 
 impl<K: AttributeType, C: EffectContext> SnapshotWriter<'_, K, C> {
