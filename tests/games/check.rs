@@ -60,17 +60,18 @@ pub fn report(seeds: Range<u64>, edition: u32, law: &impl Fn(&Loaded<'_>) -> Ver
     let mut failures: BTreeMap<String, (Broken, Game, Vec<u64>)> = BTreeMap::new();
     let (shuffles, mut played) = (variable("ATTR_SHUFFLES").unwrap_or(0), 0);
     for seed in seeds {
-        let mut game = generate(seed, edition);
+        let game = generate(seed, edition);
         let versions =
             game.load().unwrap_or_else(|error| panic!("invalid content:\n{error}\n{game}")).versions;
-        for _ in 0..=shuffles {
-            let loaded = Loaded { seed: game.seed, versions: versions.clone(), steps: &game.steps };
-            played += game.steps.len();
-            if let Err(broken) = judge(&loaded, law) {
+        for (order, steps) in (0..=shuffles).map(|number| game.shuffled(number)) {
+            played += steps.len();
+            if let Err(broken) =
+                judge(&Loaded { seed: order, versions: versions.clone(), steps: &steps }, law)
+            {
+                let game = Game { seed: order, steps, versions: game.versions.clone() };
                 failures.entry(broken.kind.clone()).or_insert((broken, game, Vec::new())).2.push(seed);
                 break;
             }
-            game.shuffle();
         }
     }
     println!("{played} steps were played");

@@ -34,16 +34,24 @@ impl Game {
         Ok(Loaded { seed: self.seed, versions, steps: &self.steps })
     }
 
-    /// Makes another game of the same content, which is far cheaper than to load a new one. The spawns and
-    /// grants at its start stay there. Short runs of steps stay together, such as a press and its release.
-    pub fn shuffle(&mut self) {
-        let start = self.steps.iter().position(|step| matches!(step, Step::SpawnBarrel(_))).unwrap() + 1;
-        self.seed = self.seed.wrapping_add(1 << 32);
-        let (mut random, steps) = (Random::new(self.seed), self.steps.split_off(start));
-        let mut runs: Vec<_> = steps.chunks(2 + random.below(6) as usize).collect();
-        while !runs.is_empty() {
-            self.steps.extend_from_slice(runs.swap_remove(random.below(runs.len() as u32) as usize));
+    /// The seed and steps of another game on the same content, which is far cheaper than to load a new
+    /// one. Number 0 is this game. The spawns and grants at its start stay there, and short runs of steps
+    /// stay together, such as a press and its release.
+    pub fn shuffled(&self, number: u64) -> (u64, Vec<Step>) {
+        if number == 0 {
+            return (self.seed, self.steps.clone());
         }
+        let seed = self.seed + (number << 32);
+        let start = self.steps.iter().position(|step| matches!(step, Step::SpawnBarrel(_))).unwrap() + 1;
+        let (mut random, mut steps) = (Random::new(seed), self.steps[..start].to_vec());
+        let mut runs: Vec<_> = self.steps[start..].chunks(2 + random.below(6) as usize).collect();
+        // A patch takes as long as hundreds of other steps.
+        let has_patches = random.chance(4);
+        while !runs.is_empty() {
+            let run = runs.swap_remove(random.below(runs.len() as u32) as usize);
+            steps.extend(run.iter().filter(|step| has_patches || step.version().is_none()).cloned());
+        }
+        (seed, steps)
     }
 
     pub fn uses(&self, version: usize) -> bool {

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Each edition of the generators, and the seeds that are pinned under it. A new edition adds a row.
-const PINNED: &[(u32, Range<u64>)] = &[(1, 0..150), (2, 150..200)];
+const PINNED: &[(u32, Range<u64>)] = &[(1, 0..150), (2, 150..200), (3, 200..250)];
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/games/golden.txt");
 
 fn games() -> impl Iterator<Item = Game> {
