@@ -67,5 +67,7 @@ fn describe_actor<K: AttributeType, C: EffectContext>(
 fn has_random_boost<K: AttributeType, C: EffectContext>(actor: ActorRef<'_, K, C>) -> bool {
     let boosts = actor.effects().flat_map(|effect| &effect.definition().boosts);
     let mut amounts = boosts.flat_map(|boost| &boost.modifiers).map(|modifier| &modifier.amount);
-    amounts.any(|amount| matches!(amount, Magnitude::Formula(it) if it.to_string().contains("random")))
+    // The generated games also name a formula that rolls.
+    let rolls = |text: String| text.contains("random") || text.contains("formula.roll");
+    amounts.any(|amount| matches!(amount, Magnitude::Formula(it) if rolls(it.to_string())))
 }
