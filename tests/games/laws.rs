@@ -152,8 +152,14 @@ fn a_refused_call_changes_nothing() {
 fn moves_key(step: &Step, before: &GameWorld, after: &GameWorld) -> bool {
     let Step::Ability(who, name, call) = step else { return false };
     let is_down = |world: &GameWorld| {
-        let ability = who.ability(world, name).and_then(|id| world.ability(id).ok());
-        ability.is_some_and(|it| it.is_held() || it.stage() == Some(CastStage::Charging))
+        let Some(ability) = who.ability(world, name).and_then(|id| world.ability(id).ok()) else {
+            return false;
+        };
+        // While its window is open, the key works the recast.
+        let recast = ability.definition().recast.as_ref().map(|recast| recast.ability.as_str());
+        let all = world.actor(ability.id().actor()).unwrap().abilities();
+        let mut worked = all.filter(|it| it.id() == ability.id() || Some(it.name()) == recast);
+        worked.any(|it| it.is_held() || it.stage() == Some(CastStage::Charging))
     };
     match call {
         AbilityCall::Press(_) => is_down(after),
