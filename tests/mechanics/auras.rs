@@ -217,3 +217,29 @@ fn mistakes_with_auras_are_refused() {
     assert_eq!([a, gone].map(|actor| world.leave_aura(aura, actor)), [Ok(()), Ok(())]);
     assert!(world == before);
 }
+
+#[test]
+fn an_effect_that_its_source_held_back_arrives_when_the_source_is_free() {
+    for condition in
+        ["source_requires.none = 'Status.Silenced'", "requires.test = 'not source.has(Status.Silenced)'"]
+    {
+        let (mut world, [singer, holder, x]) = fight(
+            &format!(
+                "effects.banner = {{ duration = 'forever', aura = 'inspired' }}
+                 effects.hush = {{ duration = 2, grants = 'Status.Silenced' }}
+                 [effects.inspired]
+                 duration = 'forever'
+                 modifiers = {{ attribute = 'Attack', amount = 5 }}
+                 {condition}"
+            ),
+            [0; 3],
+        );
+        give(&mut world, singer, "hush");
+        let banner = world.apply(holder, "banner", singer).unwrap().id().unwrap();
+        world.enter_aura(banner, x).unwrap();
+        wait(&mut world, 1.9);
+        assert_eq!([bonus(&world, holder), bonus(&world, x)], [0.0; 2], "{condition}");
+        wait(&mut world, 0.1);
+        assert_eq!([bonus(&world, holder), bonus(&world, x)], [5.0; 2], "{condition}");
+    }
+}

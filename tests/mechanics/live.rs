@@ -227,3 +227,19 @@ fn an_effect_ends_when_its_caster_is_silenced() {
     assert_eq!(effects_on(&world, b), [""; 0]);
     assert_eq!(world.apply(b, "tether", a).unwrap().id(), None);
 }
+
+#[test]
+fn an_actor_that_is_restored_alone_loses_what_was_tied_to_another() {
+    let (mut world, a, b) = duel(
+        "effects.bond = { duration = 9, ends_with = 'source' }
+         effects.gaze = { duration = 9, source_requires.none = 'Status.Silenced' }
+         effects.scar = { duration = 9 }
+         effects.vow = { duration = 9, ends_with = 'source' }",
+    );
+    for (effect, source) in [("bond", a), ("gaze", a), ("scar", a), ("vow", b)] {
+        world.apply(b, effect, source).unwrap();
+    }
+    let (copy, report) = world.restore_actor(world.save_actor(b).unwrap()).unwrap();
+    assert_eq!(effects_on(&world, copy), ["scar", "vow"]);
+    assert_eq!(report.notes().len(), 2, "{report}");
+}

@@ -17,11 +17,13 @@ pub(super) struct Arrival {
     pub launches: Vec<LaunchId>,
     /// The fingerprint is what it was.
     pub is_unchanged: bool,
+    /// It is one actor, which has left behind the auras and sources of its effects.
+    pub is_alone: bool,
 }
 
 impl<K: AttributeType, C: EffectContext> World<K, C> {
     pub(super) fn take_in(&mut self, arrival: Arrival) -> RestoreReport {
-        let Arrival { old, mut notes, mut actors, launches, is_unchanged } = arrival;
+        let Arrival { old, mut notes, mut actors, launches, is_unchanged, is_alone } = arrival;
         let ids: Vec<ActorId> = actors.iter().map(|actor| actor.id).collect();
         let is_unchanged = is_unchanged && actors.iter().all(|actor| actor.notes.is_empty());
         let mut engine = self.engine();
@@ -33,8 +35,11 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         if is_unchanged {
             // Nothing is worked out again, so it continues bit for bit.
             engine.resume(&ids);
-            // An actor that comes alone has left other actors' auras behind.
-            ids.iter().for_each(|&id| _ = engine.reconcile_auras(id, false));
+            for &id in ids.iter().filter(|_| is_alone) {
+                engine.reconcile_auras(id, false);
+                engine.list_holdings(id, &mut at_stake);
+                engine.follow_all(id);
+            }
         } else {
             ids.iter().for_each(|&id| _ = engine.list_holdings(id, &mut at_stake));
             ids.iter().for_each(|&id| _ = engine.reconcile(id, &old, &keys, &mut losses));

@@ -126,7 +126,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         let found = fingerprint(rules, body, state.actors.iter().map(|(_, actor)| actor));
         let (old, notes) = reader.finish(&body.definitions);
         let is_unchanged = found.is_some() && found == expected && notes.is_empty();
-        let report = world.take_in(Arrival { old, notes, actors, launches, is_unchanged });
+        let report = world.take_in(Arrival { old, notes, actors, launches, is_unchanged, is_alone: false });
         Ok((world, report))
     }
 
@@ -194,7 +194,8 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
         self.state.actors.put(id, actor);
         self.state.serial = self.state.serial.max(Serial(body.footer.serial.0));
         self.engine().announce(id, None, EventKind::Spawned);
-        Ok((id, self.take_in(Arrival { old, notes, actors: vec![read], launches: Vec::new(), is_unchanged })))
+        let (actors, launches) = (vec![read], Vec::new());
+        Ok((id, self.take_in(Arrival { old, notes, actors, launches, is_unchanged, is_alone: true })))
     }
 
     fn footer(&self) -> saved::Footer {

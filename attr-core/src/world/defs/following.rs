@@ -55,6 +55,15 @@ fn is_captured(input: Variable<'_>) -> bool {
         || matches!(input, Variable::Fact(Fact::Paid(_) | Fact::Of(Who::Source, Property::Value(_))))
 }
 
+/// Whether a change to its source can lift what keeps the effect from being applied.
+fn waits_for_source(effect: &Effect) -> bool {
+    let tests = effect.removed_when.iter().chain([&effect.requires]).flat_map(|it| &it.test);
+    let mut inputs = tests.flat_map(Magnitude::inputs);
+    effect.source_requires.is_some()
+        || !effect.ends_with.is_empty()
+        || inputs.any(|read| !is_captured(read) && side_of(read) == Who::Source)
+}
+
 impl Following {
     /// Whether anything can make it look again.
     pub(super) fn follows(&self) -> bool {
@@ -145,6 +154,10 @@ impl Tables<'_> {
                 EndsWith::Source => following.wake_on(Who::Source, any_tag),
                 EndsWith::Owner => following.wake_on(Who::Owner, any_tag),
             }
+        }
+        let given = effect.aura.as_ref().map(|aura| &self.linked.content.effects.0[aura.effect.index()].1);
+        if given.is_some_and(waits_for_source) {
+            following.wake_on(Who::Source, ActorInputs::ALL);
         }
         Following {
             inputs: inputs.into(),

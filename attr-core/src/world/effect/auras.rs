@@ -146,6 +146,14 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         }
     }
 
+    /// Tries again to give the aura's effect to those who wait for it, after a change to its source.
+    pub(super) fn retry_aura(&mut self, aura: EffectId) {
+        let waiting = self.state.in_range.of(aura).filter(|&(_, reach)| reach == Reach::Blocked);
+        for (actor, _) in waiting.collect::<Vec<_>>() {
+            self.update_reach(aura, actor);
+        }
+    }
+
     fn update_reach(&mut self, aura: EffectId, actor: ActorId) -> Option<()> {
         let (reach, live) = (self.state.in_range.get(aura, actor)?, self.state.effect(aura)?);
         let def = self.rules.effect(live.def).aura.as_deref()?;

@@ -71,6 +71,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             self.run_away(id.actor);
             return None;
         }
+        if effect.aura.is_some() {
+            self.retry_aura(id);
+        }
         let mut has_changed = self.read_inputs(id, Reread::Live)?;
         if has_changed {
             self.update_modifiers(id);
@@ -80,6 +83,13 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         }
         has_changed |= effect.following.has_conditions && self.enforce(id).is_some();
         has_changed.then(|| *self.scratch.followed.entry(id).or_default() += 1)
+    }
+
+    /// Does so for every effect of an actor that comes from another world, or another time.
+    pub(crate) fn follow_all(&mut self, id: ActorId) -> Option<()> {
+        let serials: Vec<_> = self.own(id)?.effects.iter().map(|live| live.serial).collect();
+        serials.into_iter().for_each(|serial| _ = self.follow(EffectId { actor: id, serial }));
+        Some(())
     }
 
     /// Does so for the actor's own effects, until they settle.

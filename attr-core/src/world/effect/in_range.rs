@@ -14,7 +14,7 @@ use crate::world::base::{AbilityId, ActorId, EffectId};
 pub(crate) enum Reach {
     /// Nothing: the aura is off, or does not affect that side.
     Skipped,
-    /// The effect could not be applied, and is tried again whenever the actor changes.
+    /// The effect could not be applied, and is tried again whenever the actor, or the aura's source, changes.
     Blocked,
     /// The effect was applied. If it has been used up since, it does not come back.
     Given,
