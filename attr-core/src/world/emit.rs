@@ -33,7 +33,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let is_copied = !listeners.is_empty() | self.tap.topics.has(topic);
         if is_copied | self.log.topics.has(topic) {
             let time = Duration::from_nanos(self.state.time);
-            self.log.push_with(|| Event { actor, time, cause: cause.cloned(), kind: kind() });
+            self.log.push_with(
+                #[inline(always)]
+                || Event { actor, time, cause: cause.cloned(), kind: kind() },
+            );
             if is_copied {
                 self.pass_on_newest(topic, listeners);
             }
