@@ -15,6 +15,7 @@ mod references;
 mod round_trips;
 mod saving;
 mod slips;
+mod stored;
 
 use std::{fs, path::PathBuf};
 

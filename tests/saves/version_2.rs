@@ -1,5 +1,7 @@
-//! The saves in `version_2/` hold the same moment as those in `version_1/`, whose tests check its values.
-//! They too must load for ever, so they are never edited.
+//! The saves directly in `version_2/` hold the same moment as those in `version_1/`, whose tests check its
+//! values. They too must load for ever, so they are never edited.
+
+mod mechanics;
 
 use attr_core::{
     prelude::*,

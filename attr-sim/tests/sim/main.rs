@@ -8,3 +8,4 @@ mod questions;
 mod reports;
 mod space;
 mod statistics;
+mod stored;
