@@ -3,7 +3,6 @@
 use std::{collections::HashMap, env, fs, ops::Range};
 
 use crate::{
-    check::variable,
     game::{Game, events},
     random::hash,
     script::generate,
@@ -14,12 +13,12 @@ use crate::{
 const PINNED: &[(u32, Range<u64>)] = &[(1, 0..150), (2, 150..200), (3, 200..250)];
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/games/golden.txt");
 
-fn games() -> impl Iterator<Item = Game> {
+pub fn games() -> impl Iterator<Item = Game> {
     PINNED.iter().flat_map(|(edition, seeds)| seeds.clone().map(|seed| generate(seed, *edition)))
 }
 
 /// Each step's result and events, and the state after each patch, every 20 steps and at the end.
-fn trace(game: &Game) -> String {
+pub fn trace(game: &Game) -> String {
     let game = game.load().unwrap();
     let (mut world, mut text) = (game.world(), String::new());
     for (step, number) in game.steps.iter().zip(1..) {
@@ -61,9 +60,15 @@ fn digest(trace: &str) -> u64 {
     hash(&pinned)
 }
 
+/// A game's line in `golden.txt`: its seed, and digests of its content and its trace.
+pub fn row(game: &Game, trace: &str) -> String {
+    let content: String = game.versions.iter().map(|version| version.to_toml()).collect();
+    format!("{} {:08x} {:016x}", game.seed, hash(&content) as u32, digest(trace))
+}
+
 #[test]
 fn golden_games_play_as_they_were_pinned() {
-    if let Some(seed) = variable("ATTR_TRACE") {
+    if let Some(seed) = crate::check::variable("ATTR_TRACE") {
         let game = games().find(|game| game.seed == seed).expect("ATTR_TRACE must be a pinned seed");
         return println!("{game}# trace\n{}", trace(&game));
     }
@@ -71,8 +76,7 @@ fn golden_games_play_as_they_were_pinned() {
     for game in games() {
         let trace = trace(&game);
         unreached.retain(|words| !trace.contains(words));
-        let content: String = game.versions.iter().map(|version| version.to_toml()).collect();
-        found += &format!("{} {:08x} {:016x}\n", game.seed, hash(&content) as u32, digest(&trace));
+        found += &(row(&game, &trace) + "\n");
     }
     assert!(unreached.is_empty(), "no golden game reaches {unreached:?}");
     if env::var_os("ATTR_PIN").is_some() {
