@@ -243,3 +243,19 @@ fn an_effect_that_its_source_held_back_arrives_when_the_source_is_free() {
         assert_eq!([bonus(&world, holder), bonus(&world, x)], [5.0; 2], "{condition}");
     }
 }
+
+#[test]
+fn a_live_modifier_from_an_aura_follows_the_source_that_takes_the_aura_over() {
+    let (mut world, [a, b, x]) = fight(
+        "effects.banner = { duration = 5, stacking = 1, aura = 'inspired' }
+         [effects.inspired]
+         duration = 'forever'
+         modifiers = { attribute = 'Attack', amount = '1 + 4 * source.has(Status.Burning)', live = true }",
+        [0; 3],
+    );
+    world.add_tag(a, "Status.Burning").unwrap();
+    world.apply(x, "banner", a).unwrap();
+    assert_eq!(bonus(&world, x), 5.0);
+    world.apply(x, "banner", b).unwrap();
+    assert_eq!(bonus(&world, x), 1.0);
+}

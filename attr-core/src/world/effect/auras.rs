@@ -219,6 +219,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.replace_cause(given, cause);
         self.index_by_source(given);
         self.pass_on_level(given, old.level);
+        // What it follows may now be another source's.
+        self.follow(given);
         self.rank_aura_effects(given.actor)
     }
 
