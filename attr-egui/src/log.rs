@@ -63,7 +63,7 @@ struct Line {
 impl Default for EventLog {
     fn default() -> Self {
         let channel = |&topic| Channel { topic, is_shown: !CHATTY.contains(&topic), lines: VecDeque::new() };
-        let channels = Topic::ALL.iter().map(channel).collect();
+        let channels = Topic::ALL.iter().chain(&[Topic::PoolChanges]).map(channel).collect();
         Self { channels, recorded: 0, names: HashMap::new(), search: String::new(), is_paused: false }
     }
 }

@@ -90,7 +90,10 @@ impl<'a, K: AttributeType, C: EffectContext> Fight<'a, K, C> {
         let (mut world, roster) = (World::with_streams(setup.rules.clone(), seed), Roster::new(setup, seed));
         let recorder = Recorder::new(setup, !matches!(detail, Detail::Totals));
         let observer = if let Detail::Observed(observer) = detail { Some(observer) } else { None };
-        world.listen_to(if observer.is_some() { Topic::ALL } else { recorder.topics() });
+        match observer {
+            Some(_) => world.listen_to(&[Topic::ALL, &[Topic::PoolChanges]].concat()),
+            None => world.listen_to(recorder.topics()),
+        }
         world.ignore_pools(setup.pools.vital.as_slice());
         let mut order: Vec<usize> = (0..roster.fighters.len()).collect();
         order.sort_by_key(|&who| roster.fighters[who].luck);

@@ -220,7 +220,7 @@ fn the_accounts_of_a_pool_add_up_to_its_changes() {
     check(|game| {
         let mut world = game.world();
         game.steps.iter().try_for_each(|step| {
-            world.listen_to(Topic::ALL);
+            world.listen_to(&[Topic::ALL, &[Topic::PoolChanges]].concat());
             _ = game.play(step, &mut world);
             // A restored world has changed before it can be asked to listen.
             if let Step::Restore(_) = step {

@@ -36,7 +36,7 @@ fn each_change_to_a_pool_has_its_reason_and_its_waste() {
 
     let (mut world, hero, orc) = duel(GAME);
     let jab = world.grant(hero, "jab").unwrap();
-    world.listen_to(Topic::ALL);
+    world.listen_to(&[Topic::ALL, &[Topic::PoolChanges]].concat());
     (0..2).for_each(|_| world.cast(jab, orc).unwrap());
     let expected = [
         (hero, Mana, Cost, -30.0, 0.0),
@@ -90,7 +90,7 @@ fn changes_to_pools_are_recorded_only_on_request() {
 fn an_ignored_pool_has_no_entries() {
     let (mut world, hero, orc) = duel(GAME);
     let jab = world.grant(hero, "jab").unwrap();
-    world.listen_to(Topic::ALL);
+    world.listen_to(&[Topic::ALL, &[Topic::PoolChanges]].concat());
     world.ignore_pools(&[Stat::Health, Stat::Combo]);
     world.cast(jab, orc).unwrap();
     assert_eq!(entries(&mut world), [(hero, Stat::Mana, PoolReason::Cost, -30.0, 0.0)]);

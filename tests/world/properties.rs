@@ -207,7 +207,6 @@ fn events_tell_of_every_change() {
 fn the_scripts_reach_every_topic_effect_and_ability() {
     let (mut topics, mut lines) = (HashSet::from([Topic::Faults]), String::new());
     for_each_fight(|_, mut world, calls| {
-        world.listen_to(Topic::ALL);
         calls.into_iter().for_each(|call| _ = call.play(&mut world));
         for event in world.drain_events() {
             topics.insert(event.kind.topic());

@@ -55,9 +55,8 @@ impl<K: AttributeType, C> Default for Tap<K, C> {
 
 impl<K: AttributeType, C> Default for EventLog<K, C> {
     fn default() -> Self {
-        let topics = Topic::ALL.iter().copied().filter(|&topic| topic != Topic::PoolChanges).collect();
         Self {
-            topics,
+            topics: Topic::ALL.iter().copied().collect(),
             ignored_pools: Vec::new(),
             reading: VecDeque::new(),
             newer: Vec::new(),

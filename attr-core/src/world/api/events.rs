@@ -67,8 +67,8 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
 
     /// Stops recording these kinds of event.
     pub fn ignore(&mut self, topics: &[Topic]) {
-        let kept =
-            Topic::ALL.iter().copied().filter(|topic| self.log.topics.has(*topic) && !topics.contains(topic));
+        let every = Topic::ALL.iter().copied().chain([Topic::PoolChanges]);
+        let kept = every.filter(|topic| self.log.topics.has(*topic) && !topics.contains(topic));
         self.log.topics = kept.chain([Topic::Faults]).collect();
     }
 }

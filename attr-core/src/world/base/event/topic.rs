@@ -10,10 +10,14 @@ macro_rules! topics {
         #[non_exhaustive]
         pub enum Topic {
             $($(#[$doc])* $name,)*
+            /// Each change to a pool, with its reason and its cause. It is not among [`ALL`](Self::ALL):
+            /// a world records these only once [`listen_to`](crate::world::World::listen_to) names them,
+            /// and never sends them to clients.
+            PoolChanges,
         }
 
         impl Topic {
-            /// Every topic.
+            /// Every topic that a new world records, which is all but [`PoolChanges`](Self::PoolChanges).
             pub const ALL: &'static [Self] = &[$(Self::$name),*];
         }
     };
@@ -56,9 +60,6 @@ topics! {
     Launches,
     /// Faults, which are recorded even if this is turned off.
     Faults,
-    /// Each change to a pool, with its reason and its cause. A world records these only once
-    /// [`listen_to`](crate::world::World::listen_to) names them, and never sends them to clients.
-    PoolChanges,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
