@@ -259,3 +259,15 @@ fn a_live_modifier_from_an_aura_follows_the_source_that_takes_the_aura_over() {
     world.apply(x, "banner", b).unwrap();
     assert_eq!(bonus(&world, x), 1.0);
 }
+
+#[test]
+fn a_passive_aura_that_boosts_what_it_reads_meets_the_limit() {
+    let (mut world, hero, _) = duel(
+        "abilities.hymn = { input = 'passive', stats.power = 1, effects = 'banner' }
+         effects.banner = { duration = 'forever', aura = 'inspired' }
+         effects.inspired = { duration = 'forever', boosts.modifiers = { stat = 'power', amount = 'ability.power' } }",
+    );
+    world.grant(hero, "hymn").unwrap();
+    let runaway = EventKind::Fault(attr_core::world::Fault::Runaway);
+    assert!(world.drain_events().any(|event| event.kind == runaway));
+}

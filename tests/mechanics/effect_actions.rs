@@ -128,3 +128,16 @@ fn ticks_that_tick_each_other_are_refused_or_meet_the_limit() {
     wait(&mut world, 1.0);
     assert_eq!(world.drain_events().filter(|event| matches!(event.kind, EventKind::Fault(_))).count(), 1);
 }
+
+#[test]
+fn an_actor_that_is_being_despawned_is_not_revived() {
+    let (mut world, hero, _) = duel(
+        "abilities.stance = { input = 'toggle', effects = 'phoenix' }
+         effects.phoenix = { duration = 4, on_end.revive = {} }",
+    );
+    let stance = world.grant(hero, "stance").unwrap();
+    world.cast(stance, ()).unwrap();
+    world.despawn(hero).unwrap();
+    let kinds: Vec<_> = world.drain_events().map(|event| event.kind).collect();
+    assert!(kinds.contains(&EventKind::Despawned) && !kinds.contains(&EventKind::Revived), "{kinds:?}");
+}

@@ -63,6 +63,8 @@ pub(crate) struct Scratch<K: AttributeType, C> {
     pub depth: u32,
     pub steps: u32,
     pub has_run_away: bool,
+    /// The actor that is being despawned.
+    pub leaving: Option<ActorId>,
     /// The last revision that an actor was given.
     pub revision: u64,
     pub causes: ArcPool<Cause<K, C>>,
@@ -94,6 +96,7 @@ impl<K: AttributeType, C: EffectContext> Default for Scratch<K, C> {
             depth: 0,
             steps: 0,
             has_run_away: false,
+            leaving: None,
             revision: 0,
             causes: ArcPool::default(),
             attributes: None,

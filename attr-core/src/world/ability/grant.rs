@@ -124,7 +124,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             return None;
         }
         let old = live.cause.level;
-        self.replace_cause(id, cause);
+        // Through an aura, it may boost the very stats that it reads.
+        self.nested(id.actor, |engine| engine.replace_cause(id, cause));
         self.pass_on_level(id, old)
     }
 

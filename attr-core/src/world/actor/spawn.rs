@@ -44,7 +44,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         }
         // Dead, so that nothing which its leaving sets off can give it more.
         self.touch(id)?.life = Life::Dead;
+        let outer = self.scratch.leaving.replace(id);
         self.stop_casting(id, &CastEnd::Revoked);
+        self.scratch.leaving = outer;
         for live in mem::take(&mut self.touch(id)?.effects).iter() {
             let effect = EffectId { actor: id, serial: live.serial };
             self.emit_effect(effect, live.def, &live.cause, EffectMoment::Ended(EffectEnd::Despawned));

@@ -134,6 +134,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Brings the dead back with a share of the vital pool, and at least enough to live.
     pub(crate) fn revive(&mut self, id: ActorId, share: f64, scope: &ActionScope<'_, K, C>) -> Option<()> {
         self.own(id).filter(|actor| actor.is_dead() && actor.role == Role::Authority)?;
+        (self.scratch.leaving != Some(id)).then_some(())?;
         let (rules, cause) = (self.rules, scope.cause);
         self.publish_values(id, OnLoss::Pause);
         self.lower_tags(id, &rules.combat.dead);
