@@ -1,7 +1,7 @@
 //! Loads the pinned saves, and prints each golden game's row of `golden.txt`. Every fifth row also has
 //! digests of the game's saves and messages.
 
-#[path = "../games"]
+#[path = "../../games"]
 #[expect(unused, reason = "the tests use the rest")]
 mod games {
     pub mod game;
@@ -15,7 +15,7 @@ mod games {
     pub mod show;
     pub mod step;
 }
-#[path = "../saves/version_2/mechanics.rs"]
+#[path = "../../saves/version_2/mechanics.rs"]
 mod mechanics;
 
 use std::{iter, panic, time::Duration};
