@@ -1,6 +1,9 @@
 //! Loads the pinned saves, and prints each golden game's row of `golden.txt`. Every fifth row also has
 //! digests of the game's saves and messages.
 
+// The modules that it borrows hold tests, which belong to the root package.
+#![cfg(not(test))]
+
 #[path = "../../games"]
 #[expect(unused, reason = "the tests use the rest")]
 mod games {
