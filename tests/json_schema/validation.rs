@@ -93,7 +93,8 @@ fn misspellings(value: &Value, path: &str, seen: &mut HashSet<String>) -> Vec<Va
             misspellings(item, path, seen).iter().map(|item| with(&|copy| copy[place] = item.clone())),
         );
     }
-    for (key, item) in value.as_object().into_iter().flatten() {
+    // Only a serializer writes `key_order`, and the schema does not look inside it.
+    for (key, item) in value.as_object().into_iter().flatten().filter(|_| !path.ends_with(".key_order")) {
         // The names of definitions are no part of a path.
         let path = if path.matches('.').count() == 1 { format!("{path}.*") } else { format!("{path}.{key}") };
         all.extend(misspellings(item, &path, seen).iter().map(|item| with(&|copy| copy[key] = item.clone())));
