@@ -37,7 +37,7 @@ pub fn tables(r: &mut Record<'_>) {
     r.need("curve", curve);
     if r.at.recipe.edition >= 3 {
         let row = record(|r| {
-            r.need("against", by_tag(&["Status.Wet", "Busy", "Holy", "Dead"], any("0 | 0.5 | 2")))
+            r.need("against", by_tag(&["Status.Wet", "Busy", "Holy", "Dead"], any("0 | 0.5 | 2")));
         });
         let rows = by_tag(&["Damage.Fire", "Damage.Cold", "Holy", "Busy"], row);
         r.need("types", record(|r| r.need("rows", &rows)));
