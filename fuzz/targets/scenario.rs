@@ -4,7 +4,7 @@
 
 #![no_main]
 
-use std::{fs, io, path::Path, sync::LazyLock};
+use std::{convert::Infallible, fs, io, path::Path, sync::LazyLock};
 
 use attr_core::prelude::*;
 use attr_fuzz::{
@@ -12,7 +12,7 @@ use attr_fuzz::{
     game,
     tree::Grafter,
 };
-use attr_sim::{Rows, Scenario};
+use attr_sim::{Baseline, Rows, Scenario};
 use toml::{Table, Value};
 
 const SEEDS: [&str; 3] = [
@@ -48,9 +48,9 @@ fn load(folder: &Path, text: &str) -> Option<Scenario<Stat, Blow>> {
     let path = folder.join("scenario.toml");
     fs::write(&path, text).unwrap();
     let rows = |_: &Path| {
-        Ok(Rows::new(["Mage", "Orc", "Giant"].map(String::from).into(), |place, _| {
-            Ok(Attributes::new(&Hero { vitality: 40 * place as u8, ..HERO }))
-        }))
+        let row =
+            |(name, vitality): (&str, u8)| (name.to_owned(), Attributes::new(&Hero { vitality, ..HERO }));
+        Ok::<_, Infallible>(Rows::from_iter([("Mage", 0), ("Orc", 40), ("Giant", 80)].map(row)))
     };
     let loaded = Scenario::load_with(&path, &Rules::builder().actor::<Hero>(), rows);
     loaded.inspect_err(|error| assert!(!error.to_string().is_empty())).ok()
@@ -68,7 +68,11 @@ fn play(folder: &Path, text: &str) -> Option<()> {
         0 => assert_eq!(scenario.run_with(2, |_, _| {}).unwrap().to_json(), json),
         1 => assert!(report.to_html().ends_with("</html>")),
         2 => _ = scenario.replay(None, 0, &mut io::sink()),
-        _ => report.compare("old.json", &json).unwrap(),
+        _ => {
+            let earlier = folder.join("old.json");
+            fs::write(&earlier, &json).unwrap();
+            report.compare(&Baseline::load(earlier).ok()?);
+        }
     }
     assert!(!report.to_string().is_empty());
     Some(())
