@@ -14,6 +14,7 @@ mod frame;
 mod gauge;
 mod growth;
 mod harness;
+#[cfg(feature = "recent")]
 mod live;
 mod network;
 mod options;
@@ -37,6 +38,7 @@ const GROUPS: &[Group] = &[
     ("frame", frame::run),
     ("combat", combat::run),
     ("fight", fight::run),
+    #[cfg(feature = "recent")]
     ("live", live::run),
     ("scale", scale::run),
     ("growth", growth::run),
