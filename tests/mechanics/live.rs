@@ -1,6 +1,9 @@
 //! Modifiers and conditions that follow what they read, and effects that end with something else.
 
-use attr_core::{prelude::*, world::Fault};
+use attr_core::{
+    prelude::*,
+    world::{EffectMoment, Fault},
+};
 
 use crate::harness::*;
 
@@ -242,4 +245,31 @@ fn an_actor_that_is_restored_alone_loses_what_was_tied_to_another() {
     let (copy, report) = world.restore_actor(world.save_actor(b).unwrap()).unwrap();
     assert_eq!(effects_on(&world, copy), ["scar", "vow"]);
     assert_eq!(report.notes().len(), 2, "{report}");
+}
+
+#[test]
+fn a_load_wakes_no_effect_that_the_saved_world_would_leave_alone() {
+    let (mut world, [pet, owner, source]) = fight(
+        r#"
+        effects.slow = { duration = 2, on_apply.apply = { effect = "mark", to = "source" } }
+        [effects.mark]
+        duration = "forever"
+        ends_with = "owner"
+        grants = "Status.Burning"
+        source_requires = { none = "Status.Burning" }
+        "#,
+        [0, 0, 1],
+    );
+    world.set_owner(pet, Some(owner)).unwrap();
+    world.apply(pet, "mark", source).unwrap();
+    _ = world.drain_events();
+    let (loaded, _) = World::restore(world.rules().clone(), world.save()).unwrap();
+    for mut world in [world, loaded] {
+        // The source's own mark ends, and takes its tag along, before the pet's mark looks at the source.
+        world.apply(owner, "slow", source).unwrap();
+        let ends = world
+            .drain_events()
+            .filter(|event| matches!(event.kind, EventKind::Effect { moment: EffectMoment::Ended(_), .. }));
+        assert_eq!(ends.map(|event| event.actor).collect::<Vec<_>>(), [source]);
+    }
 }

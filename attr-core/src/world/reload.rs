@@ -83,7 +83,15 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             items.into_iter().for_each(|item| self.note_wearer(id, item));
             // As at the end of a flush, this forgets where its pools stood.
             self.publish_values(id, OnLoss::CarryOn);
-            self.state.actors.get_mut(id).into_iter().for_each(|actor| actor.cache.is_touched = false);
+            let is_settled = self.view().is_settled(id);
+            let Some(actor) = self.state.actors.get_mut(id) else { continue };
+            // What still counted as changed would be judged sooner than in the saved world.
+            actor.cache.is_touched = false;
+            actor.attributes.forget_changes();
+            if is_settled {
+                actor.tags.forget_changes();
+                actor.effects.take_pending();
+            }
         }
         self.scratch
             .touched

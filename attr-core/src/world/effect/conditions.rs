@@ -13,6 +13,7 @@ use crate::{
         defs::{Condition, EffectDef, EffectFlags},
         engine::Engine,
         script::{about::About, eval::EvalContext},
+        view::WorldView,
     },
 };
 
@@ -27,6 +28,30 @@ impl<K: AttributeType, C: EffectContext> EvalContext<'_, K, C> {
         } else {
             Verdict::Suspended
         })
+    }
+}
+
+impl<K: AttributeType, C: EffectContext> WorldView<'_, K, C> {
+    /// What an effect's conditions and its rivals from other auras call for, unless it is so already.
+    fn unmet_verdict(self, id: EffectId) -> Option<Verdict> {
+        let actor = self.state.actors.get(id.actor)?;
+        let live = actor.effects.get(id.serial)?;
+        let about = About::effect(id, live.def, live.cause.instigator);
+        let context = self.context(&live.cause, Some(actor), live.stacks).about(&about);
+        let verdict = match context.verdict(self.rules.effect(live.def), &actor.tags)? {
+            Verdict::Active if live.is_from_aura() && self.is_outranked(id)? => Verdict::Suspended,
+            verdict => verdict,
+        };
+        let present = if live.is_active { Verdict::Active } else { Verdict::Suspended };
+        (verdict != present).then_some(verdict)
+    }
+
+    /// Whether each of the actor's effects is as its conditions call for.
+    pub(crate) fn is_settled(self, id: ActorId) -> bool {
+        let effects = self.state.actors.get(id).into_iter().flat_map(|actor| actor.effects.iter());
+        effects
+            .filter(|live| live.flags.has(EffectFlags::CONDITIONS))
+            .all(|live| self.unmet_verdict(EffectId { actor: id, serial: live.serial }).is_none())
     }
 }
 
@@ -71,16 +96,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
 
     /// Ends, suspends or resumes an effect, if its conditions or its rivals from other auras say so.
     pub(crate) fn enforce(&mut self, id: EffectId) -> Option<()> {
-        let (view, actor) = (self.view(), self.state.actors.get(id.actor)?);
-        let live = actor.effects.get(id.serial)?;
-        let about = About::effect(id, live.def, live.cause.instigator);
-        let context = view.context(&live.cause, Some(actor), live.stacks).about(&about);
-        let is_active = match context.verdict(view.rules.effect(live.def), &actor.tags)? {
+        let is_active = match self.view().unmet_verdict(id)? {
             Verdict::Removed => return self.end_effect(id, EffectEnd::Requirement),
-            Verdict::Active => !(live.is_from_aura() && view.is_outranked(id)?),
-            Verdict::Suspended => false,
+            verdict => verdict == Verdict::Active,
         };
-        (is_active != live.is_active).then_some(())?;
+        let live = self.state.effect(id)?;
         let (def, owner, cause) = (live.def, live.owner, Arc::clone(&live.cause));
         if is_active {
             self.emit_effect(id, def, &cause, EffectMoment::Resumed);
