@@ -78,7 +78,8 @@ fn the_server_refuses_a_bad_message_and_still_takes_the_good_one() {
     let [first, second] = ["sprint", "bolt"].map(|name| pair.request(name));
     (0..first.len()).for_each(|length| assert!(pair.receive(&first[..length]).is_err(), "{length}"));
     assert_eq!(pair.receive(&[&first[..], &[0]].concat()), Err(NetError::Malformed("length")));
-    assert_eq!(pair.receive(&vec![2; 1 << 20]), Err(NetError::Oversized(16_384)));
+    assert!(matches!(pair.receive(&[2; 16_384]), Err(NetError::OutOfOrder { .. } | NetError::Malformed(_))));
+    assert_eq!(pair.receive(&[2; 16_385]), Err(NetError::Oversized(16_384)));
     assert!(matches!(pair.receive(&second), Err(NetError::OutOfOrder { expected: 0, found: 1, .. })));
     assert_eq!(
         pair.server.receive(&mut pair.world, ClientId(5), &first),
@@ -107,7 +108,7 @@ fn the_client_refuses_a_bad_message_and_still_takes_the_good_one() {
     let before = describe(client.world(), |_| true);
     (0..first.len()).for_each(|length| assert!(client.receive(&first[..length]).is_err(), "{length}"));
     assert!(matches!(client.receive(&second), Err(NetError::OutOfOrder { .. })));
-    assert_eq!(client.receive(&vec![3; 17 << 20]), Err(NetError::Oversized(16 << 20)));
+    assert_eq!(client.receive(&vec![3; (16 << 20) + 1]), Err(NetError::Oversized(16 << 20)));
     assert_eq!(
         (describe(client.world(), |_| true), client.next_event(), client.unconfirmed()),
         (before, None, 1)

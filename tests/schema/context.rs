@@ -201,6 +201,21 @@ fn endless_nesting_is_refused_before_the_stack_runs_out() {
 }
 
 #[test]
+fn values_nest_64_deep() {
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+    #[serde(transparent)]
+    struct Chain(Option<Box<Chain>>);
+
+    #[derive(EffectContext, Clone, Debug, PartialEq)]
+    struct Linked {
+        chain: Chain,
+    }
+    let linked = |depth| Linked { chain: (0..depth).fold(Chain(None), |inner, _| Chain(Some(inner.into()))) };
+    assert_eq!(decoded::<Linked>(&encoded(&linked(64))), Ok(linked(64)));
+    assert_eq!(linked(65).encode(&mut Vec::new()).unwrap_err().fault, ContextFault::TooDeep);
+}
+
+#[test]
 fn a_type_that_cannot_be_read_back_is_refused_by_the_sender() {
     #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     #[serde(untagged)]

@@ -233,6 +233,19 @@ fn a_folder_without_content_is_named() {
 }
 
 #[test]
+fn a_folder_holds_at_most_10_000_files_and_folders() {
+    let load = |count: usize| {
+        // The hundred folders count too.
+        let notes: Vec<_> = (101..count).map(|number| format!("rules/{}/{number}", number % 100)).collect();
+        let files: Vec<_> = notes.iter().map(|name| (&**name, "")).chain([("rules/a.toml", "")]).collect();
+        let (mut app, _disk) = game(&files, &["rules"]);
+        report(&mut app).map_err(|failure| failure.to_string())
+    };
+    assert_eq!(load(10_000), Ok(Vec::new()));
+    assert_eq!(load(10_001), Err("rules: the folder is past the limit of 10000 files".into()));
+}
+
+#[test]
 fn commands_wait_for_the_content_up_to_a_limit() {
     let (mut app, disk) = game(&[], &["a.toml"]);
     app.keep_errors();

@@ -65,6 +65,27 @@ fn a_folder_is_sorted_into_content_sheets_and_curves() {
 }
 
 #[test]
+fn a_folder_holds_at_most_10_000_files() {
+    let folder = Folder::with(&[("spells.toml", BOLT)]);
+    (1..10_000).for_each(|number| folder.write(&format!("{number}.txt"), ""));
+    assert_eq!(folder.run("check ./").code, 0);
+    folder.write("last.txt", "");
+    let output = folder.run("check ./");
+    assert_eq!(output.code, 1);
+    assert_has(&output.err, "more than the limit of 10000 files");
+}
+
+#[test]
+fn a_line_of_more_than_4000_bytes_is_not_quoted() {
+    for (bytes, is_quoted) in [(4000, true), (4001, false)] {
+        let line = format!("{:x<bytes$}", "combat.vital = 'Helth' # ");
+        let output = Folder::with(&[("combat.toml", &line)]).run("check ./");
+        assert_has(&output.err, "did you mean `Health`?");
+        assert_eq!(output.err.contains("vital = 'Helth'"), is_quoted, "{}", output.err);
+    }
+}
+
+#[test]
 fn a_wrong_cell_does_not_pass_as_another_struct() {
     // 500 is too much for a hero, and not for a monster.
     let folder = Folder::with(&[

@@ -49,6 +49,16 @@ fn a_budget_too_small_for_a_packet_is_refused_and_the_smallest_works() {
 }
 
 #[test]
+fn a_host_takes_from_1_to_1024_clients() {
+    let is_refused = |max_clients| {
+        let mut config = HostConfig::default();
+        (config.address, config.max_clients) = (([127, 0, 0, 1], 0).into(), max_clients);
+        Host::listen(&mut world().0, config).is_err_and(|error| matches!(error, UdpError::MaxClients))
+    };
+    assert_eq!([0, 1, 1024, 1025].map(is_refused), [true, false, false, true]);
+}
+
+#[test]
 fn a_first_update_of_nearly_16_mib_arrives() {
     let (mut session, bytes) = (Session::new(HostConfig::default()), (16 << 20) - 1_000);
     session.world.set_name(session.mage, &"x".repeat(bytes)).unwrap();
