@@ -16,7 +16,7 @@ use core::fmt;
 
 use event_batch::EventBatch;
 use peer::{Interest, Peer};
-use snapshot_cache::SnapshotCache;
+use snapshot_cache::{Changed, SnapshotCache};
 use update::Buffers;
 
 use super::{ClientId, Closed, NetError, Settings, protocol::Fingerprint, visibility::NetSchema};
@@ -67,6 +67,7 @@ pub struct Server<K: AttributeType, C: EffectContext = ()> {
     /// The calls of `advance` since the last `send`.
     unsent_ticks: usize,
     cache: SnapshotCache,
+    changed: Changed,
     batch: EventBatch,
     buffers: Buffers,
 }
@@ -90,6 +91,7 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
             is_paused: false,
             unsent_ticks: 0,
             cache: SnapshotCache::default(),
+            changed: Changed::default(),
             batch: EventBatch::default(),
             buffers: Buffers::default(),
         };
@@ -151,7 +153,6 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         };
         if former != owner {
             self.keys_to_release.extend(former.map(|_| actor));
-            self.cache.owners_changed();
         }
     }
 
@@ -174,7 +175,7 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         let mut actors: Vec<_> = actors.into_iter().collect();
         actors.sort_unstable();
         actors.dedup();
-        peer.interest = Interest::Only(actors);
+        peer.set_interest(Interest::Only(actors));
         Ok(())
     }
 
@@ -183,7 +184,7 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
     /// # Errors
     /// If the client is not connected.
     pub fn set_all_visible(&mut self, client: ClientId) -> Result<(), NetError> {
-        self.peer(client).map(|peer| peer.interest = Interest::All)
+        self.peer(client).map(|peer| peer.set_interest(Interest::All))
     }
 
     fn peer(&mut self, client: ClientId) -> Result<&mut Peer<K, C>, NetError> {
@@ -208,7 +209,7 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
                 (Fingerprint::of(&self.rules.bound), NetSchema::of(&self.rules.bound));
         }
         if !(is_same_world && has_same_rules) {
-            self.cache = SnapshotCache::default();
+            self.cache.mark_all(world);
             self.peers.values_mut().for_each(|peer| peer.last_update_time = None);
         }
     }

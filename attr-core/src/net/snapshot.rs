@@ -73,7 +73,7 @@ const LAST: u64 = 4;
 /// A header has four bits for the kind. From this one on, the rest of the kind follows it.
 const LATER_KINDS: u64 = 15;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Snapshot {
     pub bytes: Vec<u8>,
     /// Each section's key, and the end of its bytes.
@@ -108,6 +108,9 @@ impl Snapshot {
 
     /// Appends the changes that turn `old` into this. Appends nothing if they are equal.
     pub(super) fn write_changes(&self, old: &Self, out: &mut Vec<u8>) {
+        if self == old {
+            return;
+        }
         let (mut old, mut new, mut last) = (old.iter().peekable(), self.iter().peekable(), None);
         loop {
             let order = match (old.peek(), new.peek()) {

@@ -11,6 +11,8 @@ mod ids;
 mod item;
 mod journal;
 mod notes;
+#[cfg(feature = "net")]
+mod place_set;
 mod pool_change;
 mod refusal;
 mod rng;
@@ -20,6 +22,8 @@ mod time;
 mod timers;
 mod vars;
 
+#[cfg(feature = "net")]
+pub(crate) use self::place_set::PlaceSet;
 pub(crate) use self::{
     arc_pool::*, cached::*, front_vec::*, journal::*, notes::*, rng::*, shown::*, timers::*, vars::*,
 };

@@ -55,13 +55,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// An actor to change. It is flushed at the end of the operation.
     #[inline]
     pub(crate) fn touch(&mut self, id: ActorId) -> Option<&mut Actor<K, C>> {
-        let actor = self.state.actors.get_mut(id)?;
-        if !actor.cache.is_touched {
-            self.scratch.revision += 1;
-            (actor.cache.is_touched, actor.cache.revision) = (true, self.scratch.revision);
-            self.scratch.touched.push_back(id);
-        }
-        Some(actor)
+        self.state.actors.touch(id, &mut self.scratch.touched)
     }
 
     #[inline]

@@ -65,8 +65,6 @@ pub(crate) struct Scratch<K: AttributeType, C> {
     pub has_run_away: bool,
     /// The actor that is being despawned.
     pub leaving: Option<ActorId>,
-    /// The last revision that an actor was given.
-    pub revision: u64,
     pub causes: ArcPool<Cause<K, C>>,
     /// A copy to try conditional modifiers on, or to compare lent attributes with.
     pub attributes: Option<Attributes<K>>,
@@ -97,7 +95,6 @@ impl<K: AttributeType, C: EffectContext> Default for Scratch<K, C> {
             steps: 0,
             has_run_away: false,
             leaving: None,
-            revision: 0,
             causes: ArcPool::default(),
             attributes: None,
             spare_extras: Vec::new(),
@@ -121,7 +118,6 @@ impl<K: AttributeType, C: EffectContext> Clone for Scratch<K, C> {
             held_keys: self.held_keys.clone(),
             wearers: self.wearers.clone(),
             pool_marks: self.pool_marks.clone(),
-            revision: self.revision,
             ..Self::default()
         }
     }

@@ -22,6 +22,8 @@ pub(super) struct BatchItem {
     pub owner: Option<ClientId>,
     /// The actor has been despawned.
     pub is_despawned: bool,
+    /// The despawned actor was still there at the last tick.
+    pub was_there: bool,
     /// The launch that this item is. For events of a despawned actor, the launch that they are all
     /// about.
     pub launch: Option<Serial>,
@@ -48,12 +50,14 @@ impl EventBatch {
         &mut self,
         context: &SendContext<'_, K, C>,
         joins: &BTreeSet<usize>,
+        was_there: impl Fn(ActorId) -> bool,
     ) {
         let world = context.world;
         let item = |actor, launch, places| BatchItem {
             actor,
             owner: context.owners.get(&actor).copied(),
             is_despawned: !world.contains(actor),
+            was_there: was_there(actor),
             launch,
             has_started: true,
             places,

@@ -6,21 +6,18 @@ use super::backlog::Backlog;
 use crate::{
     AttributeType,
     net::{Settings, request::QueuedRequest},
-    world::{ActorId, Refusal, Team, base::Serial},
+    world::{
+        ActorId, Refusal, Team,
+        base::{PlaceSet, Serial},
+    },
 };
 
 /// The actors that a client sees besides its own.
+#[derive(PartialEq, Eq)]
 pub(super) enum Interest {
     All,
     /// Sorted, and each is listed once.
     Only(Vec<ActorId>),
-}
-
-/// An actor that a client has been sent.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct SentActor {
-    pub id: ActorId,
-    pub is_own: bool,
 }
 
 /// A launch that a client has been sent.
@@ -36,8 +33,10 @@ pub(super) struct Peer<K: AttributeType, C> {
     /// Whether the client has been sent its first update.
     pub has_world: bool,
     pub interest: Interest,
-    /// The actors in its last update, sorted.
-    pub sent: Vec<SentActor>,
+    /// Whether `interest` has changed since its last update.
+    pub has_new_interest: bool,
+    /// The places of the actors in its last update.
+    pub sent: PlaceSet,
     pub launches: Vec<SentLaunch>,
     pub stances: Vec<(Team, Team)>,
     /// If this is `None`, the next update is a full one.
@@ -67,7 +66,8 @@ impl<K: AttributeType, C> Peer<K, C> {
             content: None,
             has_world: false,
             interest: Interest::All,
-            sent: Vec::new(),
+            has_new_interest: true,
+            sent: PlaceSet::default(),
             launches: Vec::new(),
             stances: Vec::new(),
             last_update_time: None,
@@ -98,9 +98,9 @@ impl<K: AttributeType, C> Peer<K, C> {
         }
     }
 
-    /// Whether the actor was in the client's last update.
-    pub(super) fn was_sent(&self, actor: ActorId) -> bool {
-        self.sent.binary_search_by_key(&actor, |sent| sent.id).is_ok()
+    pub(super) fn set_interest(&mut self, interest: Interest) {
+        self.has_new_interest |= self.interest != interest;
+        self.interest = interest;
     }
 
     pub(super) fn was_sent_launch(&self, serial: Serial) -> bool {

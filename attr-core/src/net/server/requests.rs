@@ -178,11 +178,13 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         let mut queued = peer.queue.pop_front()?;
         let is_allowed = !queued.command.is_aimed() || peer.request_budget >= 1.0;
         peer.request_budget -= f64::from(is_allowed && queued.command.is_aimed());
+        let was_sent =
+            |id: ActorId| peer.sent.contains(id.index) && self.cache.actor_at(id.index) == Some(id);
         let unseen = queued
             .aim
             .targets
             .iter()
-            .find(|&&target| !(owns(target) || peer.may_see(target) || peer.was_sent(target)));
+            .find(|&&target| !(owns(target) || peer.may_see(target) || was_sent(target)));
         let verdict = if !is_allowed {
             Err(Refusal::TooFast)
         } else if !owns(queued.ability.actor) {

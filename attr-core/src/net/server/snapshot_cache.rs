@@ -3,6 +3,7 @@
 use alloc::{collections::BTreeMap, vec::Vec};
 use core::{
     hint::black_box,
+    mem,
     ops::{BitXor, Range},
 };
 
@@ -13,7 +14,7 @@ use crate::{
         snapshot::{Snapshot, encode, probe},
         visibility::{Audience, NetSchema},
     },
-    world::{ActorId, World},
+    world::{ActorId, World, base::PlaceSet},
 };
 
 /// Everything that the server reads to write updates.
@@ -31,65 +32,88 @@ impl<'a, K: AttributeType, C: EffectContext> SendContext<'a, K, C> {
     }
 }
 
-/// What every client's update looks up for an actor. It is stored apart from the snapshots to stay
+/// What every client's update looks up for a place. It is stored apart from the snapshots to stay
 /// compact.
 #[derive(Clone, Default)]
 struct CacheEntry {
-    /// 0 if no actor has this index.
-    generation: u32,
-    revision: u64,
-    /// Whether the snapshot is up to date, for others and for the owner.
-    is_current: [bool; 2],
-    /// The range of each snapshot's changes for this tick, in the cache's `changes`.
-    changes: [Range<u32>; 2],
+    actor: Option<ActorId>,
+    /// The actor at the last tick. It holds only in a place that has changed.
+    former: Option<ActorId>,
+    /// For others and for the owner: the range of the snapshot's last changes in the cache's `changes`,
+    /// or `None` if the snapshot is out of date.
+    changes: [Option<Range<u32>>; 2],
 }
+
+/// Each owned actor beside its owner, sorted.
+pub(super) type Owned = [(ClientId, ActorId)];
 
 #[derive(Default)]
 pub(super) struct SnapshotCache {
-    /// By actor index, as is `snapshots`.
+    /// By place, as is `snapshots`.
     entries: Vec<CacheEntry>,
     snapshots: Vec<[Snapshot; 2]>,
-    /// Every actor, in order.
-    pub actors: Vec<ActorId>,
-    /// The actors whose snapshots went out of date in this tick.
+    /// The actors whose snapshots for others went out of date in this tick.
     outdated: Vec<ActorId>,
     changes: Vec<u8>,
     scratch: Snapshot,
-    have_owners_changed: bool,
+}
+
+/// How the actors differ from the last tick's.
+#[derive(Default)]
+pub(super) struct Changed {
+    /// Where an actor may have changed, come or gone.
+    pub places: PlaceSet,
+    /// Whether any actor has come, gone or changed its owner.
+    pub has_new_roster: bool,
+    pub owned: Vec<(ClientId, ActorId)>,
+    pub owned_before: Vec<(ClientId, ActorId)>,
 }
 
 impl SnapshotCache {
-    /// An owner's snapshots depend on which other actors it owns.
-    pub(super) fn owners_changed(&mut self) {
-        self.have_owners_changed = true;
+    /// Has the next tick look at every place, for a world that is new or has new rules.
+    pub(super) fn mark_all<K: AttributeType, C: EffectContext>(&self, world: &mut World<K, C>) {
+        let actors = &mut world.state.actors;
+        let places = actors.places().max(self.entries.len());
+        actors.unsent.extend((0..).take(places));
     }
 
-    /// Marks the snapshots of the actors that may have changed as out of date.
-    pub(super) fn begin_tick<K: AttributeType, C: EffectContext>(&mut self, world: &World<K, C>) {
-        let places = world.state.actors.places().max(self.entries.len());
-        self.entries.resize_with(places, CacheEntry::default);
-        self.snapshots.resize_with(places, Default::default);
-        for gone in self.actors.drain(..).filter(|&id| !world.contains(id)) {
-            (self.entries[gone.index as usize], self.snapshots[gone.index as usize]) = Default::default();
+    /// Fills in `changed`, and marks the snapshots of those places as out of date.
+    pub(super) fn begin_tick<K: AttributeType, C: EffectContext>(
+        &mut self,
+        world: &mut World<K, C>,
+        owners: &BTreeMap<ActorId, ClientId>,
+        changed: &mut Changed,
+    ) {
+        let (actors, Changed { places, has_new_roster, owned, owned_before }) =
+            (&mut world.state.actors, changed);
+        places.clear();
+        mem::swap(places, &mut actors.unsent);
+        mem::swap(owned, owned_before);
+        owned.clear();
+        owned.extend(
+            owners.iter().map(|(&id, &owner)| (owner, id)).filter(|&(_, id)| actors.published(id).is_some()),
+        );
+        owned.sort_unstable();
+        *has_new_roster = owned != owned_before;
+        if *has_new_roster {
+            // An owner's snapshots depend on which other actors it owns.
+            places.extend(owned.iter().chain(&*owned_before).map(|(_, id)| id.index));
         }
+
+        self.entries.resize_with(actors.places().max(self.entries.len()), CacheEntry::default);
+        self.snapshots.resize_with(self.entries.len(), Default::default);
         self.changes.clear();
         self.outdated.clear();
-        let have_owners_changed = core::mem::take(&mut self.have_owners_changed);
-        for (id, actor) in world.state.actors.iter() {
-            let entry = &mut self.entries[id.index as usize];
-            let is_same = entry.revision == actor.cache.revision;
-            let is_current =
-                [entry.is_current[0] && is_same, entry.is_current[1] && is_same && !have_owners_changed];
-            if is_current[0] != entry.is_current[0] {
-                self.outdated.push(id);
+        for place in places.iter() {
+            // Another server may have marked places that neither this nor the world has.
+            let Some(entry) = self.entries.get_mut(place as usize) else { break };
+            entry.former = mem::replace(&mut entry.actor, actors.id_at(place));
+            if let [Some(_), _] = mem::take(&mut entry.changes) {
+                self.outdated.extend(entry.actor);
             }
-            *entry = CacheEntry {
-                generation: id.generation.get(),
-                revision: actor.cache.revision,
-                is_current,
-                ..CacheEntry::default()
-            };
-            self.actors.push(id);
+            if entry.actor != entry.former {
+                (*has_new_roster, self.snapshots[place as usize]) = (true, Default::default());
+            }
         }
         self.warm(world);
     }
@@ -104,16 +128,22 @@ impl SnapshotCache {
     }
 
     #[inline]
-    pub(super) fn contains(&self, id: ActorId) -> bool {
-        self.entries.get(id.index as usize).is_some_and(|entry| entry.generation == id.generation.get())
+    pub(super) fn actor_at(&self, place: u32) -> Option<ActorId> {
+        self.entries.get(place as usize)?.actor
     }
 
-    pub(super) fn places(&self) -> usize {
-        self.entries.len()
+    /// The actor that was in a changed place at the last tick.
+    #[inline]
+    pub(super) fn former_at(&self, place: u32) -> Option<ActorId> {
+        self.entries.get(place as usize)?.former
     }
 
-    /// The encoded changes to the actor's snapshot since the last tick. Call it every tick for each
-    /// visible actor.
+    pub(super) fn actors(&self) -> impl Iterator<Item = ActorId> {
+        self.entries.iter().filter_map(|entry| entry.actor)
+    }
+
+    /// The encoded changes since the last tick to an actor in a changed place. Call it every tick for
+    /// each such actor that is visible.
     #[inline]
     pub(super) fn changes<K: AttributeType, C: EffectContext>(
         &mut self,
@@ -121,12 +151,19 @@ impl SnapshotCache {
         id: ActorId,
         owner: Option<ClientId>,
     ) -> &[u8] {
-        let (index, side) = (id.index as usize, usize::from(owner.is_some()));
-        if !self.entries[index].is_current[side] {
-            self.refresh(context, id, owner);
-        }
-        let Range { start, end } = self.entries[index].changes[side];
+        let Range { start, end } = self.bring_up_to_date(context, id, owner);
         &self.changes[start as usize..end as usize]
+    }
+
+    #[inline]
+    fn bring_up_to_date<K: AttributeType, C: EffectContext>(
+        &mut self,
+        context: &SendContext<'_, K, C>,
+        id: ActorId,
+        owner: Option<ClientId>,
+    ) -> Range<u32> {
+        let changes = self.entries[id.index as usize].changes[usize::from(owner.is_some())].clone();
+        changes.or_else(|| self.refresh(context, id, owner)).unwrap_or_default()
     }
 
     fn refresh<K: AttributeType, C: EffectContext>(
@@ -134,14 +171,15 @@ impl SnapshotCache {
         context: &SendContext<'_, K, C>,
         id: ActorId,
         owner: Option<ClientId>,
-    ) {
+    ) -> Option<Range<u32>> {
         let (index, side, start) = (id.index as usize, usize::from(owner.is_some()), self.changes.len());
-        let Some(actor) = context.world.state.actors.get(id) else { return };
+        let actor = context.world.state.actors.get(id)?;
         let (snapshot, entry) = (&mut self.snapshots[index][side], &mut self.entries[index]);
         encode(&mut self.scratch, &context.world.rules.bound, actor, context.audience(id, owner));
         self.scratch.write_changes(snapshot, &mut self.changes);
-        core::mem::swap(snapshot, &mut self.scratch);
-        (entry.is_current[side], entry.changes[side]) = (true, start as u32..self.changes.len() as u32);
+        mem::swap(snapshot, &mut self.scratch);
+        entry.changes[side] = Some(start as u32..self.changes.len() as u32);
+        entry.changes[side].clone()
     }
 
     /// Appends the actor's whole snapshot.
@@ -152,7 +190,7 @@ impl SnapshotCache {
         owner: Option<ClientId>,
         out: &mut Vec<u8>,
     ) {
-        self.changes(context, id, owner);
+        self.bring_up_to_date(context, id, owner);
         self.snapshots[id.index as usize][usize::from(owner.is_some())]
             .write_changes(&Snapshot::default(), out);
     }

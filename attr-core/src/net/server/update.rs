@@ -6,8 +6,8 @@ use core::mem;
 use super::{
     ClientId, Server,
     event_batch::{BatchItem, EventBatch},
-    peer::{Interest, Peer, SentActor, SentLaunch},
-    snapshot_cache::{SendContext, SnapshotCache},
+    peer::{Interest, Peer, SentLaunch},
+    snapshot_cache::{Changed, Owned, SendContext, SnapshotCache},
 };
 use crate::{
     AttributeType, EffectContext,
@@ -17,7 +17,10 @@ use crate::{
         settings::nanos,
         wire::Writer,
     },
-    world::{ActorId, World, base::Topics},
+    world::{
+        ActorId, World,
+        base::{PlaceSet, Topics},
+    },
 };
 
 impl<K: AttributeType, C: EffectContext> Server<K, C> {
@@ -33,7 +36,7 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
         for client in stalled.map(|(&client, _)| client).collect::<Vec<_>>() {
             self.close(client, Closed::Stalled);
         }
-        let (rules, Buffers { message, records, visible, is_visible, launches }) =
+        let (rules, Buffers { message, records, sent_before, launches }) =
             (&*self.rules.bound, &mut self.buffers);
         for (client, reason) in self.unsent_closes.drain(..) {
             message.clear();
@@ -41,32 +44,27 @@ impl<K: AttributeType, C: EffectContext> Server<K, C> {
             deliver(client, message);
         }
 
+        self.cache.begin_tick(world, &self.owners, &mut self.changed);
         let context = SendContext { world, net_schema: &self.net_schema, owners: &self.owners };
-        self.cache.begin_tick(context.world);
         let joins = self.peers.values().map(|peer| peer.missed_events).filter(|&missed| missed > 0);
-        self.batch.collect(&context, &joins.collect());
-        let mut owned: Vec<_> = self.owners.iter().map(|(&actor, &owner)| (owner, actor)).collect();
-        owned.sort_unstable();
-        is_visible.resize(self.cache.places(), false);
+        let was_there = |id: ActorId| {
+            self.changed.places.contains(id.index) && self.cache.former_at(id.index) == Some(id)
+        };
+        self.batch.collect(&context, &joins.collect(), was_there);
         let mut writer = UpdateWriter {
             context,
             cache: &mut self.cache,
             batch: &mut self.batch,
             topics: self.settings.topics.iter().copied().collect(),
-            visible,
-            is_visible,
+            changed: &self.changed,
+            sent_before,
             launches,
             records,
             count: 0,
         };
         let mut content = None;
         for (&client, peer) in self.peers.iter_mut().filter(|(_, peer)| peer.has_joined()) {
-            let own = &owned[owned.partition_point(|pair| pair.0 < client)..];
-            writer.write_records(
-                client,
-                peer,
-                own.iter().take_while(|pair| pair.0 == client).map(|&(_, id)| id),
-            );
+            writer.write_records(client, peer);
             let is_full = peer.last_update_time.is_none();
             let lacks_content = peer.content.replace(self.fingerprint.content) != peer.content;
             let content = lacks_content.then(|| &content.get_or_insert_with(|| content_bytes(rules))[..]);
@@ -125,8 +123,7 @@ impl<K: AttributeType, C: EffectContext> Peer<K, C> {
 pub(super) struct Buffers {
     message: Vec<u8>,
     records: Vec<u8>,
-    visible: Vec<SentActor>,
-    is_visible: Vec<bool>,
+    sent_before: PlaceSet,
     launches: Vec<SentLaunch>,
 }
 
@@ -135,9 +132,9 @@ struct UpdateWriter<'a, K: AttributeType, C: EffectContext> {
     cache: &'a mut SnapshotCache,
     batch: &'a mut EventBatch,
     topics: Topics,
-    /// The actors that the current client sees, sorted. `is_visible` holds the same by actor index.
-    visible: &'a mut Vec<SentActor>,
-    is_visible: &'a mut [bool],
+    changed: &'a Changed,
+    /// The places of the actors in the current client's last update.
+    sent_before: &'a mut PlaceSet,
     launches: &'a mut Vec<SentLaunch>,
     records: &'a mut Vec<u8>,
     count: usize,
@@ -145,95 +142,80 @@ struct UpdateWriter<'a, K: AttributeType, C: EffectContext> {
 
 impl<K: AttributeType, C: EffectContext> UpdateWriter<'_, K, C> {
     /// Writes the client's records to `records`, and stores in `peer` what they contain.
-    fn write_records(
-        &mut self,
-        client: ClientId,
-        peer: &mut Peer<K, C>,
-        owned: impl Iterator<Item = ActorId>,
-    ) {
+    fn write_records(&mut self, client: ClientId, peer: &mut Peer<K, C>) {
         self.records.clear();
         self.launches.clear();
         self.count = 0;
-        self.find_visible(&peer.interest, owned);
+        self.find_visible(client, peer);
 
         let is_full = peer.last_update_time.is_none();
-        self.actors(client, if is_full { &[] } else { &peer.sent });
+        self.actors(client, &peer.sent, is_full);
         self.launches(client, peer, if is_full { &[] } else { &peer.launches });
         self.events(client, peer);
-        self.visible.iter().for_each(|sent| self.is_visible[sent.id.index as usize] = false);
         peer.has_world = true;
-        peer.sent.clone_from(self.visible);
         peer.launches.clone_from(self.launches);
     }
 
-    fn find_visible(&mut self, interest: &Interest, owned: impl Iterator<Item = ActorId>) {
-        let (cache, visible) = (&*self.cache, &mut *self.visible);
-        let listed = match interest {
-            Interest::All => &cache.actors,
-            Interest::Only(actors) => actors,
-        };
-        visible.clear();
-        visible.extend(listed.iter().map(|&id| SentActor { id, is_own: false }));
-        visible.retain(|sent| cache.contains(sent.id));
-        let sorted = visible.len();
-        for id in owned.filter(|&id| cache.contains(id)) {
-            match visible[..sorted].binary_search_by_key(&id, |sent| sent.id) {
-                Ok(place) => visible[place].is_own = true,
-                Err(_) => visible.push(SentActor { id, is_own: true }),
+    /// Moves `peer.sent` to `sent_before`, and fills it with what the client sees now.
+    fn find_visible(&mut self, client: ClientId, peer: &mut Peer<K, C>) {
+        self.sent_before.copy_from(&peer.sent);
+        if !(mem::take(&mut peer.has_new_interest) || self.changed.has_new_roster) {
+            return;
+        }
+        peer.sent.clear();
+        match &peer.interest {
+            Interest::All => peer.sent.extend(self.cache.actors().map(|id| id.index)),
+            Interest::Only(actors) => {
+                let present = actors.iter().filter(|&&id| self.cache.actor_at(id.index) == Some(id));
+                peer.sent.extend(present.map(|id| id.index));
             }
         }
-        if visible.len() > sorted {
-            visible.sort();
-        }
-        visible.iter().for_each(|sent| self.is_visible[sent.id.index as usize] = true);
+        peer.sent.extend(owned_by(&self.changed.owned, client).iter().map(|(_, id)| id.index));
     }
 
-    fn actors(&mut self, client: ClientId, mut known: &[SentActor]) {
+    fn actors(&mut self, client: ClientId, visible: &PlaceSet, is_full: bool) {
         let out = &mut Writer::new(self.records, &self.context.world.rules.bound);
-        // The owner's actors are numbered by their order in the last update, which takes fewer bytes.
-        let mut own_place = 0;
-        for new @ &SentActor { id, is_own } in &*self.visible {
-            let (mut place, mut is_known) = (own_place, false);
-            while let Some((old, rest)) = known.split_first().filter(|(old, _)| old.id.index <= id.index) {
-                if old.id.index < id.index {
-                    Record::Leave.write(old.id.index.into(), out);
-                    self.count += 1;
-                }
-                (known, place, is_known) = (rest, own_place, old == new);
-                own_place += u64::from(old.is_own);
-            }
-            let owner = is_own.then_some(client);
-            if is_known {
+        let known = if is_full { &PlaceSet::default() } else { &*self.sent_before };
+        let [own, own_before] =
+            [&self.changed.owned, &self.changed.owned_before].map(|all| owned_by(all, client));
+        for place in visible.changes_from(known, &self.changed.places) {
+            let Some(id) = self.cache.actor_at(place).filter(|_| visible.contains(place)) else {
+                Record::Leave.write(place.into(), out);
+                self.count += 1;
+                continue;
+            };
+            // The owner's actors are numbered by their order in the last update, which takes fewer bytes.
+            let [owner, own_number] = [own, own_before].map(|own| own.binary_search(&(client, id)).ok());
+            let owner = owner.map(|_| client);
+            let is_known = known.contains(place) && self.cache.former_at(place) == Some(id);
+            if is_known && owner.is_some() == own_number.is_some() {
                 let changes = self.cache.changes(&self.context, id, owner);
                 if changes.is_empty() {
                     continue;
                 }
-                if is_own {
-                    Record::ChangeOwn.write(place, out);
-                } else {
-                    Record::Change.write(id.index.into(), out);
+                match own_number {
+                    Some(number) => Record::ChangeOwn.write(number as u64, out),
+                    None => Record::Change.write(place.into(), out),
                 }
                 out.raw(changes);
             } else {
-                Record::Enter.write(id.index.into(), out);
-                out.put(&id.generation).put(&is_own);
+                Record::Enter.write(place.into(), out);
+                out.put(&id.generation).put(&owner.is_some());
                 self.cache.write_full(&self.context, id, owner, out.bytes);
             }
             self.count += 1;
         }
-        known.iter().for_each(|old| Record::Leave.write(old.id.index.into(), out));
-        self.count += known.len();
     }
 
     fn events(&mut self, client: ClientId, peer: &Peer<K, C>) {
         let EventBatch { runs, run_actors, bytes, .. } = &mut *self.batch;
         for (run, actor) in runs.iter_mut().zip(&*run_actors) {
-            if actor.is_some_and(|index| !self.is_visible[index as usize]) {
+            if actor.is_some_and(|index| !peer.sent.contains(index)) {
                 continue;
             }
             // A new client gets no events of an actor that was despawned before its first update.
             let is_old = run.places.start < peer.missed_events || (run.is_despawned && !peer.has_world);
-            if !is_old && is_relevant(run, client, peer, self.is_visible) {
+            if !is_old && is_relevant(run, client, peer, self.sent_before) {
                 let record = run.events(&self.context, (client, self.topics), bytes);
                 self.records.extend_from_slice(record);
                 self.count += usize::from(!record.is_empty());
@@ -246,7 +228,7 @@ impl<K: AttributeType, C: EffectContext> UpdateWriter<'_, K, C> {
         let (mut known, mut gone) = (known.iter().peekable(), Vec::new());
         for item in &mut self.batch.launches {
             // Only the owner is sent a launch that has not started, because it predicts the start.
-            let is_sent = is_relevant(item, client, peer, self.is_visible)
+            let is_sent = is_relevant(item, client, peer, self.sent_before)
                 && (item.has_started || item.owner == Some(client));
             let Some(serial) = item.launch.filter(|_| is_sent) else { continue };
             let sent = SentLaunch { serial, has_started: item.has_started };
@@ -271,13 +253,18 @@ fn is_relevant<K: AttributeType, C>(
     item: &BatchItem,
     client: ClientId,
     peer: &Peer<K, C>,
-    is_visible: &[bool],
+    sent_before: &PlaceSet,
 ) -> bool {
     if !item.is_despawned {
-        return is_visible[item.actor.index as usize];
+        return peer.sent.contains(item.actor.index);
     }
     item.owner == Some(client)
         || peer.may_see(item.actor)
-        || peer.was_sent(item.actor)
+        || (item.was_there && sent_before.contains(item.actor.index))
         || item.launch.is_some_and(|serial| peer.was_sent_launch(serial))
+}
+
+#[inline]
+fn owned_by(owned: &Owned, client: ClientId) -> &Owned {
+    &owned[owned.partition_point(|pair| pair.0 < client)..owned.partition_point(|pair| pair.0 <= client)]
 }

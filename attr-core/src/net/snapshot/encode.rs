@@ -79,7 +79,7 @@ pub(in crate::net) fn probe<K: AttributeType, C>(actor: &Actor<K, C>) -> u64 {
         let Cause { level, targets, given, captured, .. } = &*live.cause;
         u64::from(*level) + (targets.len() + given.len() + captured.stats.len()) as u64
     });
-    let abilities = actor.abilities.iter().map(|it| it.serial.0 + u64::from(it.cast.is_some()));
+    let abilities = actor.abilities.iter().map(|it| it.serial.0 ^ u64::from(it.cast.is_some()));
     let tag = actor.tags.all().first().map_or(0, |count| count.total.into());
     causes.chain(abilities).fold(tag ^ actor.cooldowns.first().map_or(0, |it| it.duration), BitXor::bitxor)
 }

@@ -16,7 +16,7 @@ use crate::{
         },
         base::{AbilityId, ActorId, Cause, Deadline, Notes, Refusal, Rng, SourceSnapshot},
         defs::{AbilityDef, Condition, Tagged},
-        script::eval::EvalContext,
+        script::eval::{EvalContext, whole},
         view::WorldView,
     },
 };
@@ -126,6 +126,17 @@ impl<'a, K: AttributeType, C: EffectContext> WorldView<'a, K, C> {
             return Some(lockout.filter(outlasts).or(Some(cooldown)));
         }
         Some(lockout)
+    }
+
+    /// Whether the ability has a fixed number of charges, and has used them up.
+    #[inline]
+    pub(crate) fn is_plainly_on_cooldown(
+        self,
+        caster: &'a Actor<K, C>,
+        granted: &GrantedAbility<K, C>,
+    ) -> bool {
+        let charges = |charges: &Magnitude| charges.number().map(|number| whole(number, 1));
+        self.held_by(caster, granted, None, charges).flatten().is_some()
     }
 
     #[inline]

@@ -184,11 +184,12 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Queues a cast of each held ability that could be cast now.
     #[inline(never)]
     pub(crate) fn queue_repeats(&mut self, actor: ActorId) -> Option<()> {
-        let (view, abilities) = (self.view(), &self.own(actor)?.abilities);
-        let holds_key = abilities.iter().any(|granted| granted.held.is_some());
-        let ready = abilities.iter().filter_map(|granted| {
-            let (id, mut aim) =
-                (AbilityId { actor, serial: granted.serial }, (**waiting_aim(granted)?).clone());
+        let (view, holder) = (self.view(), self.own(actor)?);
+        let holds_key = holder.abilities.iter().any(|granted| granted.held.is_some());
+        let ready = holder.abilities.iter().filter_map(|granted| {
+            // A held key mostly waits for its cooldown, which can be seen without a copy of the aim.
+            let aim = waiting_aim(granted).filter(|_| !view.is_plainly_on_cooldown(holder, granted))?;
+            let (id, mut aim) = (AbilityId { actor, serial: granted.serial }, (**aim).clone());
             view.capture_and_check(id, &mut aim, Checks::Start, &mut Costs::new()).ok().map(|()| id)
         });
         for id in ready.collect::<SmallVec<[_; 2]>>() {

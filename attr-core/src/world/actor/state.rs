@@ -56,8 +56,6 @@ pub(crate) struct ActorCache {
     pub may_hold_key: bool,
     /// Where its pools, as they stood before this operation moved their limits, are remembered.
     pub pool_marks: Option<u32>,
-    /// Changes whenever anything of the actor may have.
-    pub revision: u64,
     /// Its dashes, and its launches that count its turns.
     pub launches: Vec<LaunchId>,
     /// Effects that follow it, or read it again at each tick. Some may be stale.
@@ -97,7 +95,6 @@ impl<K: AttributeType, C> Actor<K, C> {
             is_touched: false,
             may_hold_key: true,
             pool_marks: None,
-            revision: 0,
             launches: Vec::new(),
             live_readers: Vec::new(),
             reader_inputs: ActorInputs::NONE,
@@ -165,7 +162,7 @@ impl<K: AttributeType, C> Actor<K, C> {
     pub(crate) fn probe_fields(&self) -> u64 {
         self.attributes.probe_fields()
             ^ self.turn
-            ^ self.cache.revision
+            ^ u64::from(self.cache.is_touched)
             ^ (self.effects.len() + self.regeneration.len()) as u64
     }
 

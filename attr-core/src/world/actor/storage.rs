@@ -1,9 +1,11 @@
 //! Actors by generational id.
 
-use alloc::vec::Vec;
+use alloc::{collections::VecDeque, vec::Vec};
 use core::{mem, num::NonZeroU32};
 
 use super::state::Actor;
+#[cfg(feature = "net")]
+use crate::world::base::PlaceSet;
 use crate::{
     AttributeType,
     schema::{Array, Values},
@@ -38,6 +40,9 @@ pub(crate) struct Actors<K: AttributeType, C> {
     pub free: Vec<ActorId>,
     len: usize,
     pub journal: Cached<Journal>,
+    /// Where an actor has come, gone or been touched since a server last looked.
+    #[cfg(feature = "net")]
+    pub unsent: Cached<PlaceSet>,
 }
 
 impl<K: AttributeType, C> Default for Actors<K, C> {
@@ -48,6 +53,8 @@ impl<K: AttributeType, C> Default for Actors<K, C> {
             free: Vec::new(),
             len: 0,
             journal: Cached::default(),
+            #[cfg(feature = "net")]
+            unsent: Cached::default(),
         }
     }
 }
@@ -73,6 +80,32 @@ impl<K: AttributeType, C> Actors<K, C> {
     pub(crate) fn get_mut(&mut self, id: ActorId) -> Option<&mut Actor<K, C>> {
         let Place { generation, actor } = self.places.get_mut(id.index as usize)?.as_mut()?;
         (*generation == id.generation).then_some(actor)
+    }
+
+    /// An actor to change. It joins `touched`, unless it waits there already.
+    #[inline]
+    pub(crate) fn touch(&mut self, id: ActorId, touched: &mut VecDeque<ActorId>) -> Option<&mut Actor<K, C>> {
+        let place = self.places.get_mut(id.index as usize)?.as_mut();
+        let actor = &mut place.filter(|place| place.generation == id.generation)?.actor;
+        if !mem::replace(&mut actor.cache.is_touched, true) {
+            touched.push_back(id);
+            #[cfg(feature = "net")]
+            self.unsent.insert(id.index);
+        }
+        Some(actor)
+    }
+
+    /// The id of the actor in a place.
+    #[cfg(feature = "net")]
+    #[inline]
+    pub(crate) fn id_at(&self, index: u32) -> Option<ActorId> {
+        Some(ActorId { index, generation: self.places.get(index as usize)?.as_ref()?.generation })
+    }
+
+    fn note_come_or_gone(&mut self, id: ActorId) {
+        self.journal.note_actor(id);
+        #[cfg(feature = "net")]
+        self.unsent.insert(id.index);
     }
 
     #[inline]
@@ -142,7 +175,7 @@ impl<K: AttributeType, C> Actors<K, C> {
     pub(crate) fn put(&mut self, id: ActorId, actor: Actor<K, C>) {
         let index = id.index as usize;
         self.grow_to(index + 1);
-        self.journal.note_actor(id);
+        self.note_come_or_gone(id);
         self.published[index] =
             Published { generation: id.generation.get(), values: *actor.attributes.values() };
         self.len +=
@@ -153,7 +186,7 @@ impl<K: AttributeType, C> Actors<K, C> {
     pub(crate) fn remove(&mut self, id: ActorId) -> Option<Actor<K, C>> {
         self.get(id)?;
         self.len -= 1;
-        self.journal.note_actor(id);
+        self.note_come_or_gone(id);
         self.published[id.index as usize].generation = 0;
         self.free.extend(id.generation.checked_add(1).map(|generation| ActorId { generation, ..id }));
         self.places[id.index as usize].take().map(|place| place.actor)

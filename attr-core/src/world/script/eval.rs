@@ -112,10 +112,10 @@ impl<K: AttributeType, C: EffectContext> EvalContext<'_, K, C> {
         Some(self.number(amount, &mut { Rng::UNKNOWN })?.max(0.0))
     }
 
-    /// A whole number, rounded down, of at least `least`.
+    /// The amount as a [`whole`] number.
     #[inline]
     pub(crate) fn count(&self, magnitude: &Magnitude, least: u32, rng: &mut Rng) -> Option<u32> {
-        Some(((self.number(magnitude, rng)? + 1e-9) as u32).max(least))
+        Some(whole(self.number(magnitude, rng)?, least))
     }
 
     #[inline]
@@ -238,4 +238,10 @@ impl<K: AttributeType, C: EffectContext> Inputs for Recalling<'_, K, C> {
     fn random(&mut self) -> f64 {
         self.0.random()
     }
+}
+
+/// A number rounded down, and raised to `least`.
+#[inline]
+pub(crate) fn whole(number: f64, least: u32) -> u32 {
+    ((number + 1e-9) as u32).max(least)
 }
