@@ -36,6 +36,23 @@ fn endless_chains_end_in_one_fault_and_the_world_goes_on() {
 }
 
 #[test]
+fn conditions_that_never_settle_cannot_feed_reactions_for_ever() {
+    // Each count is a change to the hero, at which the condition is tried again.
+    let (mut world, hero, _) = duel(
+        "effects.it = { duration = 9, grants = 'Harmful', active_while.none = 'Harmful' }
+        effects.count = { duration = 9, reactions = { on = 'tag_gained', every = 1000000, then.heal = 1 } }",
+    );
+    give(&mut world, hero, "count");
+    world.listen_to(&[Topic::Tags, Topic::Faults]);
+    give(&mut world, hero, "it");
+    let gained = |event: &&Event<Stat>| matches!(event.kind, EventKind::TagGained(_));
+    let events: Vec<_> = world.drain_events().collect();
+    // The tag comes back in every other round, and each round counts both effects against the 100,000.
+    assert!((20_000..30_000).contains(&events.iter().filter(gained).count()));
+    assert_eq!(events.iter().filter(|event| event.kind == EventKind::Fault(Fault::Runaway)).count(), 1);
+}
+
+#[test]
 fn a_long_chain_that_ends_is_no_fault() {
     let (mut world, hero, _) = duel(
         "effects.it.on_apply = [{ damage = 1 }, { when = { target.test = 'target.Health > 70', then.apply = 'it' } }]",

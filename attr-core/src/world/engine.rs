@@ -17,7 +17,7 @@ use super::{
     binding::Binding,
     effect::state::LiveEffect,
     log::{EventLog, Tap},
-    scratch::{Job, MAX_DEPTH, MAX_STEPS, Scratch},
+    scratch::{Job, MAX_DEPTH, Scratch},
     state::State,
     view::WorldView,
 };
@@ -134,11 +134,18 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     #[inline]
     pub(crate) fn spend(&mut self, actor: ActorId) -> bool {
         self.scratch.steps = self.scratch.steps.saturating_add(1);
-        let is_allowed = self.scratch.depth < MAX_DEPTH && self.scratch.steps <= MAX_STEPS;
+        let is_allowed = self.scratch.depth < MAX_DEPTH && !self.scratch.is_out_of_steps();
         if !is_allowed {
             self.run_away(actor);
         }
         is_allowed
+    }
+
+    /// Counts the rounds that so many effects went through without settling. Otherwise each step of a long
+    /// chain could go through them all again.
+    #[cold]
+    pub(crate) fn spend_rounds(&mut self, effects: usize) {
+        self.scratch.steps = self.scratch.steps.saturating_add(MAX_DEPTH.saturating_mul(effects as u32));
     }
 
     /// Runs a step that may set off others, unless the chain is too long already.

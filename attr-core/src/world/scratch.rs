@@ -75,6 +75,21 @@ pub(crate) struct Scratch<K: AttributeType, C> {
     pub pool_writes: Vec<PoolWrite<K, C>>,
 }
 
+impl<K: AttributeType, C> Scratch<K, C> {
+    #[inline]
+    pub(crate) fn is_out_of_steps(&self) -> bool {
+        self.steps > MAX_STEPS
+    }
+
+    /// Whether the budgets leave room for another reaction. One that stops at a gate takes no step, so
+    /// the limit on steps alone would bound neither their number nor their chain.
+    #[inline]
+    pub(crate) fn may_queue(&self) -> bool {
+        let waiting = self.jobs.len() + self.prompt.len();
+        self.depth < MAX_DEPTH && !self.is_out_of_steps() && waiting < MAX_STEPS as usize
+    }
+}
+
 impl<K: AttributeType, C: EffectContext> Default for Scratch<K, C> {
     fn default() -> Self {
         Self {

@@ -114,6 +114,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 rounds += u32::from(has_changed);
                 if rounds == MAX_DEPTH {
                     self.run_away(id);
+                    self.spend_rounds(self.state.actors.get(id)?.effects.len());
                 }
                 actor = self.state.actors.get_mut(id)?;
                 if has_changed {

@@ -82,7 +82,13 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             }
         }
         has_changed |= effect.following.has_conditions && self.enforce(id).is_some();
-        has_changed.then(|| *self.scratch.followed.entry(id).or_default() += 1)
+        has_changed.then_some(())?;
+        let changes = self.scratch.followed.entry(id).or_default();
+        *changes += 1;
+        if *changes == MAX_DEPTH {
+            self.spend_rounds(1);
+        }
+        Some(())
     }
 
     /// Does so for every effect of an actor that comes from another world, or another time.

@@ -163,6 +163,11 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
 
     #[inline]
     fn run_reaction(&mut self, reaction: &QueuedReaction<K, C>) -> Option<()> {
+        // Even its gates would change the actor, and bring on another flush.
+        if self.scratch.is_out_of_steps() {
+            self.run_away(reaction.about.holder?);
+            return None;
+        }
         let (def, scope) = (self.rules.reaction(reaction.def), reaction.scope(self.rules));
         if let Some(gates) = def.gates.as_ref().filter(|_| !reaction.has_passed_gates) {
             self.pass_gates(gates, &scope)?;

@@ -251,18 +251,25 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         payload: &Payload<'_, K, C>,
     ) {
         let (view, scratch) = (WorldView { rules: self.rules, state: self.state }, &mut *self.scratch);
+        let mut is_cut = false;
         view.listeners(trigger, sides.0, |listener, reaction| {
-            if !(reaction.ignores_procs && payload.cause.captured.is_reaction)
+            if !is_cut
+                && !(reaction.ignores_procs && payload.cause.captured.is_reaction)
                 && reaction.when.as_ref().is_none_or(|when| when.hit.tags_hold(payload.tags))
                 && let Some(queued) = view.hear(listener, sides, payload, self.rng, scratch)
             {
-                if reaction.is_prompt {
+                if !scratch.may_queue() {
+                    is_cut = true;
+                } else if reaction.is_prompt {
                     scratch.prompt.push_back(queued);
                 } else {
                     scratch.jobs.push_back((scratch.depth + 1, Job::React(queued)));
                 }
             }
         });
+        if is_cut {
+            self.run_away(sides.0);
+        }
     }
 
     /// Triggers the target's side of a hit or a death, and then its attacker's if that is another actor.
