@@ -43,8 +43,9 @@ pub struct Scope {
     has_own_state: bool,
 }
 
-pub fn content(recipe: &Recipe) -> Node {
-    let content = recipe.root().record(|r| {
+/// `None` if patches have removed every tag that the type chart could name.
+pub fn content(recipe: &Recipe) -> Option<Node> {
+    recipe.root().record(|r| {
         let tags = TAGS.iter().filter(|tag| names::is_declared(recipe, tag));
         r.set("tags", Some(Node::List(tags.map(|tag| Node::text(recipe.name(tag))).collect())));
         r.key("version", 10, any("1"));
@@ -83,8 +84,7 @@ pub fn content(recipe: &Recipe) -> Node {
             r.set("groups", aliases(recipe, ["spells"].iter().filter(is_used)));
         });
         r.set("alias", alias);
-    });
-    content.expect("the root needs no name")
+    })
 }
 
 /// A table from the new name to the old, for those of `names` that were renamed with an alias.

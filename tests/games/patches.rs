@@ -180,7 +180,9 @@ fn end_everything(world: &mut GameWorld) -> bool {
     for id in world.launches().map(|launch| launch.id()).collect::<Vec<_>>() {
         ended |= world.end_launch(id, ()).is_ok();
     }
-    let effects = world.actors().flat_map(|actor| actor.effects()).filter(|effect| !is_aura(effect.name()));
+    // One that has been copied to another actor belongs to no ability.
+    let effects = world.actors().flat_map(|actor| actor.effects());
+    let effects = effects.filter(|it| !is_aura(it.name()) || it.cause().instigator != Some(it.id().actor()));
     for id in effects.map(|effect| effect.id()).collect::<Vec<_>>() {
         ended |= world.remove_effect(id).is_ok();
     }

@@ -34,7 +34,7 @@ struct Script {
 pub fn generate(seed: u64, edition: u32) -> Game {
     let random = Random::new(seed);
     let recipe = Recipe::new(random.fork("content"), edition);
-    let game = Game { seed, versions: vec![grammar::content(&recipe)], steps: Vec::new() };
+    let game = Game { seed, versions: vec![grammar::content(&recipe).unwrap()], steps: Vec::new() };
     let mut script =
         Script { game, recipe, random, effect: (Who::Nth(0), "burn"), ability: (Who::Nth(0), "bolt") };
     for (place, team) in [(0, 0), (1, 1), (2, 0)] {
@@ -173,7 +173,7 @@ impl Script {
                 _ => self.recipe.edit_key(&format!("{table}.{name}."), random),
             }
         }
-        self.game.versions.push(grammar::content(&self.recipe));
+        self.game.versions.extend(grammar::content(&self.recipe));
         let version = self.game.versions.len() - 1;
         if self.random.chance(70) { Step::Reload(version) } else { Step::Restore(version) }
     }
