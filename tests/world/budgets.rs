@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use attr_core::{prelude::*, world::Fault};
+use attr_core::{
+    prelude::*,
+    world::{Fault, Topic},
+};
 
 use crate::harness::{FIGHTER, Fighter, Stat, Stat::*, duel, effects_on, give, scripted, secs};
 

@@ -253,8 +253,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let (view, scratch) = (WorldView { rules: self.rules, state: self.state }, &mut *self.scratch);
         let mut is_cut = false;
         view.listeners(trigger, sides.0, |listener, reaction| {
-            if !is_cut
-                && !(reaction.ignores_procs && payload.cause.captured.is_reaction)
+            let is_ignored = is_cut || (reaction.ignores_procs && payload.cause.captured.is_reaction);
+            if !is_ignored
                 && reaction.when.as_ref().is_none_or(|when| when.hit.tags_hold(payload.tags))
                 && let Some(queued) = view.hear(listener, sides, payload, self.rng, scratch)
             {
