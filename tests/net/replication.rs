@@ -11,6 +11,7 @@ use attr_core::{
 use crate::{
     game::{MAGE, Shot, Stat, ability, duel, duel_with},
     harness::{Link, Net, cues},
+    random_fight::Random,
 };
 
 /// The length of client 0's next update that has nothing in its heading but the time.
@@ -133,6 +134,50 @@ fn a_client_sees_only_its_own_actors_and_those_that_it_is_shown() {
     let lines: Vec<_> = net.players[0].events.iter().map(ToString::to_string).collect();
     assert_eq!(lines, ["actor 1 appears", "actor 1 launches bolt", "actor 1 gets haste"]);
     net.assert_converges();
+}
+
+#[test]
+fn clients_follow_a_crowd_whose_members_owners_and_onlookers_change() {
+    let (mut net, ..) = duel(Link::PERFECT);
+    (0..200).for_each(|_| _ = net.world.spawn(&MAGE, Team(2)).unwrap());
+    // What each client has been told to see, if not everything.
+    let (mut shown, random) = ([None::<Vec<ActorId>>, None], &mut Random::new(3));
+    for tick in 0..300 {
+        for _ in 0..random.below(6) {
+            let actors: Vec<_> = net.world.actors().map(|actor| actor.id()).collect();
+            let (actor, client) = (*random.pick(actors.iter()).unwrap(), random.below(2));
+            match random.below(12) {
+                0 => {
+                    net.world.despawn(actor).unwrap();
+                    net.world.spawn(&MAGE, Team(2)).unwrap();
+                }
+                1 | 2 => net.server.set_owner(actor, ClientId(client)),
+                3 => net.server.set_owner(actor, None),
+                4 if tick % 5 == 0 => {
+                    net.server.set_all_visible(ClientId(client)).unwrap();
+                    shown[client as usize] = None;
+                }
+                4 => {
+                    let some: Vec<_> = actors.into_iter().filter(|_| random.below(3) == 0).collect();
+                    net.server.set_visible(ClientId(client), some.clone()).unwrap();
+                    shown[client as usize] = Some(some);
+                }
+                _ => net.world.attributes_mut(actor).unwrap().set_base(Stat::Speed, tick as f32).unwrap(),
+            }
+        }
+        net.tick();
+        for (player, shown) in net.players.iter().zip(&shown) {
+            let owns = |id| net.server.owner(id) == Some(player.id);
+            let sees = |id| owns(id) || shown.as_ref().is_none_or(|shown| shown.contains(&id));
+            let speeds = |world: &World<Stat, Shot>| -> Vec<_> {
+                world.actors().map(|actor| (actor.id(), actor.get(Stat::Speed))).collect()
+            };
+            let expected: Vec<_> = speeds(&net.world).into_iter().filter(|&(id, _)| sees(id)).collect();
+            assert_eq!(speeds(player.client.world()), expected, "tick {tick}");
+            let owned = expected.iter().map(|&(id, _)| id).filter(|&id| owns(id));
+            assert!(player.client.owned().eq(owned), "tick {tick}");
+        }
+    }
 }
 
 #[test]
