@@ -10,7 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use attr_core::{AttributeType, EffectContext};
+use attr_core::{AttributeType, EffectContext, content::Content};
 use serde_json::{Value, json};
 
 use self::files::{Files, Kind};
@@ -81,13 +81,13 @@ fn check<K: AttributeType, C: EffectContext>(game: &Game<K, C>, paths: &[PathBuf
     if !content.is_empty() {
         match game.rules(&content) {
             Ok(rules) => {
-                let (effects, abilities) = (rules.content().effects.len(), rules.content().abilities.len());
-                let counts = [counted(content.len(), "content file"), counted(effects, "effect")];
+                let Content { effects, abilities, items, .. } = rules.content();
+                let mut counts = vec![counted(effects.len(), "effect"), counted(abilities.len(), "ability")];
+                counts.extend((!items.is_empty()).then(|| counted(items.len(), "item")));
                 report.passed.push(format!(
-                    "{}: {}, {}",
-                    counts[0],
-                    counts[1],
-                    counted(abilities, "ability")
+                    "{}: {}",
+                    counted(content.len(), "content file"),
+                    counts.join(", ")
                 ));
                 report.diagnostics.extend(rules.warnings().iter().map(Diagnostic::from));
                 report.unused = unused::find(rules.content().clone());

@@ -65,6 +65,12 @@ fn a_folder_is_sorted_into_content_sheets_and_curves() {
 }
 
 #[test]
+fn items_are_counted_if_there_are_any() {
+    let output = Folder::with(&[("gear.toml", "items = { ring = {}, hat = {} }")]).run("check ./");
+    assert_has(&output.out, "1 content file: 0 effects, 0 abilities, 2 items\n");
+}
+
+#[test]
 fn a_folder_holds_at_most_10_000_files() {
     let folder = Folder::with(&[("spells.toml", BOLT)]);
     (1..10_000).for_each(|number| folder.write(&format!("{number}.txt"), ""));
