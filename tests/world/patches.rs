@@ -246,6 +246,47 @@ fn what_an_active_cast_gains_reads_a_stat_that_is_new_too() {
 }
 
 #[test]
+fn an_effect_that_the_patch_ends_reads_its_new_stats_and_variables() {
+    for (input, amount, damage) in [
+        ("passive", "ability.power", 30.0),
+        ("toggle", "ability.power", 30.0),
+        ("passive", "effect.half", 15.0),
+    ] {
+        let (mut world, hero, _) = duel(&ability(&format!("input = '{input}', effects = 'buff'")));
+        let it = world.grant(hero, "it").unwrap();
+        if input == "toggle" {
+            world.press(it, ()).unwrap();
+        }
+        let health = world.get(hero, Health).unwrap();
+        patch(
+            &mut world,
+            &format!(
+                "abilities.it = {{ input = '{input}', stats.power = 30 }}
+                effects.scar.duration = 'forever'
+                [effects.buff]
+                duration = 'forever'
+                variables.half = 'ability.power / 2'
+                on_end = [{{ damage = '{amount}' }}, {{ apply = 'scar' }}]"
+            ),
+        );
+        assert_eq!(world.get(hero, Health), Ok(health - damage), "{input}, {amount}");
+        assert_eq!(effects_on(&world, hero), ["scar"]);
+    }
+}
+
+#[test]
+fn the_cooldown_after_a_cancelled_cast_reads_a_stat_that_is_new() {
+    let (mut world, _, it) = pressed("input = 'toggle'");
+    let keys = "input = 'toggle', stats.rest = 3, cooldown = { duration = 'ability.rest', starts = 'end' }";
+    patch(&mut world, &ability(keys));
+    world.cancel(it).unwrap();
+    world.advance(secs(2.999));
+    assert!(world.press(it, ()).is_err());
+    world.advance(secs(0.001));
+    assert_eq!(world.press(it, ()), Ok(()));
+}
+
+#[test]
 fn a_passive_whose_stat_reads_what_it_raises_does_not_grow() {
     let toml = |share| {
         format!(

@@ -42,7 +42,7 @@ impl<K: AttributeType, C: EffectContext> World<K, C> {
             }
         } else {
             ids.iter().for_each(|&id| _ = engine.list_holdings(id, &mut at_stake));
-            ids.iter().for_each(|&id| _ = engine.reconcile(id, &old, &keys, &mut losses));
+            engine.reconcile(&ids, &old, &keys, &mut losses);
             actors.iter_mut().for_each(|actor| _ = engine.note_pools(actor));
         }
         engine.schedule_all(&ids, &launches);

@@ -4,6 +4,7 @@
 //! brings each effect and ability into line with its definition.
 
 mod abilities;
+mod additions;
 mod effects;
 pub(crate) mod loss;
 pub(crate) mod old;
@@ -15,7 +16,7 @@ use hashbrown::HashSet;
 
 use super::{
     actor::{flush::OnLoss, state::Role, tags::TagCounts},
-    base::{AbilityId, AbilityIndex, ActorId, Cause, EffectId, EventKind, LaunchId, SharedCause},
+    base::{AbilityId, ActorId, EffectId, EventKind, LaunchId},
     defs::EffectFlags,
     engine::Engine,
 };
@@ -36,7 +37,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let launches: Vec<_> = self.state.launches.iter().map(|launch| LaunchId(launch.serial)).collect();
         self.state.by_source.clear();
         let (mut losses, keys) = self.rebind(old, &actors, &launches);
-        actors.iter().for_each(|&id| _ = self.reconcile(id, old, &keys, &mut losses));
+        self.reconcile(&actors, old, &keys, &mut losses);
         self.rebuild_timers();
         losses
     }
@@ -62,13 +63,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 self.index_by_source(EffectId { actor: id, serial });
             }
         }
-        for &id in launches {
-            let completed =
-                self.state.launches.get(id).and_then(|launch| self.with_new_stats(&launch.cause, launch.def));
-            if let Some((launch, cause)) = self.state.launches.get_mut(id).zip(completed) {
-                launch.cause = cause;
-            }
-        }
+        launches.iter().for_each(|&id| _ = self.complete_launch(id));
         (renaming.losses, renaming.old_indices)
     }
 
@@ -96,19 +91,6 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.scratch
             .touched
             .retain(|&id| self.state.actors.get(id).is_some_and(|actor| actor.cache.is_touched));
-    }
-
-    /// `cause` with the stats that `def` has gained since they were captured, if there are any.
-    fn with_new_stats(&self, cause: &Cause<K, C>, def: AbilityIndex) -> Option<SharedCause<K, C>> {
-        let caster = cause.instigator.and_then(|id| self.state.actors.get(id));
-        let granted =
-            cause.ability.and_then(|id| self.state.ability(id)).filter(|granted| granted.def == def);
-        let mut stats = self.view().stats(def, granted, caster, cause);
-        stats.retain(|(stat, _)| cause.stat(*stat).is_none());
-        stats.first()?;
-        let mut cause = cause.clone();
-        cause.captured.stats.extend(stats);
-        Some(SharedCause::new(cause))
     }
 
     /// Counts the actor's tags from what holds them, and announces how they differ from `before`.
@@ -143,8 +125,20 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         Some(())
     }
 
-    /// Brings what the actor's effects and abilities hold into line with their definitions.
+    /// Brings what the actors' effects and abilities hold into line with their definitions.
     pub(crate) fn reconcile(
+        &mut self,
+        actors: &[ActorId],
+        old: &OldNames,
+        indices: &OldIndices,
+        losses: &mut Vec<Loss>,
+    ) {
+        // What one actor ends or applies can run any other's actions, so all get their new numbers first.
+        actors.iter().for_each(|&id| _ = self.complete_actor(id));
+        actors.iter().for_each(|&id| _ = self.reconcile_actor(id, old, indices, losses));
+    }
+
+    fn reconcile_actor(
         &mut self,
         id: ActorId,
         old: &OldNames,

@@ -45,22 +45,28 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Gives an effect the variables and inputs that it lacks, as it begins or after a patch.
     #[inline(never)]
     pub(crate) fn fill_in_variables(&mut self, id: EffectId) -> Option<()> {
-        let live = self.state.effect(id)?;
-        let (effect, cause) = (self.rules.effect(live.def), SharedCause::clone(&live.cause));
-        let (scope, started) =
-            (ActionScope::of_effect(effect, &cause, id, live.stacks), self.rules.variables.started);
-        if effect.reads_elapsed && live.extras.vars.get(started).is_none() {
+        let (live, started) = (self.state.effect(id)?, self.rules.variables.started);
+        if self.rules.effect(live.def).reads_elapsed && live.extras.vars.get(started).is_none() {
             let now =
                 self.state.now(id.actor).on(live.expires.map_or(Clock::Seconds, |expires| expires.clock));
             self.touch_effect(id)?.extras.vars.set(started, VarValue::Deadline(now));
         }
+        self.start_variables(id)?;
+        self.read_inputs(id, Reread::Missing).map(drop)
+    }
+
+    /// Gives its first value to each of the effect's variables that has none.
+    pub(crate) fn start_variables(&mut self, id: EffectId) -> Option<()> {
+        let live = self.state.effect(id)?;
+        let (effect, cause) = (self.rules.effect(live.def), SharedCause::clone(&live.cause));
+        let scope = ActionScope::of_effect(effect, &cause, id, live.stacks);
         for (var, first) in &effect.variables {
             if self.state.effect(id)?.extras.vars.get(*var).is_none() {
                 let number = self.eval(&scope, |context, rng| context.number(first, rng));
                 self.touch_effect(id)?.extras.vars.set(*var, VarValue::Number(number.unwrap_or(f64::NAN)));
             }
         }
-        self.read_inputs(id, Reread::Missing).map(drop)
+        Some(())
     }
 
     /// The `set` action.

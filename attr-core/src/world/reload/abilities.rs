@@ -111,8 +111,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let granted = actor.ability(id.serial)?;
         let (ability, cast) = (rules.ability(granted.def), granted.cast.as_ref()?);
         let CastPhase::Active(active) = cast.stage.clone() else { return None };
-        let completed = self.with_new_stats(&cast.cause, granted.def);
-        let (serial, cause) = (cast.serial, completed.unwrap_or_else(|| Arc::clone(&cast.cause)));
+        let (serial, cause) = (cast.serial, Arc::clone(&cast.cause));
         let (scope, owner) = (ActionScope::new(&cause, Some(id.actor)), EffectOwner::Cast(serial));
         let lacking = compare_kept(actor, owner, &ability.effects).1;
 

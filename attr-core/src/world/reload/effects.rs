@@ -40,13 +40,6 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             live.expires.is_none() && !live.is_from_aura(),
         );
         let values = *actor.attributes.values();
-        // Further down a chain, its stats may be those of another ability.
-        let granted =
-            cause.ability.filter(|_| cause.captured.chain == 0).and_then(|id| self.state.ability(id));
-        if let Some(completed) = granted.and_then(|granted| self.with_new_stats(&cause, granted.def)) {
-            cause = completed;
-            self.touch_effect(id)?.cause = cause.clone();
-        }
         if effect.reads_target && cause.captured.target.is_none() {
             cause = self.derive(&cause, |_, cause| cause.captured.target = Some(values));
             self.touch_effect(id)?.cause = cause.clone();
