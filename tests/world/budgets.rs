@@ -56,6 +56,26 @@ fn conditions_that_never_settle_cannot_feed_reactions_for_ever() {
 }
 
 #[test]
+fn conditions_that_never_settle_stop_though_their_auras_reach_each_other() {
+    let (mut world, hero, foe) = duel(
+        "effects.halo.duration = 'forever'
+        [effects.it]
+        duration = 9
+        grants = 'Harmful'
+        active_while.none = 'Harmful'
+        aura = { effect = 'halo', affects = 'hostile', linger = 1 }",
+    );
+    let (heros, foes) = (give(&mut world, hero, "it"), give(&mut world, foe, "it"));
+    world.enter_aura(heros, foe).unwrap();
+    _ = world.drain_events();
+    world.enter_aura(foes, hero).unwrap();
+    // Each has 32 rounds, and its tag comes back in every other one.
+    let events: Vec<_> = world.drain_events().collect();
+    assert_eq!(events.iter().filter(|event| matches!(event.kind, EventKind::TagGained(_))).count(), 32);
+    assert_eq!(events.iter().filter(|event| event.kind == EventKind::Fault(Fault::Runaway)).count(), 1);
+}
+
+#[test]
 fn a_long_chain_that_ends_is_no_fault() {
     let (mut world, hero, _) = duel(
         "effects.it.on_apply = [{ damage = 1 }, { when = { target.test = 'target.Health > 70', then.apply = 'it' } }]",

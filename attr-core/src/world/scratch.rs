@@ -49,6 +49,8 @@ pub(crate) struct Scratch<K: AttributeType, C> {
     pub pseudo_steps: PseudoSteps,
     /// How often each effect has changed in this flush, by following what it reads.
     pub followed: HashMap<EffectId, u32>,
+    /// The actors whose count of rounds is not 0.
+    pub with_rounds: Vec<ActorId>,
     /// The actors with an effect that follows the clock. Some may have it no longer.
     pub clock_readers: BTreeSet<ActorId>,
     /// The events that behaviours have yet to hear.
@@ -99,6 +101,7 @@ impl<K: AttributeType, C: EffectContext> Default for Scratch<K, C> {
             reacting: None,
             pseudo_steps: PseudoSteps::default(),
             followed: HashMap::new(),
+            with_rounds: Vec::new(),
             clock_readers: BTreeSet::new(),
             heard: VecDeque::new(),
             is_running_jobs: false,

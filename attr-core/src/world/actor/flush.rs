@@ -90,12 +90,28 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         if !self.scratch.followed.is_empty() {
             self.scratch.followed.clear();
         }
+        while let Some(id) = self.scratch.with_rounds.pop() {
+            self.state.actors.get_mut(id).into_iter().for_each(|actor| actor.cache.rounds = 0);
+        }
         self.scratch.pool_marks.clear();
     }
 
+    /// The count lasts for the whole flush, since two actors' conditions can keep touching each other.
+    fn count_round(&mut self, id: ActorId) -> Option<()> {
+        let actor = self.state.actors.get_mut(id)?;
+        actor.cache.rounds += 1;
+        let (rounds, effects) = (actor.cache.rounds, actor.effects.len());
+        if rounds == 1 {
+            self.scratch.with_rounds.push(id);
+        } else if rounds == MAX_DEPTH {
+            self.run_away(id);
+            self.spend_rounds(effects);
+        }
+        Some(())
+    }
+
     fn flush_actor(&mut self, id: ActorId) -> Option<()> {
-        let (rules, mut rounds) = (self.rules, 0);
-        let mut actor = self.state.actors.get_mut(id)?;
+        let (rules, mut actor) = (self.rules, self.state.actors.get_mut(id)?);
         let is_own = actor.role != Role::Remote;
         loop {
             if is_own && actor.effects.flags().has(EffectFlags::FOLLOWS) {
@@ -103,7 +119,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 actor = self.state.actors.get_mut(id)?;
             }
             if is_own
-                && rounds < MAX_DEPTH
+                && actor.cache.rounds < MAX_DEPTH
                 && (actor.tags.has_changed() || actor.effects.needs_judging(actor.changes()))
             {
                 let may_interrupt = actor.tags.has_changed();
@@ -111,10 +127,8 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                 if has_changed || may_interrupt {
                     has_changed |= self.interrupt(id);
                 }
-                rounds += u32::from(has_changed);
-                if rounds == MAX_DEPTH {
-                    self.run_away(id);
-                    self.spend_rounds(self.state.actors.get(id)?.effects.len());
+                if has_changed {
+                    self.count_round(id)?;
                 }
                 actor = self.state.actors.get_mut(id)?;
                 if has_changed {
@@ -153,7 +167,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let changes = actor.changes();
         actor.attributes.forget_changes();
         // Conditions that never settled are tried again at the next change.
-        if rounds < MAX_DEPTH {
+        if actor.cache.rounds < MAX_DEPTH {
             actor.tags.forget_changes();
         }
         if actor.cache.reader_inputs.wake(changes) {

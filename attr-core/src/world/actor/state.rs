@@ -56,6 +56,8 @@ pub(crate) struct ActorCache {
     pub may_hold_key: bool,
     /// Where its pools, as they stood before this operation moved their limits, are remembered.
     pub pool_marks: Option<u32>,
+    /// How often its conditions have changed something in this flush.
+    pub rounds: u32,
     /// Its dashes, and its launches that count its turns.
     pub launches: Vec<LaunchId>,
     /// Effects that follow it, or read it again at each tick. Some may be stale.
@@ -95,6 +97,7 @@ impl<K: AttributeType, C> Actor<K, C> {
             is_touched: false,
             may_hold_key: true,
             pool_marks: None,
+            rounds: 0,
             launches: Vec::new(),
             live_readers: Vec::new(),
             reader_inputs: ActorInputs::NONE,
