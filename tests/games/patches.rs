@@ -73,13 +73,14 @@ fn stay_alike(a: &mut GameWorld, b: &mut GameWorld) -> Verdict {
     })
 }
 
-/// Whether some actor's conditions switch each other without end. The manual has them run to their
-/// limit again at each change to that actor, and a reload is one.
-fn never_settles(world: &GameWorld) -> bool {
+/// Whether some actor's conditions were stopped at their limit. The manual has them go on at the next
+/// change to that actor, and a reload is one. They may then settle, if a pool has moved meanwhile.
+fn is_unsettled(world: &GameWorld) -> bool {
     ids(world).into_iter().any(|actor| {
         let mut world = world.clone();
         world.set_name(actor, "changed").unwrap();
-        world.drain_events().any(|event| event.kind == EventKind::Fault(Fault::Runaway))
+        let mut kinds = world.drain_events().map(|event| event.kind);
+        kinds.any(|kind| matches!(kind, EventKind::Fault(Fault::Runaway) | EventKind::Effect { .. }))
     })
 }
 
@@ -88,7 +89,7 @@ fn reload_and_restore_agree() {
     check(|game| {
         at_each_patch(game, |mut world, patch| {
             // A restore under the same content is no change.
-            if patch.content() == world.rules().content() && never_settles(&world) {
+            if patch.content() == world.rules().content() && is_unsettled(&world) {
                 return Ok(());
             }
             let (mut restored, report) = World::restore(patch.clone(), world.save()).unwrap();
@@ -106,7 +107,7 @@ fn a_second_reload_changes_nothing() {
     check(|game| {
         at_each_patch(game, |world, patch| {
             let mut once = reloaded(world, patch);
-            if never_settles(&once) {
+            if is_unsettled(&once) {
                 return Ok(());
             }
             let mut twice = once.clone();
