@@ -271,3 +271,36 @@ fn a_passive_aura_that_boosts_what_it_reads_meets_the_limit() {
     let runaway = EventKind::Fault(attr_core::world::Fault::Runaway);
     assert!(world.drain_events().any(|event| event.kind == runaway));
 }
+
+#[test]
+fn a_tag_that_comes_and_goes_with_a_rival_leaves_nothing_suspended() {
+    let (mut world, hero, _) = duel(
+        "effects.banner = { duration = 'forever', aura = 'inspired' }
+         effects.mute = { duration = 9, grants = 'Status.Silenced', aura = { effect = 'inspired', linger = 1 } }
+         effects.flash.on_apply = [{ apply = 'mute' }, { dispel.effects.names = 'mute' }]
+         [effects.inspired]
+         duration = 'forever'
+         active_while.none = 'Status.Silenced'
+         modifiers = { attribute = 'Attack', amount = 5 }",
+    );
+    give(&mut world, hero, "banner");
+    // The second time, the condition comes to what it came to before.
+    for _ in 0..2 {
+        world.apply(hero, "flash", ()).unwrap();
+        assert_eq!(bonus(&world, hero), 5.0);
+    }
+}
+
+#[test]
+fn what_an_aura_gives_on_a_retry_is_judged_too() {
+    let (mut world, hero, _) = duel(
+        "effects.banner = { duration = 'forever', aura = 'mute' }
+         effects.mute = { duration = 'forever', grants = 'Status.Silenced', source_requires.none = 'Status.Silenced' }",
+    );
+    world.add_tag(hero, "Status.Silenced").unwrap();
+    give(&mut world, hero, "banner");
+    world.remove_tag(hero, "Status.Silenced").unwrap();
+    // It arrives, and its own tag ends it.
+    assert_eq!(effects_on(&world, hero), ["banner"]);
+    assert_survives(&world);
+}

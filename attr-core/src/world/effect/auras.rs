@@ -147,11 +147,16 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     }
 
     /// Tries again to give the aura's effect to those who wait for it, after a change to its source.
-    pub(super) fn retry_aura(&mut self, aura: EffectId) {
+    /// Returns whether it reached its own holder.
+    pub(super) fn retry_aura(&mut self, aura: EffectId) -> bool {
         let waiting = self.state.in_range.of(aura).filter(|&(_, reach)| reach == Reach::Blocked);
+        let mut has_reached_holder = false;
         for (actor, _) in waiting.collect::<Vec<_>>() {
             self.update_reach(aura, actor);
+            has_reached_holder |=
+                actor == aura.actor && self.state.in_range.get(aura, actor) == Some(Reach::Given);
         }
+        has_reached_holder
     }
 
     fn update_reach(&mut self, aura: EffectId, actor: ActorId) -> Option<()> {

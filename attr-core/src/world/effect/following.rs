@@ -71,11 +71,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             self.run_away(id.actor);
             return None;
         }
-        if effect.aura.is_some() {
-            self.retry_aura(id);
-        }
-        let mut has_changed = self.read_inputs(id, Reread::Live)?;
-        if has_changed {
+        let mut has_changed = effect.aura.is_some() && self.retry_aura(id);
+        if self.read_inputs(id, Reread::Live)? {
+            has_changed = true;
             self.update_modifiers(id);
             if self.state.effect(id).is_some_and(|live| live.is_from_aura()) {
                 self.rank_aura_effects(id.actor);

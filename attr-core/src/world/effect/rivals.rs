@@ -7,7 +7,8 @@ use crate::{
     AttributeType, EffectContext,
     content::StackPer,
     world::{
-        base::{ActorId, EffectId, Rng},
+        base::{ActorId, EffectId, Rng, Serial},
+        defs::EffectFlags,
         engine::Engine,
         view::WorldView,
     },
@@ -61,7 +62,15 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         let given = self.own(actor)?.effects.iter().filter(|live| live.is_from_aura());
         let mut given: SmallVec<[_; 8]> = given.map(|live| (live.is_active, live.serial)).collect();
         given.sort_unstable();
-        given.into_iter().for_each(|(_, serial)| _ = self.enforce(EffectId { actor, serial }));
+        given.iter().for_each(|&(_, serial)| _ = self.enforce(EffectId { actor, serial }));
+        // Their conditions were judged midway, on tags and values that may change back before the flush.
+        let effects = &mut self.state.actors.get_mut(actor)?.effects;
+        let has_conditions = |&(_, serial): &(bool, Serial)| {
+            effects.get(serial).is_some_and(|live| live.flags.has(EffectFlags::CONDITIONS))
+        };
+        if given.iter().any(has_conditions) {
+            effects.judge_all();
+        }
         Some(())
     }
 }
