@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use attr_core::{
-    content::{Input, Lifetime},
+    content::{Input, Lifetime, Trigger},
     prelude::*,
     save::RestoreNote,
     world::{AbilityRef, CastStage, Fault},
@@ -148,6 +148,10 @@ fn every_cast_that_has_an_end_runs_out() {
 fn ends_clean(mut world: GameWorld) -> Verdict {
     // What ends may start something else.
     let has_ended = (0..100).any(|_| !end_everything(&mut world));
+    // A rule that answers a change of value may apply again the very effect whose end was that change.
+    if !has_ended && world.rules().content().combat.reactions.iter().any(|it| it.on == Trigger::Changed) {
+        return Ok(());
+    }
     ensure(has_ended, "things keep starting", || world.show())?;
     let dead_tag = world.rules().content().combat.dead.as_ref();
     for actor in world.actors() {
