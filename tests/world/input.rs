@@ -44,6 +44,23 @@ fn a_key_held_through_a_stun_casts_as_it_ends() {
 }
 
 #[test]
+fn a_held_key_casts_as_soon_as_its_target_may_be_hit() {
+    for condition in ["none = 'Status.Stun'", "test = 'target.Armour < 5'"] {
+        let (mut world, it, _, foe) = armed(&format!(
+            "input = 'repeat'\ncooldown = 1\ndelivery = 'target'\naffects_only.{condition}
+            [effects.stone]
+            duration = 1.5
+            grants = 'Status.Stun'
+            modifiers = {{ attribute = 'Armour', amount = 9 }}"
+        ));
+        world.give(foe, "stone");
+        assert_eq!(world.press(it, Cause::at(foe)), Err(Refusal::BadTarget(foe)));
+        world.advance(secs(3.0));
+        assert_eq!(activations(&mut world), [1500, 2500], "{condition}");
+    }
+}
+
+#[test]
 fn a_held_key_with_no_cooldown_casts_every_ten_milliseconds() {
     let (mut world, it, ..) = armed("input = 'repeat'");
     world.press(it, ()).unwrap();

@@ -23,7 +23,7 @@ use crate::{
     attributes::{GroupWeights, Ranks},
     content::{
         self, Ability, Content, ContentError, Effect, Item, Linked, Magnitude, Name, Path, Problem,
-        ProblemKind, RankedGroup, TagName, Vocabulary,
+        ProblemKind, RankedGroup, Requirement, TagName, Vocabulary,
     },
     schema::UnknownName,
 };
@@ -51,6 +51,8 @@ pub(crate) struct Defs {
     pub has_recasts: bool,
     /// Some cooldown may run at a rate other than 1.
     pub has_cooldown_rates: bool,
+    /// Some held key may wait for its target to meet `affects_only`.
+    pub has_conditional_repeats: bool,
     pub regeneration: Box<[RegenerationDef]>,
     /// The table of triggers: every actor's reactions, and then each effect's.
     reactions: Vec<ReactionDef>,
@@ -93,6 +95,8 @@ impl Defs {
         let has_recasts = abilities().any(|ability| ability.recast.is_some());
         let has_cooldown_rates = boosts.any(|boost| boost.cooldown_rate.is_some())
             || abilities().flat_map(|ability| &ability.cooldown).any(|it| it.rate.number() != Some(1.0));
+        let has_conditional_repeats = abilities()
+            .any(|it| it.input == content::Input::Repeat && it.affects_only != Requirement::default());
         let weights =
             |(_, group): (_, &RankedGroup)| group.weights.iter().filter_map(Magnitude::number).collect();
         Ok(Self {
@@ -100,6 +104,7 @@ impl Defs {
                 .then(|| Arc::new(GroupWeights(content.groups.iter().map(weights).collect()))),
             has_recasts,
             has_cooldown_rates,
+            has_conditional_repeats,
             timed_modifier: EffectDef { flags: EffectFlags::TIMED_MODIFIER, ..timed_modifier },
             ability_defs: content
                 .abilities

@@ -199,6 +199,23 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         Some(())
     }
 
+    /// Does so for the others that hold a key on `target`, which may meet `affects_only` now. To touch them
+    /// instead would never end for two that aim at each other.
+    #[inline(never)]
+    pub(crate) fn queue_repeats_aimed_at(&mut self, target: ActorId) {
+        let keys = self.scratch.held_keys.range((target, AbilityId::LOWEST)..);
+        let aimed = keys.take_while(|(aimed_at, _)| *aimed_at == target).map(|&(_, ability)| ability);
+        let is_waiting = |&id: &AbilityId| {
+            // One that has been touched is yet to be flushed, and looks for itself.
+            self.view().granted(id).is_ok_and(|(holder, granted)| {
+                !holder.cache.is_touched && self.rules.ability(granted.def).affects_only.is_set
+            })
+        };
+        let holders: SmallVec<[ActorId; 16]> =
+            aimed.filter(is_waiting).map(|ability| ability.actor).collect();
+        holders.into_iter().for_each(|holder| _ = self.queue_repeats(holder));
+    }
+
     pub(crate) fn repeat(&mut self, id: AbilityId) -> Option<()> {
         let aim = Arc::clone(waiting_aim(self.state.ability(id)?)?);
         self.repeat_with(id, &aim).ok()

@@ -162,6 +162,9 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         if repeats {
             self.queue_repeats(id);
         }
+        if rules.has_conditional_repeats {
+            self.queue_repeats_aimed_at(id);
+        }
         let actor = self.state.actors.get_mut(id)?;
         (actor.cache.is_touched, actor.cache.pool_marks) = (false, None);
         let changes = actor.changes();
