@@ -15,7 +15,11 @@ use alloc::vec::Vec;
 use hashbrown::HashSet;
 
 use super::{
-    actor::{flush::OnLoss, state::Role, tags::TagCounts},
+    actor::{
+        flush::OnLoss,
+        state::{Actor, Role},
+        tags::TagCounts,
+    },
     base::{AbilityId, ActorId, EffectId, EventKind, LaunchId},
     defs::EffectFlags,
     engine::Engine,
@@ -28,6 +32,13 @@ use crate::{
 use loss::Loss;
 use old::{OldIndices, OldNames};
 use rename::Renaming;
+
+/// The actor's effects and abilities, listed so that each can be changed in turn.
+fn held_ids<K: AttributeType, C>(id: ActorId, actor: &Actor<K, C>) -> (Vec<EffectId>, Vec<AbilityId>) {
+    let effects = actor.effects.iter().map(|live| EffectId { actor: id, serial: live.serial });
+    let abilities = actor.abilities.iter().map(|granted| AbilityId { actor: id, serial: granted.serial });
+    (effects.collect(), abilities.collect())
+}
 
 impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Takes the whole state, whose indices stand for `old` names, into the present rules. What already
@@ -150,10 +161,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.reconcile_items(id, losses);
         let (rules, actor) =
             (self.rules, self.state.actors.get(id).filter(|actor| actor.role == Role::Authority)?);
-        let effects: Vec<_> =
-            actor.effects.iter().map(|live| EffectId { actor: id, serial: live.serial }).collect();
-        let abilities: Vec<_> =
-            actor.abilities.iter().map(|granted| AbilityId { actor: id, serial: granted.serial }).collect();
+        let (effects, abilities) = held_ids(id, actor);
         let handles: HashSet<ModifierId> = actor.attributes.modifiers().map(|(handle, _)| handle).collect();
 
         let of_effects = actor.effects.iter().map(|live| (rules.effect_needs(live.def), &live.cause));

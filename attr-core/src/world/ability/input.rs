@@ -170,13 +170,19 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         Ok(())
     }
 
+    /// The abilities whose keys are held on `target`, or on anyone.
+    fn keys_aimed_at(&self, target: Option<ActorId>) -> impl Iterator<Item = AbilityId> {
+        let from = target.map_or(Bound::Unbounded, |target| Bound::Included((target, AbilityId::LOWEST)));
+        let keys = self.scratch.held_keys.range((from, Bound::Unbounded));
+        keys.take_while(move |(aimed_at, _)| target.is_none_or(|target| *aimed_at == target))
+            .map(|&(_, ability)| ability)
+    }
+
     /// Lets the keys that are aimed at `target`, or at anyone, try again: a target that was dead or a
     /// friend may now be neither.
     pub(crate) fn retry_held_keys(&mut self, target: Option<ActorId>) {
-        let from = target.map_or(Bound::Unbounded, |target| Bound::Included((target, AbilityId::LOWEST)));
-        let keys = self.scratch.held_keys.range((from, Bound::Unbounded));
-        let aimed = keys.take_while(|(aimed_at, _)| target.is_none_or(|target| *aimed_at == target));
-        let mut holders: SmallVec<[ActorId; 16]> = aimed.map(|(_, ability)| ability.actor).collect();
+        let mut holders: SmallVec<[ActorId; 16]> =
+            self.keys_aimed_at(target).map(|ability| ability.actor).collect();
         holders.sort_unstable();
         holders.into_iter().for_each(|holder| _ = self.touch(holder));
     }
@@ -203,8 +209,6 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// instead would never end for two that aim at each other.
     #[inline(never)]
     pub(crate) fn queue_repeats_aimed_at(&mut self, target: ActorId) {
-        let keys = self.scratch.held_keys.range((target, AbilityId::LOWEST)..);
-        let aimed = keys.take_while(|(aimed_at, _)| *aimed_at == target).map(|&(_, ability)| ability);
         let is_waiting = |&id: &AbilityId| {
             // One that has been touched is yet to be flushed, and looks for itself.
             self.view().granted(id).is_ok_and(|(holder, granted)| {
@@ -212,7 +216,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             })
         };
         let holders: SmallVec<[ActorId; 16]> =
-            aimed.filter(is_waiting).map(|ability| ability.actor).collect();
+            self.keys_aimed_at(Some(target)).filter(is_waiting).map(|ability| ability.actor).collect();
         holders.into_iter().for_each(|holder| _ = self.queue_repeats(holder));
     }
 

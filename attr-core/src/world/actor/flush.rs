@@ -2,7 +2,7 @@
 //!
 //! Each is looked at only if something that it reads has changed since the actor's last flush.
 
-use super::state::Role;
+use super::state::{Actor, Role};
 use crate::{
     AttributeType, EffectContext,
     content::Trigger,
@@ -96,9 +96,12 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
         self.scratch.pool_marks.clear();
     }
 
-    /// The count lasts for the whole flush, since two actors' conditions can keep touching each other.
-    fn count_round(&mut self, id: ActorId) -> Option<()> {
+    /// Has all the actor's conditions judged again, and counts the round. The count lasts for the whole
+    /// flush, since two actors' conditions can keep touching each other.
+    fn next_round(&mut self, id: ActorId) -> Option<&mut Actor<K, C>> {
         let actor = self.state.actors.get_mut(id)?;
+        actor.effects.judge_all();
+        actor.tags.mark_changed();
         actor.cache.rounds += 1;
         let (rounds, effects) = (actor.cache.rounds, actor.effects.len());
         if rounds == 1 {
@@ -107,7 +110,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
             self.run_away(id);
             self.spend_rounds(effects);
         }
-        Some(())
+        self.state.actors.get_mut(id)
     }
 
     fn flush_actor(&mut self, id: ActorId) -> Option<()> {
@@ -128,14 +131,10 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
                     has_changed |= self.interrupt(id);
                 }
                 if has_changed {
-                    self.count_round(id)?;
-                }
-                actor = self.state.actors.get_mut(id)?;
-                if has_changed {
-                    actor.effects.judge_all();
-                    actor.tags.mark_changed();
+                    actor = self.next_round(id)?;
                     continue;
                 }
+                actor = self.state.actors.get_mut(id)?;
             }
             if !(actor.attributes.was_written() && actor.is_dying(rules.vital)) {
                 break;

@@ -1,7 +1,6 @@
 //! The stats and variables that new content declares, and that live state does not have yet.
 
-use alloc::vec::Vec;
-
+use super::held_ids;
 use crate::{
     AttributeType, EffectContext,
     world::{
@@ -15,10 +14,7 @@ impl<K: AttributeType, C: EffectContext> Engine<'_, K, C> {
     /// Gives the actor's casts their new stats, and its effects their new stats and variables.
     pub(super) fn complete_actor(&mut self, id: ActorId) -> Option<()> {
         let actor = self.state.actors.get(id).filter(|actor| actor.role == Role::Authority)?;
-        let effects: Vec<_> =
-            actor.effects.iter().map(|live| EffectId { actor: id, serial: live.serial }).collect();
-        let abilities: Vec<_> =
-            actor.abilities.iter().map(|granted| AbilityId { actor: id, serial: granted.serial }).collect();
+        let (effects, abilities) = held_ids(id, actor);
         for effect in effects {
             self.complete_effect(effect);
             self.start_variables(effect);
